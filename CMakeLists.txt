@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(sightline VERSION 0.1.0 DESCRIPTION "Visibility culling that never changes a pixel"
+        LANGUAGES CXX)
+
+option(SIGHTLINE_VULKAN "Build sightline::vulkan" ON)
+option(SIGHTLINE_TOOLS "Build the command line" ${PROJECT_IS_TOP_LEVEL})
+option(SIGHTLINE_BENCHMARKS "Build the benchmarks" OFF)
+option(SIGHTLINE_STRICT "Treat warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_TESTING "Build the tests" ON)
+endif()
+
+include(cmake/targets.cmake)
+include(cmake/shaders.cmake)
+
+add_subdirectory(src)
+if(SIGHTLINE_TOOLS)
+    add_subdirectory(tools)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(SIGHTLINE_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

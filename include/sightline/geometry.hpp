@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+
+namespace sightline {
+
+using Vec3 = std::array<float, 3>;
+using DVec3 = std::array<double, 3>;
+
+/// Column-major, acting on column vectors: the translation is in elements 12 to 14. This is the
+/// memory layout of GLM and glTF, and of Direct3D's row-major matrices for row vectors.
+using Matrix4 = std::array<float, 16>;
+
+inline constexpr Matrix4 identity_matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+struct Box {
+    Vec3 min{};
+    Vec3 max{};
+};
+
+/// The points `centre + a half_axes[0] + b half_axes[1] + c half_axes[2]` for a, b and c in
+/// -1..1. The axes may be sheared or zero.
+struct OrientedBox {
+    Vec3 centre{};
+    std::array<Vec3, 3> half_axes{};
+};
+
+struct Sphere {
+    Vec3 centre{};
+    float radius = 0;
+};
+
+/// Keeps the points p with `dot(normal, p) + offset >= 0`. The normal may have any length.
+struct Plane {
+    DVec3 normal{};
+    double offset = 0;
+};
+
+/// Mesh to world. It may scale, shear and mirror.
+struct Transform {
+    std::array<float, 9> basis{1, 0, 0, 0, 1, 0, 0, 0, 1};  ///< Column-major.
+    DVec3 position{};  ///< World units, at any distance from zero.
+};
+
+}  // namespace sightline

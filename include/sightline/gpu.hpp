@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace sightline {
+
+/// What the host enabled on its device. The picture is the same without any of them.
+struct GpuFeatures {
+    bool draw_count = false;      ///< Vulkan: `drawIndirectCount`, or VK_KHR_draw_indirect_count.
+    bool multi_draw = false;      ///< Vulkan: `multiDrawIndirect`.
+    bool first_instance = false;  ///< Vulkan: `drawIndirectFirstInstance`.
+};
+
+enum class DrawLayout : std::uint8_t {
+    /// Ordered, with the instances of one mesh and level merged into one draw.
+    instanced,
+    /// In the same order, with one draw for each instance.
+    separate,
+    /// One draw for each instance, in an order that changes from frame to frame. It is the fastest
+    /// to cull, and suits passes where order cannot show, such as depth-only ones.
+    unordered,
+};
+
+struct GpuOptions {
+    DrawLayout layout = DrawLayout::instanced;
+    /// After the test of its screen rectangle, tests a box's own faces against single pixels.
+    bool tight_tests = true;
+    /// Suspends occlusion in a view while it saves less than it costs. It needs `counters`.
+    bool back_off = true;
+    /// Fills `GpuReport::counters`.
+    bool counters = true;
+    /// Fills `GpuReport::visible_bits`.
+    bool visible_bits = false;
+    /// Fills `DrawList::combined`.
+    bool combined_list = false;
+    /// Lossy: puts everything in the early list, tested only against the last frame's depth,
+    /// reprojected to the new camera. What that depth wrongly hides appears a frame late.
+    bool reprojection = false;
+};
+
+enum class DrawList : std::uint8_t {
+    early,        ///< Opaque, visible last frame and in the frustum. Ready after the early phase.
+    late,         ///< Opaque and newly visible. This and the rest are ready after the late phase.
+    see_through,  ///< Draw it last.
+    combined,     ///< All that is opaque and visible, whichever phase drew it.
+};
+
+/// One element of the command buffer. It starts with the graphics API's own indirect command.
+struct DrawCommand {
+    std::uint32_t count;  ///< Of indices or vertices.
+    std::uint32_t instance_count;
+    std::uint32_t first;                   ///< Index or vertex.
+    std::array<std::uint32_t, 2> offsets;  ///< The vertex offset if indexed; the first instance.
+    std::uint32_t first_id;                ///< Where its ids start in the id buffer.
+    std::uint32_t mesh;                    ///< `MeshHandle::slot`.
+    /// The level of detail, or `cluster_part` plus an index into the mesh's clusters.
+    std::uint32_t part;
+
+    static constexpr std::uint32_t cluster_part = 1U << 31;
+};
+
+/// The draws of one list that need one pipeline and one winding. They are ordered by mesh, level
+/// or cluster, and then instance; two instances keep their order for as long as both stay.
+struct BucketRange {
+    std::uint32_t bucket = 0;
+    bool mirrored = false;  ///< Flip the front face.
+    bool indexed = true;
+    std::uint32_t first_command = 0;  ///< In `DrawCommand`s, into the command buffer.
+    std::uint32_t max_commands = 0;
+    /// Which 32-bit word of the count buffer holds the number of commands to run. Without count
+    /// draws that is `max_commands`, and culled commands have no instances.
+    std::uint32_t count_index = 0;
+    /// Without `GpuFeatures::first_instance`, command i draws the one id at `first_id + i`.
+    std::uint32_t first_id = 0;
+};
+
+/// One view's frame. Each cluster of a clustered instance counts as an instance.
+struct CullCounters {
+    std::uint32_t groups_tested = 0;
+    std::uint32_t instances_tested = 0;  ///< Those in groups that passed.
+    std::uint32_t culled_by_frustum = 0;  ///< Also by a clip plane, a layer or being hidden.
+    std::uint32_t culled_by_size = 0;
+    std::uint32_t culled_by_cone = 0;
+    std::uint32_t culled_with_group = 0;  ///< In a group that was occluded as a whole.
+    std::uint32_t culled_by_rectangle = 0;
+    std::uint32_t culled_by_faces = 0;
+    std::uint32_t drawn_early = 0;
+    std::uint32_t drawn_late = 0;  ///< With the see-through ones.
+    bool backed_off = false;       ///< Occlusion was suspended.
+};
+
+/// What a finished frame found, read without waiting for the GPU.
+struct GpuReport {
+    /// Counts from 1, by early phases recorded. 0 until the first frame has come back.
+    std::uint64_t frame = 0;
+    /// One for each view of that frame.
+    std::span<const CullCounters> counters{};
+    /// Bit `slot % 32` of word `slot / 32` says that a view saw the instance with that slot.
+    std::span<const std::uint32_t> visible_bits{};
+};
+
+}  // namespace sightline

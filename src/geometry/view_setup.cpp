@@ -1,0 +1,120 @@
+#include "geometry/view_setup.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
+#include <optional>
+
+#include "support/errors.hpp"
+
+namespace sightline {
+namespace {
+
+bool all_finite(std::span<const float> values) {
+    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+bool all_finite(const DVec3& values) {
+    return std::isfinite(values[0] + values[1] + values[2]);
+}
+
+std::optional<Error> find_fault(const View& view) {
+    const auto invalid = [](const char* message) {
+        return Error(ErrorCode::invalid_argument, message);
+    };
+    if (std::max(view.viewport.width, view.viewport.height) > limits::pixels) {
+        return make_error(ErrorCode::limit, "a viewport of %ux%u is past the limit of %u a side",
+                          view.viewport.width, view.viewport.height, limits::pixels);
+    }
+    if (view.clip_planes.size() > limits::clip_planes) {
+        return make_error(ErrorCode::limit, "%zu clip planes are past the limit of %u",
+                          view.clip_planes.size(), limits::clip_planes);
+    }
+    if (!all_finite(view.view)) return invalid("the view matrix is not finite");
+    if (!all_finite(view.projection)) return invalid("the projection matrix is not finite");
+    if (!all_finite(view.origin)) return invalid("the view's origin is not finite");
+    for (const Plane& plane : view.clip_planes) {
+        if (!all_finite(plane.normal) || !std::isfinite(plane.offset) || plane.normal == DVec3{}) {
+            return invalid("a clip plane is not finite or has no normal");
+        }
+    }
+    for (const float value : {view.depth_tolerance, view.level_error_pixels, view.min_pixels}) {
+        if (!std::isfinite(value) || value < 0) {
+            return invalid(
+                "depth_tolerance, level_error_pixels and min_pixels must be finite, and 0 or more");
+        }
+    }
+    if (view.samples == 0 || view.samples > 64) return invalid("samples must be from 1 to 64");
+    return std::nullopt;
+}
+
+void add_plane(ViewSetup& setup, const glm::dvec4& plane) {
+    const double length = glm::length(glm::dvec3(plane));
+    // An infinite projection's far plane has no normal, and rejects nothing.
+    if (length > std::abs(plane.w) * 1e-30) setup.planes[setup.plane_count++] = plane / length;
+}
+
+}  // namespace
+
+Result<ViewSetup> set_up_view(const View& view) noexcept {
+    if (const std::optional<Error> fault = find_fault(view)) return *fault;
+
+    const glm::dmat4 to_eye(glm::make_mat4(view.view.data()));
+    const glm::dmat4 projection(glm::make_mat4(view.projection.data()));
+    if (glm::determinant(to_eye) == 0) {
+        return Error(ErrorCode::invalid_argument, "the view matrix is singular");
+    }
+    if (glm::determinant(projection) == 0) {
+        return Error(ErrorCode::invalid_argument, "the projection matrix is singular");
+    }
+
+    const glm::dmat4 rows = glm::transpose(projection * to_eye);
+    const glm::dvec4 w = rows[3];
+    const glm::dvec4 x = (w + rows[0]) * 0.5;
+    const glm::dvec4 y = (view.clip.flipped_y ? w - rows[1] : w + rows[1]) * 0.5;
+    const glm::dvec4 depth =
+        view.clip.depth_range == DepthRange::zero_to_one ? rows[2] : (w + rows[2]) * 0.5;
+    const glm::dvec4 nearness = view.clip.reversed_depth ? depth : w - depth;
+
+    ViewSetup setup;
+    const double width = std::max(view.viewport.width, 1U);
+    const double height = std::max(view.viewport.height, 1U);
+    setup.to_screen = glm::transpose(glm::dmat4(x * width, y * height, nearness, w));
+
+    for (const glm::dvec4& side : {x, w - x, y, w - y}) add_plane(setup, side);
+    if (view.near_plane) add_plane(setup, w - nearness);
+    // A host compares z with w in floats, which decides far beyond a distant far plane.
+    const bool far_is_exact =
+        view.clip.reversed_depth && view.clip.depth_range == DepthRange::zero_to_one;
+    add_plane(setup, far_is_exact ? nearness : nearness + w * host_rounding);
+    setup.first_clip_plane = setup.plane_count;
+    for (const Plane& plane : view.clip_planes) {
+        const glm::dvec3 normal = glm::make_vec3(plane.normal.data());
+        const double offset = plane.offset + glm::dot(normal, glm::make_vec3(view.origin.data()));
+        setup.planes[setup.plane_count++] = glm::dvec4(normal, offset) / glm::length(normal);
+    }
+
+    // The eye is the one point with x = y = w = 0, and its nearness is positive.
+    const glm::dvec4 eye = glm::inverse(setup.to_screen)[2];
+    const bool parallel = glm::dvec3(w) == glm::dvec3(0) || eye.w == 0;
+    setup.eye = parallel ? glm::dvec4(glm::normalize(glm::dvec3(eye)), 0) : eye / eye.w;
+
+    const auto offset_of = [](const glm::dvec4& row) {
+        const double length = glm::length(glm::dvec3(row));
+        return length > 0 ? std::abs(row.w) / length : 0;
+    };
+    setup.magnitude = std::max({glm::length(glm::dvec3(glm::inverse(to_eye)[3])),
+                                offset_of(rows[0]), offset_of(rows[1]), offset_of(w)});
+
+    // Leaves out the part along w, so that an off-axis or jittered view has its centred scale.
+    const glm::dvec3 forward = parallel ? glm::dvec3(0) : glm::normalize(glm::dvec3(w));
+    const auto scale_of = [&](const glm::dvec3& row) {
+        return glm::length(row - forward * glm::dot(row, forward));
+    };
+    setup.pixels_per_unit = std::max(scale_of(x) * width, scale_of(y) * height);
+    return setup;
+}
+
+}  // namespace sightline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/mat4x4.hpp>
+
+#include "sightline/limits.hpp"
+#include "sightline/result.hpp"
+#include "sightline/view.hpp"
+
+namespace sightline {
+
+/// A host's vertex may land this far from its exact place, for each unit of the coordinates that
+/// went into it: a few roundings of a float.
+inline constexpr double host_rounding = 0x1p-21;
+
+/// How far a rasteriser may move a vertex, in pixels. Vulkan and OpenGL promise 4 sub-pixel bits.
+inline constexpr double snap_pixels = 1.0 / 16;
+
+/// A checked View in one convention, which is all that the cullers see of projections.
+struct ViewSetup {
+    /// From world minus `View::origin` to (x, y, n, w). x/w and y/w are pixels from the viewport's
+    /// first column and row. n/w is the nearness: 1 on the near plane and 0 on the far one.
+    glm::dmat4 to_screen{};
+
+    /// Relative to `View::origin`, with unit normals that point inward: the four sides, the near
+    /// and far planes where there are any, then the clip planes.
+    std::array<glm::dvec4, 6 + limits::clip_planes> planes{};
+    std::uint32_t plane_count = 0;
+    std::uint32_t first_clip_plane = 0;
+
+    /// Relative to `View::origin`. A point with w = 1, or for a parallel projection the unit
+    /// direction toward the viewer with w = 0.
+    glm::dvec4 eye{};
+
+    /// The size of the coordinates in the view's own matrices. A host's vertex at p, relative to
+    /// the origin, may be off by `host_rounding * (|p| + magnitude)`.
+    double magnitude = 0;
+
+    /// A length l at a point whose w is `w` covers at most about `l * pixels_per_unit / w` pixels.
+    double pixels_per_unit = 0;
+};
+
+/// Fails, naming the field, for a singular or non-finite view or one past a limit.
+Result<ViewSetup> set_up_view(const View& view) noexcept;
+
+}  // namespace sightline

@@ -1,0 +1,1 @@
+target_sources(sightline_core PRIVATE result.cpp)

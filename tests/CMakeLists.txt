@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+
+# One executable and one CTest test, since a process for each case would open a device each time.
+#
+#   sightline_add_tests(<name> SOURCES <file>... LIBRARIES <target>...)
+function(sightline_add_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${tests_SOURCES})
+    sightline_configure(${name})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${name} PRIVATE ${tests_LIBRARIES} GTest::gmock GTest::gtest_main)
+    if(NOT MSVC)
+        # Optimising assertions takes far longer than running them.
+        target_compile_options(${name} PRIVATE -O0)
+    endif()
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_subdirectory(core)
+if(SIGHTLINE_TOOLS)
+    add_subdirectory(loader)
+    add_subdirectory(renderer)
+    add_subdirectory(suite)
+    add_subdirectory(gpu)
+    add_subdirectory(cli)
+endif()
