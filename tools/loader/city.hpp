@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "loader/model.hpp"
+
+namespace sightline::tools {
+
+inline constexpr std::uint32_t default_city_blocks = 8;
+
+/// A square city in metres, centred on the origin with +Y up. It is the same on every run.
+Model generate_city(std::uint32_t blocks_per_side = default_city_blocks);
+
+/// A walk along that city's streets, round a corner.
+std::vector<Pose> city_tour(std::uint32_t blocks_per_side = default_city_blocks);
+
+}  // namespace sightline::tools

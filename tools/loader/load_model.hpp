@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "loader/model.hpp"
+
+namespace sightline::tools {
+
+/// Reads glTF, GLB, OBJ, FBX, PLY, STL, DAE or IFC. Throws `InputError` for a file that is missing,
+/// damaged or past a limit. docs/scene-files.md gives the rules.
+Model load_model(const std::filesystem::path& file);
+
+}  // namespace sightline::tools
