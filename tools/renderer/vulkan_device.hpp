@@ -1,0 +1,89 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "renderer/errors.hpp"
+#include "sightline/vulkan.hpp"
+
+namespace sightline::tools {
+
+/// Throws DeviceError, which names `action`, unless `result` is a success.
+void check(VkResult result, const char* action);
+
+/// A Vulkan object that is destroyed with its last owner, which its device must outlive.
+template <typename Handle>
+using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+struct DeviceOptions {
+    /// A feature that is off here is not enabled on the device, even if the device has it.
+    GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
+    /// Loads the validation layers, with their synchronisation checks.
+    bool validate = false;
+};
+
+/// The best Vulkan 1.2 device of this machine, down to lavapipe, with one graphics queue.
+class VulkanDevice {
+public:
+    /// Throws NoDeviceError if there is none, or if the validation layers are wanted and missing.
+    explicit VulkanDevice(const DeviceOptions& options = {});
+    VulkanDevice(const VulkanDevice&) = delete;
+    VulkanDevice& operator=(const VulkanDevice&) = delete;
+
+    [[nodiscard]] std::string name() const { return properties_.deviceName; }
+    [[nodiscard]] bool is_software() const {
+        return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    }
+    [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
+    /// Those that are enabled.
+    [[nodiscard]] const GpuFeatures& features() const { return features_; }
+
+    [[nodiscard]] VulkanHost host(std::uint32_t frames_in_flight) const;
+    [[nodiscard]] VkDevice handle() const { return device_.get(); }
+    [[nodiscard]] VkPhysicalDevice physical_device() const { return physical_device_; }
+    [[nodiscard]] VkQueue queue() const { return queue_; }
+    [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
+
+    /// The validation layers' warnings and errors since the last call.
+    [[nodiscard]] std::vector<std::string> take_validation_messages();
+
+    /// Calls a function such as `vkCreateFence`, and pairs its object with `vkDestroyFence`.
+    template <typename Info, typename Handle, typename Destroy>
+    [[nodiscard]] Owned<Handle> create(VkResult (*create_object)(VkDevice, const Info*,
+                                                                 const VkAllocationCallbacks*,
+                                                                 Handle*),
+                                       Destroy destroy, const Info& info) const {
+        Handle object = VK_NULL_HANDLE;
+        check(create_object(handle(), &info, nullptr, &object), "create a Vulkan object");
+        return own(object, destroy);
+    }
+
+    template <typename Handle, typename Destroy>
+    [[nodiscard]] Owned<Handle> own(Handle object, Destroy destroy) const {
+        return {object,
+                [device = handle(), destroy](Handle old) { destroy(device, old, nullptr); }};
+    }
+
+private:
+    void create_instance(bool validate);
+    void choose_physical_device();
+    void create_device(const GpuFeatures& wanted);
+
+    std::vector<std::string> validation_messages_;
+    Owned<VkInstance> instance_;
+    Owned<VkDebugUtilsMessengerEXT> messenger_;
+    VkPhysicalDevice physical_device_ = VK_NULL_HANDLE;
+    VkPhysicalDeviceProperties properties_{};
+    GpuFeatures features_{};
+    std::uint32_t queue_family_ = 0;
+    Owned<VkDevice> device_;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    Owned<VkPipelineCache> pipeline_cache_;
+};
+
+}  // namespace sightline::tools
