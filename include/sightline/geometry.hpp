@@ -30,6 +30,21 @@ struct Sphere {
     float radius = 0;
 };
 
+/// What a point light reaches, in the world.
+struct SphereVolume {
+    DVec3 centre{};
+    float radius = 0;  ///< May be infinite.
+};
+
+/// What a spot light reaches, in the world: within `range` of the apex, and within `half_angle` of
+/// the direction.
+struct ConeVolume {
+    DVec3 apex{};
+    Vec3 direction{0, 0, -1};  ///< Of any length but 0.
+    float range = 0;           ///< May be infinite.
+    float half_angle = 0;      ///< In radians, from 0 to pi.
+};
+
 /// Keeps the points p with `dot(normal, p) + offset >= 0`. The normal may have any length.
 struct Plane {
     DVec3 normal{};

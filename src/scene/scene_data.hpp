@@ -7,14 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "scene/hierarchy.hpp"
 #include "sightline/scene.hpp"
 
 namespace sightline {
-
-inline constexpr std::uint32_t no_index = ~0U;
-
-/// The most instances in a leaf of the hierarchy. An item is `leaf * leaf_size + lane`.
-inline constexpr std::uint32_t leaf_size = 64;
 
 struct LevelRecord {
     DrawRange range{};
@@ -77,6 +73,7 @@ struct SceneChanges {
 struct SceneData {
     std::vector<MeshRecord> meshes;
     std::vector<InstanceRecord> instances;
+    Hierarchy hierarchy;
 
     /// Fails with `out_of_order` while there are edits that are not committed.
     [[nodiscard]] Result<void> check_committed() const noexcept;
