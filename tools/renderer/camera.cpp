@@ -1,0 +1,51 @@
+#include "renderer/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+namespace sightline::tools {
+namespace {
+
+Matrix4 to_floats(const glm::dmat4& matrix) {
+    const glm::mat4 rounded(matrix);
+    Matrix4 result{};
+    std::copy_n(glm::value_ptr(rounded), result.size(), result.begin());
+    return result;
+}
+
+glm::dmat4 rotation_of(const Pose& pose) {
+    glm::dvec3 forward = glm::make_vec3(pose.target.data()) - glm::make_vec3(pose.eye.data());
+    // Scaled first, so that squaring neither overflows nor underflows.
+    forward /= std::max({std::abs(forward.x), std::abs(forward.y), std::abs(forward.z)});
+    constexpr double least_tilt = 1e-9;
+    const bool vertical = std::hypot(forward.x, forward.z) < least_tilt;
+    return glm::lookAtRH(glm::dvec3(0), forward,
+                         vertical ? glm::dvec3(0, 0, -1) : glm::dvec3(0, 1, 0));
+}
+
+/// Swapping the near and far distances reverses depth.
+glm::dmat4 projection_of(const Lens& lens) {
+    const double aspect = static_cast<double>(lens.width) / lens.height;
+    if (!lens.ortho_height) {
+        return glm::perspectiveRH_ZO(glm::radians(lens.fov_degrees), aspect, lens.far_distance,
+                                     lens.near_distance);
+    }
+    const double top = *lens.ortho_height / 2;
+    return glm::orthoRH_ZO(-top * aspect, top * aspect, -top, top, lens.far_distance,
+                           lens.near_distance);
+}
+
+}  // namespace
+
+View make_view(const Pose& pose, const Lens& lens) {
+    return {.view = to_floats(rotation_of(pose)),
+            .projection = to_floats(projection_of(lens)),
+            .viewport = {.width = lens.width, .height = lens.height},
+            .clip = {.reversed_depth = true, .flipped_y = true},
+            .origin = pose.eye};
+}
+
+}  // namespace sightline::tools

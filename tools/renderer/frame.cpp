@@ -1,0 +1,63 @@
+#include "renderer/frame.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <stdexcept>
+
+namespace sightline::tools {
+namespace {
+
+std::vector<std::uint32_t> sorted_once_each(std::vector<std::uint32_t> ids) {
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    return ids;
+}
+
+/// Neighbouring samples mostly share an id, so skipping repeats keeps the list short.
+void note_owner(std::vector<std::uint32_t>& owners, std::uint32_t id) {
+    if (id != IdPicture::background && (owners.empty() || owners.back() != id)) {
+        owners.push_back(id);
+    }
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> DrawnLists::ids() const {
+    std::vector<std::uint32_t> all = early;
+    all.insert(all.end(), late.begin(), late.end());
+    all.insert(all.end(), see_through.begin(), see_through.end());
+    return sorted_once_each(std::move(all));
+}
+
+std::vector<std::uint32_t> IdPicture::visible_ids() const {
+    std::vector<std::uint32_t> owners = see_through_ids;
+    for (const std::uint32_t id : ids) note_owner(owners, id);
+    return sorted_once_each(std::move(owners));
+}
+
+Difference compare(const IdPicture& picture, const IdPicture& reference) {
+    if (picture.ids.size() != reference.ids.size() ||
+        picture.see_through_sums.size() != reference.see_through_sums.size()) {
+        throw std::invalid_argument("pictures of different sizes or kinds cannot be compared");
+    }
+    Difference difference;
+    const bool has_sums = !reference.see_through_sums.empty();
+    const std::size_t samples = reference.samples_per_pixel;
+    for (std::size_t first = 0; first < reference.ids.size(); first += samples) {
+        bool differs = false;
+        for (std::size_t at = first; at < first + samples; ++at) {
+            if (picture.ids[at] != reference.ids[at]) {
+                differs = true;
+                note_owner(difference.lost, reference.ids[at]);
+            }
+            differs |= has_sums && picture.see_through_sums[at] != reference.see_through_sums[at];
+        }
+        difference.pixels += differs ? 1 : 0;
+    }
+    std::ranges::set_difference(reference.see_through_ids, picture.see_through_ids,
+                                std::back_inserter(difference.lost));
+    difference.lost = sorted_once_each(std::move(difference.lost));
+    return difference;
+}
+
+}  // namespace sightline::tools

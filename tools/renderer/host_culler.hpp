@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "renderer/frame.hpp"
+#include "renderer/method.hpp"
+#include "renderer/stage.hpp"
+#include "sightline/cpu.hpp"
+
+namespace sightline::tools {
+
+/// Splits `ids` into the early and the see-through list, keeping their order.
+DrawnLists list_instances(const Stage& stage, std::span<const std::uint32_t> ids,
+                          LevelChoices levels = {});
+
+/// All that is not hidden and is in the view's layers, by ascending id. No culler is involved.
+DrawnLists list_unculled(const Stage& stage, const View& view, LevelChoices levels = {});
+
+/// The methods that need no GPU: `cpu`, `frustum` and `none`.
+class HostCuller {
+public:
+    /// The stage must outlive it.
+    HostCuller(const Stage& stage, Method method, const CpuOptions& options);
+
+    /// A frame with lists and a host time. The stage's edits must be committed.
+    Frame cull(View view);
+
+private:
+    const Stage* stage_;
+    Method method_;
+    std::optional<CpuCuller> culler_;
+};
+
+}  // namespace sightline::tools

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "loader/model.hpp"
+#include "sightline/scene.hpp"
+
+namespace sightline::tools {
+
+/// A mesh with more triangles than this is split into clusters.
+inline constexpr std::uint32_t max_unclustered_triangles = 8192;
+
+/// The renderers' pipelines. Opaque and see-through instances share them, in different lists.
+enum class Bucket : std::uint8_t { one_sided, two_sided, lines, points };
+
+constexpr bool has_triangles(Bucket bucket) {
+    return bucket == Bucket::one_sided || bucket == Bucket::two_sided;
+}
+
+struct CoarserLevel {
+    Geometry geometry;
+    float error = 0;  ///< As `Level::error`.
+};
+
+/// What a renderer needs to draw an instance with no culler's help.
+struct Placement {
+    InstanceHandle handle{};  ///< `{}` once it is removed.
+    std::uint32_t layers = ~0U;
+    Bucket bucket = Bucket::one_sided;
+    bool mirrored = false;
+    bool see_through = false;
+    bool hidden = false;
+};
+
+/// A model, set up both as a Scene to cull and as packed geometry to draw, with any graphics API.
+/// Edits keep the two in step. All of them throw LibraryError if the Scene refuses.
+class Stage {
+public:
+    explicit Stage(Model model);
+
+    /// Returns its id, which no instance has had before.
+    std::uint32_t add(const ModelInstance& instance);
+    void remove(std::uint32_t id);
+    void move(std::uint32_t id, const Transform& transform);
+    void set_hidden(std::uint32_t id, bool hidden);
+
+    /// Changes the transform, flags, layers, bounds or margin. The bucket follows the flags.
+    void edit(std::uint32_t id, const std::function<void(InstanceDesc&)>& change);
+
+    /// Draws the instance elsewhere without telling the Scene, as a skin or a shader would.
+    void displace(std::uint32_t id, const Transform& drawn_transform);
+
+    /// Replaces a geometry, for all its instances, with one of the same topology.
+    void set_geometry(std::uint32_t index, Geometry geometry,
+                      std::span<const CoarserLevel> coarser_levels = {});
+
+    /// Applies the edits so far. The renderers call it at the start of each frame.
+    void commit();
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    /// Its instances have the transforms that are drawn, and include the removed ones.
+    [[nodiscard]] const Model& model() const { return model_; }
+    /// By id.
+    [[nodiscard]] std::span<const Placement> placements() const { return placements_; }
+
+    [[nodiscard]] std::span<const Vec3> positions() const { return positions_; }
+    [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_; }
+    [[nodiscard]] DrawRange range(std::uint32_t id, std::uint32_t level) const;
+
+    /// Counts the times that an instance was added or its drawn transform changed.
+    [[nodiscard]] std::uint64_t revision() const { return forgotten_changes_ + changes_.size(); }
+    /// The ids of those since `revision`, or none if that is too long ago to remember.
+    [[nodiscard]] std::optional<std::span<const std::uint32_t>> changes_since(
+        std::uint64_t revision) const;
+
+private:
+    struct Mesh {
+        MeshHandle handle{};
+        std::vector<DrawRange> levels;
+    };
+
+    DrawRange pack(const Geometry& geometry);
+    void set_up_mesh(std::uint32_t index, std::span<const CoarserLevel> coarser_levels);
+    void place(std::uint32_t id);
+    void complete(InstanceDesc& desc);
+    void note_change(std::uint32_t id);
+
+    Model model_;
+    Scene scene_;
+    std::vector<Mesh> meshes_;
+    std::vector<Placement> placements_;
+    std::vector<Vec3> positions_;
+    std::vector<std::uint32_t> indices_;
+    std::vector<std::uint32_t> changes_;
+    std::uint64_t forgotten_changes_ = 0;
+};
+
+}  // namespace sightline::tools
