@@ -1,0 +1,18 @@
+find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(simdjson REQUIRED)
+find_library(SIGHTLINE_LIBCSV csv REQUIRED)
+
+add_library(sightline_loader STATIC
+    affine.cpp assimp_model.cpp camera_path.cpp city.cpp load_model.cpp measure.cpp primitives.cpp
+    read_file.cpp shapes.cpp tile.cpp
+    gltf/accessors.cpp gltf/buffers.cpp gltf/gltf_model.cpp gltf/parse.cpp gltf/validate.cpp)
+sightline_configure(sightline_loader)
+target_include_directories(sightline_loader
+    PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(sightline_loader PRIVATE
+    assimp::assimp draco::draco fmt::fmt glm::glm meshoptimizer::meshoptimizer simdjson::simdjson
+    ${SIGHTLINE_LIBCSV})

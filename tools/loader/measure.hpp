@@ -13,7 +13,7 @@ struct WorldBounds {
     DVec3 max{};
 };
 
-/// The box of the finite vertices that the model draws, or none if there are none.
+/// The box of the vertices that the model draws, or none if there are none.
 std::optional<WorldBounds> tight_bounds(const Model& model);
 
 /// Over all instances. Points and lines count for nothing.

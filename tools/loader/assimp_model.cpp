@@ -1,0 +1,165 @@
+#include "loader/assimp_model.hpp"
+
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <meshoptimizer.h>
+#include <assimp/Importer.hpp>
+
+#include <algorithm>
+#include <span>
+#include <sstream>
+#include <utility>
+
+#include "loader/affine.hpp"
+#include "loader/primitives.hpp"
+#include "loader/read_file.hpp"
+#include "loader/refuse.hpp"
+
+namespace sightline::tools {
+namespace {
+
+/// Assimp allocates what a PLY header says, and reads on past the end of the file.
+void check_ply_header(const std::string& head, std::uint64_t file_size) {
+    std::istringstream lines(head);
+    std::uint64_t count = 0;
+    std::uint64_t least_bytes = 0;
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream words(line);
+        std::string keyword;
+        std::string name;
+        words >> keyword >> name;
+        if (keyword == "end_header") return;
+        if (keyword == "element") words >> count;
+        if (keyword == "property") least_bytes += count;
+        if (count > file_size || least_bytes > file_size) {
+            refuse("the file is truncated: a count of {} does not fit its {} bytes", count,
+                   file_size);
+        }
+    }
+    if (head.size() == file_size) refuse("the file is truncated: its header does not end");
+}
+
+/// Assimp's triangulation trusts the indices, and its own validation refuses point clouds.
+void check_faces(const aiMesh& mesh) {
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+        if (face.mNumIndices == 0) refuse("the file is truncated or damaged: a face is empty");
+        check_indices({face.mIndices, face.mNumIndices}, mesh.mNumVertices);
+    }
+}
+
+Material convert(const aiMaterial& source) {
+    // These formats promise no winding, and their viewers draw both sides.
+    Material material{.two_sided = true};
+    aiColor4D colour(material.colour[0], material.colour[1], material.colour[2], 1);
+    float opacity = 1;
+    source.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
+    source.Get(AI_MATKEY_OPACITY, opacity);
+    material.colour = {colour.r, colour.g, colour.b, std::min(colour.a, opacity)};
+    if (source.GetTextureCount(aiTextureType_OPACITY) != 0) material.opacity = Opacity::masked;
+    if (material.colour[3] < 1) material.opacity = Opacity::blended;
+    return material;
+}
+
+/// Assimp gives each corner a vertex of its own, and clusters need triangles that share them.
+void weld(Geometry& geometry) {
+    auto& [topology, positions, indices, bounds] = geometry;
+    std::vector<std::uint32_t> remap(positions.size());
+    const std::size_t count =
+        meshopt_generateVertexRemap(remap.data(), indices.data(), indices.size(), positions.data(),
+                                    positions.size(), sizeof(Vec3));
+    meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), remap.data());
+    std::vector<Vec3> welded(count);
+    meshopt_remapVertexBuffer(welded.data(), positions.data(), positions.size(), sizeof(Vec3),
+                              remap.data());
+    positions = std::move(welded);
+}
+
+/// Adds a geometry for each topology in the mesh, and returns their indices.
+std::vector<std::uint32_t> add_geometries(const aiMesh& mesh, Model& model) {
+    std::vector<Vec3> positions;
+    positions.reserve(mesh.mNumVertices);
+    for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
+        positions.push_back({vertex.x, vertex.y, vertex.z});
+    }
+    constexpr std::array modes{PrimitiveMode::points, PrimitiveMode::lines,
+                               PrimitiveMode::triangles};
+    std::vector<std::uint32_t> added;
+    for (std::size_t corners = modes.size(); corners > 0; --corners) {
+        std::vector<std::uint32_t> indices;
+        for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+            if (face.mNumIndices != corners) continue;
+            indices.insert(indices.end(), face.mIndices, face.mIndices + corners);
+        }
+        if (corners == 1 && mesh.mNumFaces == 0) indices = ascending_indices(positions.size());
+        Geometry geometry = make_geometry(modes[corners - 1], positions, std::move(indices));
+        if (geometry.indices.empty()) continue;
+        if (geometry.topology == Topology::triangles) weld(geometry);
+        added.push_back(static_cast<std::uint32_t>(model.geometries.size()));
+        model.geometries.push_back(std::move(geometry));
+    }
+    return added;
+}
+
+Affine local_matrix(const aiNode& node) {
+    const aiMatrix4x4& m = node.mTransformation;
+    return {m.a1, m.b1, m.c1, m.a2, m.b2, m.c2, m.a3, m.b3, m.c3, m.a4, m.b4, m.c4};
+}
+
+Model convert(const aiScene& scene) {
+    Model model;
+    for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
+        model.materials.push_back(convert(*material));
+    }
+    model.materials.push_back({.two_sided = true});
+    std::vector<std::vector<std::uint32_t>> geometries;
+    for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+        geometries.push_back(add_geometries(*mesh, model));
+    }
+
+    std::vector<std::pair<const aiNode*, Affine>> unvisited{{scene.mRootNode, Affine(1)}};
+    while (!unvisited.empty()) {
+        const aiNode& node = *unvisited.back().first;
+        const Affine world = compose(unvisited.back().second, local_matrix(node));
+        unvisited.pop_back();
+        for (unsigned child = node.mNumChildren; child > 0; --child) {
+            unvisited.emplace_back(node.mChildren[child - 1], world);
+        }
+        const auto name = static_cast<std::uint32_t>(model.names.size());
+        model.names.emplace_back(node.mName.C_Str());
+        for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+            if (mesh >= scene.mNumMeshes) refuse("mesh index {} is out of range", mesh);
+            const unsigned material =
+                std::min(scene.mMeshes[mesh]->mMaterialIndex, scene.mNumMaterials);
+            check_instance_count(model.instances.size() + geometries[mesh].size());
+            for (const std::uint32_t geometry : geometries[mesh]) {
+                model.instances.push_back({to_transform(world), geometry, material, name});
+            }
+        }
+    }
+    return model;
+}
+
+}  // namespace
+
+Model load_with_assimp(const std::filesystem::path& file, const std::string& head) {
+    if (head.starts_with("ply")) check_ply_header(head, checked_file_size(file));
+
+    Assimp::Importer importer;
+    // Otherwise a file without meshes gets a made-up one that shows its nodes.
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const std::u8string name = file.u8string();
+    const aiScene* scene = importer.ReadFile(std::string(name.begin(), name.end()), 0);
+    if (scene != nullptr) {
+        for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) check_faces(*mesh);
+        scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+    }
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        refuse("the file is truncated, damaged or unsupported: {}", importer.GetErrorString());
+    }
+    Model model = convert(*scene);
+    if (model.instances.empty()) refuse("no geometry was found in it");
+    return model;
+}
+
+}  // namespace sightline::tools

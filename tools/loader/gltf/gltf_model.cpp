@@ -1,0 +1,198 @@
+#include "loader/gltf/gltf_model.hpp"
+
+#include <cstring>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "loader/gltf/accessors.hpp"
+#include "loader/read_file.hpp"
+#include "loader/refuse.hpp"
+
+namespace sightline::tools::gltf {
+namespace {
+
+struct Chunks {
+    std::string_view json;
+    std::string_view binary;
+};
+
+std::string_view take(std::string_view& bytes, std::size_t count) {
+    if (count > bytes.size()) {
+        refuse("the file is truncated: {} bytes are due where {} are left", count, bytes.size());
+    }
+    const std::string_view taken = bytes.substr(0, count);
+    bytes.remove_prefix(count);
+    return taken;
+}
+
+std::uint32_t take_word(std::string_view& bytes) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, take(bytes, sizeof(word)).data(), sizeof(word));
+    return word;
+}
+
+Chunks split_glb(std::string& file) {
+    constexpr std::size_t header_size = 12;
+    std::string_view rest = std::string_view(file).substr(binary_magic.size());
+    const std::uint32_t version = take_word(rest);
+    if (version != 2) refuse("it is GLB version {}: convert it to glTF 2.0", version);
+    const std::size_t length = std::max<std::size_t>(take_word(rest), header_size);
+    rest = take(rest, length - header_size);
+
+    Chunks chunks;
+    while (!rest.empty() && chunks.binary.empty()) {
+        const std::uint32_t size = take_word(rest);
+        const std::string_view type = take(rest, 4);
+        const std::string_view contents = take(rest, size);
+        if (type == "JSON" && chunks.json.empty()) chunks.json = contents;
+        if (type.starts_with("BIN")) chunks.binary = contents;
+    }
+    // Some writers pad with zeros, not spaces.
+    chunks.json = chunks.json.substr(0, chunks.json.find_last_not_of('\0') + 1);
+    if (chunks.json.empty()) refuse("the GLB has no JSON chunk");
+    // The next chunk's header has been read, and must not pass for more JSON.
+    file[chunks.json.data() + chunks.json.size() - file.data()] = '\0';
+    return chunks;
+}
+
+/// Calls `visit(node, world)` for each node with a mesh, depth-first in file order.
+template <typename Visit>
+void each_mesh_node(const Document& document, std::span<const Index> roots, const Visit& visit) {
+    struct Siblings {
+        std::span<const Index> unvisited;
+        Affine parent;
+    };
+    std::vector<Siblings> stack{{roots, Affine(1)}};
+    while (!stack.empty()) {
+        Siblings& siblings = stack.back();
+        if (siblings.unvisited.empty()) {
+            stack.pop_back();
+            continue;
+        }
+        const Node& node = document.nodes[siblings.unvisited.front()];
+        const Affine world = compose(siblings.parent, node.local);
+        siblings.unvisited = siblings.unvisited.subspan(1);
+        if (node.mesh != none) visit(node, world);
+        if (node.child_count != 0) stack.push_back({children_of(document, node), world});
+    }
+}
+
+class ModelBuilder {
+public:
+    ModelBuilder(const Document& document, Buffers& buffers)
+        : document_(document), accessors_(document, buffers), meshes_(document.meshes.size()) {}
+
+    Model build() && {
+        const std::vector<Index> roots = root_nodes(document_);
+        std::uint64_t count = 0;
+        each_mesh_node(document_, roots, [&](const Node& node, const Affine&) {
+            check_instance_count(placement_count(node));
+            count += placement_count(node) * document_.meshes[node.mesh].size();
+            check_instance_count(count);
+        });
+        model_.instances.reserve(count);
+        model_.materials = document_.materials;
+        model_.materials.emplace_back();  // For primitives without one.
+        each_mesh_node(document_, roots,
+                       [&](const Node& node, const Affine& world) { add_node(node, world); });
+        return std::move(model_);
+    }
+
+private:
+    [[nodiscard]] std::uint64_t placement_count(const Node& node) const {
+        if (node.instancing == none) return 1;
+        const Index attribute = document_.instancings[node.instancing].any;
+        return attribute == none ? 1 : document_.accessors[attribute].count;
+    }
+
+    template <std::size_t size>
+    std::vector<std::array<float, size>> attribute(Index accessor) {
+        if (accessor == none) return {};
+        return accessors_.vectors<size>(accessor);
+    }
+
+    template <std::size_t size>
+    static std::array<double, size> element_or(const std::vector<std::array<float, size>>& values,
+                                               std::size_t index, std::array<double, size> result) {
+        if (!values.empty()) std::copy(values[index].begin(), values[index].end(), result.begin());
+        return result;
+    }
+
+    void find_placements(const Node& node, const Affine& world) {
+        placements_.clear();
+        if (node.instancing == none) {
+            placements_.push_back(to_transform(world));
+            return;
+        }
+        const Instancing& instancing = document_.instancings[node.instancing];
+        const auto translations = attribute<3>(instancing.translation);
+        const auto rotations = attribute<4>(instancing.rotation);
+        const auto scales = attribute<3>(instancing.scale);
+        for (std::size_t i = 0; i < placement_count(node); ++i) {
+            const Affine local = make_affine(element_or(translations, i, {0, 0, 0}),
+                                             element_or(rotations, i, {0, 0, 0, 1}),
+                                             element_or(scales, i, {1, 1, 1}));
+            placements_.push_back(to_transform(compose(world, local)));
+        }
+    }
+
+    std::uint32_t geometry_of(const Primitive& primitive) {
+        const auto [entry, is_new] = geometries_.try_emplace(
+            {primitive.positions, primitive.indices, primitive.mode, primitive.draco_view},
+            static_cast<std::uint32_t>(model_.geometries.size()));
+        if (is_new) model_.geometries.push_back(accessors_.geometry(primitive));
+        return entry->second;
+    }
+
+    const std::vector<std::uint32_t>& geometries_of(Index mesh) {
+        if (!meshes_[mesh].empty()) return meshes_[mesh];
+        try {
+            for (const Primitive& primitive : document_.meshes[mesh]) {
+                meshes_[mesh].push_back(geometry_of(primitive));
+            }
+        } catch (const InputError& error) {
+            refuse("mesh {}: {}", mesh, error.what());
+        }
+        return meshes_[mesh];
+    }
+
+    void add_node(const Node& node, const Affine& world) {
+        const std::vector<std::uint32_t>& geometries = geometries_of(node.mesh);
+        if (geometries.empty()) return;
+        find_placements(node, world);
+        const auto default_material = static_cast<Index>(document_.materials.size());
+        for (std::size_t i = 0; i < geometries.size(); ++i) {
+            const Index material = document_.meshes[node.mesh][i].material;
+            for (const Transform& placement : placements_) {
+                model_.instances.push_back({placement, geometries[i],
+                                            material == none ? default_material : material,
+                                            node.name});
+            }
+        }
+    }
+
+    const Document& document_;
+    Accessors accessors_;
+    Model model_;
+    std::map<std::tuple<Index, Index, PrimitiveMode, Index>, std::uint32_t> geometries_;
+    std::vector<std::vector<std::uint32_t>> meshes_;  ///< The geometry of each primitive.
+    std::vector<Transform> placements_;               ///< Of the current node.
+};
+
+}  // namespace
+
+Model load(const std::filesystem::path& file) {
+    std::string bytes = read_file(file);
+    const Chunks chunks = bytes.starts_with(binary_magic) ? split_glb(bytes) : Chunks{bytes, {}};
+    Document document = parse(without_byte_order_mark(chunks.json));
+    if (chunks.binary.empty()) std::string().swap(bytes);  // Makes room for the instances.
+    validate(document);
+
+    Buffers buffers(document, file.parent_path(), chunks.binary);
+    Model model = ModelBuilder(document, buffers).build();
+    model.names = std::move(document.names);
+    return model;
+}
+
+}  // namespace sightline::tools::gltf

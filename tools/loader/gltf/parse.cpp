@@ -1,0 +1,355 @@
+// Reads the JSON in one pass, without building a tree. What we do not use is skipped by a loop, so
+// no nesting in a file can exhaust the stack.
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "loader/gltf/document.hpp"
+#include "loader/read_file.hpp"
+#include "loader/refuse.hpp"
+
+namespace sightline::tools::gltf {
+namespace {
+
+static_assert(file_padding >= simdjson::SIMDJSON_PADDING);
+
+using Json = simdjson::ondemand::value;
+using Key = std::string_view;
+
+template <typename Object, typename Visit>
+void each_member(Object& object, const Visit& visit) {
+    for (simdjson::ondemand::field field : object.get_object()) {
+        const Key key = field.unescaped_key();
+        visit(key, field.value());
+    }
+}
+
+template <typename Visit>
+void member(Json object, Key wanted, const Visit& visit) {
+    each_member(object, [&](Key key, Json value) {
+        if (key == wanted) visit(value);
+    });
+}
+
+template <typename Container, typename Read>
+void append_each(Json array, Container& container, const Read& read) {
+    for (Json element : array.get_array()) container.push_back(read(element));
+}
+
+std::string_view text(Json value) {
+    return value.get_string();
+}
+
+/// Some exporters write 3 as 3.0.
+std::uint64_t whole_number(Json value) {
+    constexpr double largest = 1e15;  // Leaves room to multiply by a stride.
+    const double number = value.get_double();
+    if (number < 0 || number > largest || number != std::floor(number)) {
+        refuse("{} is out of range for an index, a count or a size", number);
+    }
+    return static_cast<std::uint64_t>(number);
+}
+
+Index index(Json value) {
+    const std::uint64_t number = whole_number(value);
+    if (number >= none) refuse("index {} is out of range", number);
+    return static_cast<Index>(number);
+}
+
+template <std::size_t size>
+std::array<double, size> numbers(Key key, Json array) {
+    std::array<double, size> values{};
+    std::size_t count = 0;
+    for (const double value : array.get_array()) {
+        if (count < size) values[count] = value;
+        ++count;
+    }
+    if (count != size) refuse("a \"{}\" has {} numbers, and needs {}", key, count, size);
+    return values;
+}
+
+Buffer read_buffer(Json json) {
+    Buffer buffer;
+    each_member(json, [&](Key key, Json value) {
+        if (key == "uri") buffer.uri = text(value);
+        if (key == "byteLength") buffer.length = whole_number(value);
+    });
+    return buffer;
+}
+
+void read_range_member(Key key, Json value, ByteRange& range) {
+    if (key == "buffer") range.buffer = index(value);
+    if (key == "byteOffset") range.offset = whole_number(value);
+    if (key == "byteLength") range.length = whole_number(value);
+    if (key == "byteStride") range.stride = whole_number(value);
+}
+
+bool is_meshopt(Key extension) {
+    return extension == "EXT_meshopt_compression" || extension == "KHR_meshopt_compression";
+}
+
+MeshoptStream read_meshopt(Json json) {
+    MeshoptStream stream;
+    each_member(json, [&](Key key, Json value) {
+        read_range_member(key, value, stream.source);
+        if (key == "count") stream.count = whole_number(value);
+        if (key == "mode") stream.mode = text(value);
+        if (key == "filter") stream.filter = text(value);
+    });
+    return stream;
+}
+
+BufferView read_view(Json json) {
+    BufferView view;
+    each_member(json, [&](Key key, Json value) {
+        read_range_member(key, value, view.range);
+        if (key != "extensions") return;
+        each_member(value, [&](Key name, Json extension) {
+            if (is_meshopt(name)) view.meshopt = read_meshopt(extension);
+        });
+    });
+    return view;
+}
+
+void read_elements_member(Key key, Json value, Elements& elements) {
+    if (key == "bufferView") elements.view = index(value);
+    if (key == "byteOffset") elements.offset = whole_number(value);
+    if (key == "componentType") elements.type = ComponentType{index(value)};
+}
+
+Elements read_elements(Json json) {
+    Elements elements;
+    each_member(json, [&](Key key, Json value) { read_elements_member(key, value, elements); });
+    return elements;
+}
+
+Sparse read_sparse(Json json) {
+    Sparse sparse;
+    each_member(json, [&](Key key, Json value) {
+        if (key == "count") sparse.count = whole_number(value);
+        if (key == "indices") sparse.indices = read_elements(value);
+        if (key == "values") sparse.values = read_elements(value);
+    });
+    return sparse;
+}
+
+std::uint32_t components_of(std::string_view type) {
+    constexpr std::array<std::pair<Key, std::uint32_t>, 7> types{{{"SCALAR", 1},
+                                                                  {"VEC2", 2},
+                                                                  {"VEC3", 3},
+                                                                  {"VEC4", 4},
+                                                                  {"MAT2", 4},
+                                                                  {"MAT3", 9},
+                                                                  {"MAT4", 16}}};
+    for (const auto& [name, components] : types) {
+        if (name == type) return components;
+    }
+    refuse("an accessor has the unknown type \"{}\"", type);
+}
+
+Accessor read_accessor(Json json) {
+    Accessor accessor;
+    each_member(json, [&](Key key, Json value) {
+        read_elements_member(key, value, accessor.elements);
+        if (key == "count") accessor.count = whole_number(value);
+        if (key == "type") accessor.components = components_of(text(value));
+        if (key == "normalized") accessor.normalized = value.get_bool();
+        if (key == "sparse") accessor.sparse = read_sparse(value);
+    });
+    if (accessor.sparse) accessor.sparse->values.type = accessor.elements.type;
+    return accessor;
+}
+
+Material read_material(Json json) {
+    Material material{.colour = {1, 1, 1, 1}};
+    bool transmits = false;
+    const auto read_colour = [&](Json value) {
+        const auto colour = numbers<4>("colour", value);
+        for (std::size_t i = 0; i < colour.size(); ++i) {
+            material.colour[i] = static_cast<float>(std::clamp(colour[i], 0.0, 1.0));
+        }
+    };
+    const auto read_extension = [&](Key name, Json extension) {
+        if (name == "KHR_materials_pbrSpecularGlossiness") {
+            member(extension, "diffuseFactor", read_colour);
+        } else if (name == "KHR_materials_transmission") {
+            member(extension, "transmissionFactor",
+                   [&](Json factor) { transmits = double{factor} > 0; });
+        }
+    };
+    each_member(json, [&](Key key, Json value) {
+        if (key == "pbrMetallicRoughness") member(value, "baseColorFactor", read_colour);
+        if (key == "doubleSided") material.two_sided = value.get_bool();
+        if (key == "extensions") each_member(value, read_extension);
+        if (key == "alphaMode") {
+            const std::string_view mode = text(value);
+            if (mode == "MASK") material.opacity = Opacity::masked;
+            if (mode == "BLEND") material.opacity = Opacity::blended;
+        }
+    });
+    if (transmits && material.opacity == Opacity::opaque) material.opacity = Opacity::transmissive;
+    return material;
+}
+
+Index position_attribute(Json attributes) {
+    Index position = none;
+    member(attributes, "POSITION", [&](Json value) { position = index(value); });
+    return position;
+}
+
+PrimitiveMode read_mode(Json value) {
+    const Index mode = index(value);
+    if (mode > static_cast<Index>(PrimitiveMode::triangle_fan)) {
+        refuse("primitive mode {} is out of range", mode);
+    }
+    return static_cast<PrimitiveMode>(mode);
+}
+
+Primitive read_primitive(Json json) {
+    Primitive primitive;
+    const auto read_draco = [&](Json draco) {
+        each_member(draco, [&](Key key, Json value) {
+            if (key == "bufferView") primitive.draco_view = index(value);
+            if (key == "attributes") primitive.draco_positions = position_attribute(value);
+        });
+    };
+    each_member(json, [&](Key key, Json value) {
+        if (key == "attributes") primitive.positions = position_attribute(value);
+        if (key == "indices") primitive.indices = index(value);
+        if (key == "material") primitive.material = index(value);
+        if (key == "mode") primitive.mode = read_mode(value);
+        if (key == "extensions") member(value, "KHR_draco_mesh_compression", read_draco);
+    });
+    return primitive;
+}
+
+std::vector<Primitive> read_mesh(Json json) {
+    std::vector<Primitive> primitives;
+    member(json, "primitives", [&](Json array) { append_each(array, primitives, read_primitive); });
+    return primitives;
+}
+
+Instancing read_instancing(Json json) {
+    Instancing instancing;
+    member(json, "attributes", [&](Json attributes) {
+        each_member(attributes, [&](Key key, Json value) {
+            instancing.any = index(value);
+            if (key == "TRANSLATION") instancing.translation = instancing.any;
+            if (key == "ROTATION") instancing.rotation = instancing.any;
+            if (key == "SCALE") instancing.scale = instancing.any;
+        });
+    });
+    return instancing;
+}
+
+template <typename Container>
+Index size_as_index(const Container& container) {
+    return static_cast<Index>(container.size());
+}
+
+Node read_node(Json json, Document& document) {
+    Node node{.first_child = size_as_index(document.children)};
+    DVec3 translation{};
+    std::array<double, 4> rotation{0, 0, 0, 1};
+    DVec3 scale{1, 1, 1};
+    std::optional<std::array<double, 16>> matrix;
+    const auto add_instancing = [&](Json extension) {
+        node.instancing = size_as_index(document.instancings);
+        document.instancings.push_back(read_instancing(extension));
+    };
+    each_member(json, [&](Key key, Json value) {
+        if (key == "mesh") node.mesh = index(value);
+        if (key == "translation") translation = numbers<3>(key, value);
+        if (key == "rotation") rotation = numbers<4>(key, value);
+        if (key == "scale") scale = numbers<3>(key, value);
+        if (key == "matrix") matrix = numbers<16>(key, value);
+        if (key == "children") append_each(value, document.children, index);
+        if (key == "extensions") member(value, "EXT_mesh_gpu_instancing", add_instancing);
+        if (key == "name" && !value.is_null()) {
+            node.name = size_as_index(document.names);
+            document.names.emplace_back(text(value));
+        }
+    });
+    node.child_count = size_as_index(document.children) - node.first_child;
+    if (matrix) {
+        for (int i = 0; i < 12; ++i) node.local[i / 3][i % 3] = (*matrix)[i / 3 * 4 + i % 3];
+    } else {
+        node.local = make_affine(translation, rotation, scale);
+    }
+    return node;
+}
+
+std::vector<Index> read_scene(Json json) {
+    std::vector<Index> roots;
+    member(json, "nodes", [&](Json array) { append_each(array, roots, index); });
+    return roots;
+}
+
+bool is_supported(Key extension) {
+    constexpr std::array<Key, 3> geometry{"KHR_draco_mesh_compression", "KHR_mesh_quantization",
+                                          "EXT_mesh_gpu_instancing"};
+    // These change how a surface is coloured or lit, and not where it is.
+    constexpr std::array<Key, 8> appearance{"KHR_materials_",  "KHR_texture_", "KHR_lights_",
+                                            "KHR_techniques_", "EXT_texture_", "EXT_lights_",
+                                            "EXT_materials_",  "MSFT_texture_"};
+    return is_meshopt(extension) || std::count(geometry.begin(), geometry.end(), extension) != 0 ||
+           std::any_of(appearance.begin(), appearance.end(),
+                       [&](Key family) { return extension.starts_with(family); });
+}
+
+void check_required_extensions(Json array) {
+    for (const std::string_view extension : array.get_array()) {
+        if (!is_supported(extension)) {
+            refuse("it requires the unsupported extension {}: export it without", extension);
+        }
+    }
+}
+
+void check_version(Json asset) {
+    member(asset, "version", [](Json value) {
+        const std::string_view version = text(value);
+        if (!version.starts_with('2')) refuse("it is glTF {}: convert it to glTF 2.0", version);
+    });
+}
+
+void read_section(Key key, Json value, Document& document) {
+    if (key == "asset") check_version(value);
+    if (key == "extensionsRequired") check_required_extensions(value);
+    if (key == "buffers") append_each(value, document.buffers, read_buffer);
+    if (key == "bufferViews") append_each(value, document.views, read_view);
+    if (key == "accessors") append_each(value, document.accessors, read_accessor);
+    if (key == "materials") append_each(value, document.materials, read_material);
+    if (key == "meshes") append_each(value, document.meshes, read_mesh);
+    if (key == "scenes") append_each(value, document.scenes, read_scene);
+    if (key == "scene") document.scene = index(value);
+    if (key == "nodes") {
+        append_each(value, document.nodes, [&](Json node) { return read_node(node, document); });
+    }
+}
+
+}  // namespace
+
+Document parse(std::string_view json) {
+    Document document;
+    bool has_asset = false;
+    std::string place;
+    try {
+        simdjson::ondemand::parser parser;
+        simdjson::ondemand::document root = parser.iterate(json, json.size() + file_padding);
+        each_member(root, [&](Key key, Json value) {
+            place = fmt::format(" at \"{}\"", key);
+            has_asset = has_asset || key == "asset";
+            read_section(key, value, document);
+        });
+    } catch (const simdjson::simdjson_error& error) {
+        if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
+        refuse("its JSON is truncated or invalid{}: {}", place, error.what());
+    }
+    if (!has_asset) refuse("it is JSON, but not glTF: it has no \"asset\"");
+    return document;
+}
+
+}  // namespace sightline::tools::gltf

@@ -1,0 +1,56 @@
+#include "loader/load_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string_view>
+
+#include "loader/assimp_model.hpp"
+#include "loader/gltf/gltf_model.hpp"
+#include "loader/read_file.hpp"
+#include "loader/refuse.hpp"
+
+namespace sightline::tools {
+namespace {
+
+std::string lower_case_extension(const std::filesystem::path& file) {
+    std::string extension = file.extension().string();
+    for (char& letter : extension) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    return extension;
+}
+
+bool starts_like_json(std::string_view head) {
+    head = without_byte_order_mark(head);
+    const std::size_t first = head.find_first_not_of(" \t\r\n");
+    return first != std::string_view::npos && head[first] == '{';
+}
+
+Model load_by_format(const std::filesystem::path& file) {
+    constexpr std::array assimp_extensions{".obj", ".fbx", ".ply", ".stl", ".dae", ".ifc"};
+    constexpr std::size_t head_size = 4096;
+    const std::string head = read_file(file, head_size);
+    const std::string extension = lower_case_extension(file);
+
+    if (head.starts_with("version https://git-lfs")) {
+        refuse("it is a Git LFS pointer, not a scene: run `git lfs pull`");
+    }
+    if (head.starts_with(gltf::binary_magic)) return gltf::load(file);
+    if (std::count(assimp_extensions.begin(), assimp_extensions.end(), extension) != 0) {
+        return load_with_assimp(file, head);
+    }
+    if (starts_like_json(head)) return gltf::load(file);
+    if (extension == ".gltf" || extension == ".glb") {
+        refuse("it is truncated or not glTF: it starts with neither \"glTF\" nor UTF-8 JSON");
+    }
+    refuse("unknown format: convert it to glTF, GLB, OBJ, FBX, PLY, STL, DAE or IFC");
+}
+
+}  // namespace
+
+Model load_model(const std::filesystem::path& file) {
+    return naming_file(file, [&] { return load_by_format(file); });
+}
+
+}  // namespace sightline::tools
