@@ -1,4 +1,6 @@
 find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(meshoptimizer REQUIRED)
 
 add_library(sightline_core)
 add_library(sightline::core ALIAS sightline_core)
@@ -6,7 +8,11 @@ sightline_configure(sightline_core)
 target_include_directories(sightline_core
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sightline_core PRIVATE glm::glm)
+target_link_libraries(sightline_core PRIVATE glm::glm hwy::hwy meshoptimizer::meshoptimizer)
+# Each target is one more compilation of every kernel. The kernels need vectors of a size known at
+# compile time, which SVE and RVV lack; SSSE3 and AVX3_DL gain nothing over their neighbours.
+target_compile_definitions(sightline_core PRIVATE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 add_subdirectory(support)
 add_subdirectory(geometry)

@@ -14,6 +14,18 @@ namespace sightline {
 
 struct SceneData;
 
+/// Where building the hierarchy cuts the longest axis of a group of instances' centres. It affects
+/// speed and the order of results, never what is culled.
+enum class SplitRule : std::uint8_t {
+    middle,  ///< Halfway between the outermost centres.
+    mean,    ///< At the mean of the centres.
+    median,  ///< Into halves of equal count.
+};
+
+struct SceneDesc {
+    SplitRule split_rule = SplitRule::mean;
+};
+
 /// Meshes, and instances of them. Any number of cullers can share one.
 ///
 ///     Scene scene = *Scene::create();
@@ -25,14 +37,15 @@ struct SceneData;
 /// their spans point to, and one that fails leaves the scene as it was.
 class Scene {
 public:
-    static Result<Scene> create() noexcept;
+    static Result<Scene> create(const SceneDesc& desc = {}) noexcept;
 
     Scene(Scene&&) noexcept = default;
     Scene& operator=(Scene&&) noexcept = default;
 
     Result<MeshHandle> add_mesh(const MeshDesc& desc) noexcept;
 
-    /// Replaces all of the mesh, for all its instances, and drops its clusters.
+    /// Replaces all of the mesh, for all its instances, and drops its clusters. If it has
+    /// instances, the next commit looks through the scene for them.
     Result<void> set_mesh(MeshHandle mesh, const MeshDesc& desc) noexcept;
 
     /// Fails while the mesh has instances.
@@ -57,6 +70,8 @@ public:
 
     /// Replaces all of the instance: mesh, transform, bucket, layers, flags, bounds and margin.
     Result<void> set(InstanceHandle instance, const InstanceDesc& desc) noexcept;
+
+    /// An instance's own bounds come back as an OrientedBox.
     Result<InstanceDesc> get(InstanceHandle instance) const noexcept;
 
     Result<void> move(InstanceHandle instance, const Transform& transform) noexcept;

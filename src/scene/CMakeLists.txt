@@ -1,0 +1,12 @@
+target_sources(sightline_core PRIVATE
+    change_log.cpp
+    clusters.cpp
+    hierarchy_build.cpp
+    hierarchy_update.cpp
+    leaves.cpp
+    scene.cpp
+    scene_data.cpp
+    scene_instances.cpp
+    scene_meshes.cpp
+    spatial_split.cpp
+    tree.cpp)

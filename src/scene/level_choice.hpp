@@ -17,8 +17,9 @@ inline std::uint32_t choose_level(const MeshRecord& mesh, const WorldBox& box, c
     double nearest_w = matrix[3].w;
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3& half = box.half_axes[axis];
-        nearest_w += matrix[axis].w * (box.centre[axis] - view.origin[axis]) -
-                     std::abs(matrix[0].w * half[0] + matrix[1].w * half[1] + matrix[2].w * half[2]);
+        nearest_w +=
+            matrix[axis].w * (box.centre[axis] - view.origin[axis]) -
+            std::abs(matrix[0].w * half[0] + matrix[1].w * half[1] + matrix[2].w * half[2]);
     }
     const double allowed = nearest_w * view.level_error_pixels / setup.pixels_per_unit;
     std::uint32_t level = 0;

@@ -7,7 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "scene/change_log.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/spatial_split.hpp"
 #include "sightline/scene.hpp"
 
 namespace sightline {
@@ -25,12 +27,17 @@ struct MeshRecord {
     std::vector<Cluster> clusters;    ///< Each run of `leaf_size` lies close together.
     std::uint32_t generation = 0;
     std::uint32_t instance_count = 0;
+    std::uint64_t revision = 0;  ///< Unique in the scene, and new whenever the mesh is changed.
+    bool edited = false;         ///< Since the last commit.
 };
+
+/// What has happened to an instance since the last commit.
+enum class Edit : std::uint8_t { none, moved, changed };
 
 struct InstanceRecord {
     Transform transform{};
     std::uint32_t mesh = no_index;  ///< A mesh slot, or `no_index` while this slot is free.
-    std::uint32_t id = 0;
+    std::uint32_t id = 0;           ///< In a free slot, the next free one.
     std::uint32_t layers = 0;
     std::uint32_t item = no_index;        ///< Its place in the hierarchy, once committed.
     std::uint32_t own_bounds = no_index;  ///< Unless `no_index`, it is deformed.
@@ -38,7 +45,14 @@ struct InstanceRecord {
     float margin_pixels = 0;
     std::uint16_t bucket = 0;
     InstanceFlags flags{};
-    bool mirrored = false;
+    bool mirrored : 1 = false;
+    Edit edit : 2 = Edit::none;
+};
+
+/// The bounds of a deformed instance.
+struct OwnBounds {
+    OrientedBox box{};
+    std::uint32_t next_free = no_index;
 };
 
 /// An instance's bounds in the world.
@@ -62,11 +76,11 @@ struct LeafSummary {
     std::uint32_t count = 0;  ///< The first lanes are the ones in use.
 };
 
-/// What the commits since some version touched. An entry may repeat.
-struct SceneChanges {
-    std::span<const std::uint32_t> instances;  ///< Slots: added, edited, removed or given a new item.
-    std::span<const std::uint32_t> leaves;     ///< Their summaries changed.
-    std::span<const std::uint32_t> meshes;     ///< Slots. Their instances are listed too.
+/// Kept between commits, so that a steady frame allocates nothing.
+struct CommitScratch {
+    std::vector<SplitKey> keys;
+    std::vector<std::uint32_t> homeless;  ///< Slots that need a leaf.
+    std::vector<std::uint32_t> worn_leaves;
 };
 
 /// All of a Scene. The cullers read it between commits.
@@ -74,6 +88,8 @@ struct SceneData {
     std::vector<MeshRecord> meshes;
     std::vector<InstanceRecord> instances;
     Hierarchy hierarchy;
+    std::uint32_t instance_count = 0;      ///< Without the free slots.
+    std::uint32_t meshes_with_levels = 0;  ///< Those with more than one.
 
     /// Fails with `out_of_order` while there are edits that are not committed.
     [[nodiscard]] Result<void> check_committed() const noexcept;
@@ -88,7 +104,10 @@ struct SceneData {
     [[nodiscard]] BucketDesc bucket(std::uint32_t index) const noexcept;
 
     /// In the mesh's space: its own bounds, or else its mesh's.
-    [[nodiscard]] const OrientedBox& local_box(const InstanceRecord& instance) const noexcept;
+    [[nodiscard]] const OrientedBox& local_box(const InstanceRecord& instance) const noexcept {
+        return instance.own_bounds == no_index ? meshes[instance.mesh].bounds
+                                               : own_bounds[instance.own_bounds].box;
+    }
     [[nodiscard]] WorldBox world_box(const InstanceRecord& instance) const noexcept;
 
     /// Empty leaves count too.
@@ -97,6 +116,31 @@ struct SceneData {
 
     /// The instance slots of the lanes in use.
     [[nodiscard]] std::span<const std::uint32_t> leaf_slots(std::uint32_t index) const noexcept;
+
+    // The rest is for editing.
+
+    /// Whether housing this many instances one by one costs more than a fresh build.
+    [[nodiscard]] bool is_bulk(std::size_t homeless) const noexcept {
+        return homeless > instance_count / 4 + leaf_size;
+    }
+
+    SceneDesc desc;
+    std::vector<BucketDesc> buckets;
+    std::vector<OwnBounds> own_bounds;
+    std::vector<std::uint32_t> free_meshes;
+    std::uint32_t first_free_instance = no_index;
+    std::uint32_t first_free_bounds = no_index;
+    std::uint32_t reserved_instances = 0;
+    std::uint64_t last_mesh_revision = 0;
+
+    std::vector<std::uint32_t> edited_instances;
+    std::vector<std::uint32_t> edited_meshes;
+    std::size_t additions = 0;
+    bool buckets_edited = false;
+    bool hierarchy_broken = false;  ///< A commit ran out of memory part of the way through.
+
+    ChangeLog log;
+    CommitScratch scratch;
 };
 
 /// Empty for a scene that was moved from.

@@ -1,0 +1,6 @@
+target_sources(sightline_core PRIVATE
+    light_reach.cpp
+    light_volumes.cpp
+    several_views.cpp
+    traversal.cpp
+    view_frustum.cpp)

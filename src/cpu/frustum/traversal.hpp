@@ -23,7 +23,7 @@ struct IdList {
 /// Appends every instance that the view may draw.
 void cull_frustum(const SceneData& scene, const ViewFrustum& frustum, IdList& list) noexcept;
 
-/// The same for at most `limits::views` views, in one traversal, each to its own list.
+/// The same for several views, each to its own list. Up to 32 share one traversal.
 void cull_frusta(const SceneData& scene, std::span<const ViewFrustum> frusta,
                  std::span<IdList> lists) noexcept;
 
@@ -46,6 +46,12 @@ LaneMask test_leaf(const SceneData& scene, const ViewFrustum& frustum, std::uint
 /// Appends what the view may draw below one child, or in one unbounded leaf.
 void cull_subtree(const SceneData& scene, const ViewFrustum& frustum, Child child,
                   PlaneMask crossed, IdList& list) noexcept;
+
+/// The lanes of a leaf that are not hidden and share a bit with `layers`.
+LaneMask lanes_in_layers(const Hierarchy& tree, std::uint32_t leaf, std::uint32_t layers) noexcept;
+
+/// Appends the instances in `layers` whose bounds are not trusted.
+void append_unbounded(const SceneData& scene, std::uint32_t layers, IdList& list) noexcept;
 
 /// Appends the ids of some lanes of a leaf.
 void append_lanes(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,

@@ -40,6 +40,7 @@ struct ViewFrustum {
     glm::dmat4 to_screen{};
     glm::dvec2 size{};  ///< Of the viewport, in pixels.
     double magnitude = 0;
+    double least_margin = 0;  ///< In pixels. `planes` has it already.
     float min_pixels = 0;
 };
 

@@ -1,0 +1,278 @@
+#include "cpu/frustum/traversal.hpp"
+
+#include <array>
+#include <bit>
+
+#include "geometry/planes.hpp"
+#include "support/prefetch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/frustum/traversal.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "cpu/frustum/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sightline::HWY_NAMESPACE {
+namespace {
+
+constexpr PlaneMask side_planes = (1U << ViewFrustum::side_count) - 1;
+
+/// Some of a view's planes, in floats relative to a node's or leaf's origin.
+struct LocalPlanes {
+    struct Plane {
+        Vec3 normal;
+        float offset;  ///< Moved out by the host's rounding at the origin.
+        Vec3 magnitudes;
+        PlaneMask bit;
+    };
+
+    HWY_INLINE LocalPlanes(const ViewFrustum& frustum, const ViewFrustum::Planes& all,
+                           PlaneMask crossed, const DVec3& world_origin) {
+        const glm::dvec3 origin = to_dvec3(world_origin) - frustum.origin;
+        const double rounding = frustum.rounding_at(origin);
+        surely_inside = static_cast<float>(2 * rounding);
+        for (; crossed != 0; crossed &= crossed - 1) {
+            const int index = std::countr_zero(crossed);
+            const Vec3 normal = to_floats(glm::dvec3(all[index]));
+            planes[count++] = {normal,
+                               static_cast<float>(signed_distance(all[index], origin) + rounding),
+                               {std::abs(normal[0]), std::abs(normal[1]), std::abs(normal[2])},
+                               1U << index};
+        }
+    }
+
+    [[nodiscard]] std::span<const Plane> all() const { return {planes.data(), count}; }
+
+    std::array<Plane, std::tuple_size_v<ViewFrustum::Planes>> planes;
+    std::uint32_t count = 0;
+    float surely_inside;  ///< A distance past which no rounding matters.
+};
+
+/// Each child against each plane, by its projected radius. Returns the lanes that are outside.
+HWY_INLINE LaneMask classify_children(const Node& node, const LocalPlanes& local,
+                                      std::array<PlaneMask, node_size>& crossed) {
+    const FloatTag floats;
+    const WordTag words;
+    LaneMask outside = 0;
+    for (std::uint32_t first = 0; first < node.count; first += vector_lanes) {
+        const Triple centre = load_triple(node.boxes.centre, first);
+        const Triple half = load_triple(node.boxes.half, first);
+        Floats deepest = hn::Zero(floats);
+        auto planes = hn::Zero(words);
+        for (const LocalPlanes::Plane& plane : local.all()) {
+            const Floats distance = dot_add(splat(plane.normal), centre, splat(plane.offset));
+            const Floats radius = dot_add(splat(plane.magnitudes), half, hn::Zero(floats));
+            deepest = hn::Min(deepest, hn::Add(distance, radius));
+            const auto crosses = hn::Lt(hn::Sub(distance, radius), splat(local.surely_inside));
+            planes = hn::Or(planes, hn::IfThenElseZero(hn::RebindMask(words, crosses),
+                                                       hn::Set(words, plane.bit)));
+        }
+        hn::StoreU(planes, words, &crossed[first]);
+        outside |= lanes_of(floats, hn::Lt(deepest, hn::Zero(floats)), first);
+    }
+    return outside;
+}
+
+struct LaneClasses {
+    LaneMask outside = 0;
+    LaneMask centred = 0;  ///< The centre is inside, so the instance is kept whatever its shape.
+};
+
+HWY_INLINE LaneClasses classify_lanes(const BoxLanes<leaf_size>& boxes, std::uint32_t count,
+                                      const LocalPlanes& local) {
+    const FloatTag floats;
+    LaneClasses classes;
+    for (std::uint32_t first = 0; first < count; first += vector_lanes) {
+        const Triple centre = load_triple(boxes.centre, first);
+        const Triple half = load_triple(boxes.half, first);
+        Floats of_centre = splat(local.surely_inside);
+        Floats of_corner = hn::Zero(floats);
+        for (const LocalPlanes::Plane& plane : local.all()) {
+            const Floats distance = dot_add(splat(plane.normal), centre, splat(plane.offset));
+            of_centre = hn::Min(of_centre, distance);
+            of_corner = hn::Min(of_corner, dot_add(splat(plane.magnitudes), half, distance));
+        }
+        classes.outside |= lanes_of(floats, hn::Lt(of_corner, hn::Zero(floats)), first);
+        classes.centred |= lanes_of(floats, hn::Ge(of_centre, splat(local.surely_inside)), first);
+    }
+    return classes;
+}
+
+HWY_INLINE bool needs_margin(const Group& group, PlaneMask crossed) {
+    return group.summary.margin_pixels > 0 && (crossed & side_planes) != 0;
+}
+
+HWY_NOINLINE LaneMask outside_with_margin(const ViewFrustum& frustum, const Node& node,
+                                          PlaneMask crossed) {
+    std::array<PlaneMask, node_size> unused;
+    return classify_children(
+        node, {frustum, frustum.widened(node.summary.margin_pixels), crossed, node.origin}, unused);
+}
+
+HWY_NOINLINE LaneMask outside_with_margin(const ViewFrustum& frustum, const Leaf& leaf,
+                                          const LeafLanes& lanes, PlaneMask crossed) {
+    return classify_lanes(
+               lanes.boxes, leaf.count,
+               {frustum, frustum.widened(leaf.summary.margin_pixels), crossed, leaf.origin})
+        .outside;
+}
+
+/// The lanes whose oriented boxes the view drops.
+HWY_NOINLINE LaneMask dropped_on_second_look(const SceneData& scene, const ViewFrustum& frustum,
+                                             const LeafLanes& lanes, LaneMask doubtful,
+                                             PlaneMask crossed) {
+    for (LaneMask rest = doubtful; rest != 0; rest &= rest - 1) {
+        prefetch(scene.instances[lanes.slots[std::countr_zero(rest)]]);
+    }
+    LaneMask dropped = 0;
+    for (LaneMask rest = doubtful; rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        dropped |= LaneMask{!frustum.keeps(scene, scene.instances[lanes.slots[lane]], crossed)}
+                   << lane;
+    }
+    return dropped;
+}
+
+}  // namespace
+
+ChildrenInView test_children_simd(const ViewFrustum& frustum, const Node& node, PlaneMask crossed) {
+    ChildrenInView children;
+    if ((node.summary.any_layers & frustum.layers) == 0) return children;
+    LaneMask outside = 0;
+    if (crossed != 0) {
+        outside = classify_children(node, {frustum, frustum.planes, crossed, node.origin},
+                                    children.crossed);
+        if (needs_margin(node, crossed)) outside = outside_with_margin(frustum, node, crossed);
+    }
+    children.lanes = static_cast<std::uint32_t>(first_lanes(node.count) & ~outside);
+    return children;
+}
+
+LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, std::uint32_t layers) {
+    const Leaf& leaf = tree.leaves[index];
+    if ((leaf.summary.all_layers & layers) != 0) return first_lanes(leaf.count);
+    if ((leaf.summary.any_layers & layers) == 0) return 0;
+    const WordTag words;
+    LaneMask excluded = 0;
+    for (std::uint32_t first = 0; first < leaf.count; first += vector_lanes) {
+        const auto shared =
+            hn::And(hn::Load(words, &tree.lanes[index].layers[first]), hn::Set(words, layers));
+        excluded |= lanes_of(words, hn::Eq(shared, hn::Zero(words)), first);
+    }
+    return first_lanes(leaf.count) & ~excluded;
+}
+
+LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t index,
+                        PlaneMask crossed) {
+    const Leaf& leaf = scene.hierarchy.leaves[index];
+    const LeafLanes& lanes = scene.hierarchy.lanes[index];
+    LaneMask kept = lanes_in_layers_simd(scene.hierarchy, index, frustum.layers);
+    if (kept == 0 || leaf.unbounded) return kept;
+
+    LaneMask settled = kept;
+    if (crossed != 0) {
+        const LaneClasses classes = classify_lanes(lanes.boxes, leaf.count,
+                                                   {frustum, frustum.planes, crossed, leaf.origin});
+        settled = classes.centred | (leaf.exact & ~classes.outside);
+        kept &= needs_margin(leaf, crossed) ? ~outside_with_margin(frustum, leaf, lanes, crossed)
+                                            : ~classes.outside;
+    }
+    const LaneMask doubtful = frustum.min_pixels > 0 ? kept : kept & ~settled;
+    if (doubtful != 0) kept &= ~dropped_on_second_look(scene, frustum, lanes, doubtful, crossed);
+    return kept;
+}
+
+void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lanes, IdList& list) {
+    if (lanes == 0) return;
+    const WordTag words;
+    const LeafWords& ids = scene.hierarchy.ids[leaf];
+    std::uint32_t* next = list.ids + list.count;
+    list.count += static_cast<std::uint32_t>(hwy::PopCount(lanes));
+    if ((lanes & (lanes + 1)) == 0) {  // The first few lanes, which need no packing.
+        for (std::uint32_t first = 0; first < leaf_size; first += vector_lanes) {
+            hn::StoreU(hn::LoadU(words, &ids[first]), words, next + first);
+        }
+        return;
+    }
+    for (std::uint32_t first = 0; first < leaf_size; first += vector_lanes) {
+        const LaneMask bits = lanes >> first & first_lanes(vector_lanes);
+        const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits),
+                                                static_cast<std::uint8_t>(bits >> 8)};
+        next += hn::CompressBitsStore(hn::LoadU(words, &ids[first]), bytes.data(), words, next);
+    }
+}
+
+void cull_subtree_simd(const SceneData& scene, const ViewFrustum& frustum, Child child,
+                       PlaneMask crossed, IdList& list) {
+    const auto cull_leaf = [&](std::uint32_t leaf, PlaneMask planes) HWY_ATTR {
+        append_lanes_simd(scene, leaf, test_leaf_simd(scene, frustum, leaf, planes), list);
+    };
+    if (child.is_leaf()) {
+        cull_leaf(child.index(), crossed);
+        return;
+    }
+    const Node& node = scene.hierarchy.nodes[child.index()];
+    const ChildrenInView children = test_children_simd(frustum, node, crossed);
+    for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        const Child next = node.children[lane];
+        if (next.is_leaf()) {
+            cull_leaf(next.index(), children.crossed[lane]);
+        } else {
+            cull_subtree_simd(scene, frustum, next, children.crossed[lane], list);
+        }
+    }
+}
+
+}  // namespace sightline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sightline {
+
+HWY_EXPORT(test_children_simd);
+HWY_EXPORT(lanes_in_layers_simd);
+HWY_EXPORT(test_leaf_simd);
+HWY_EXPORT(append_lanes_simd);
+HWY_EXPORT(cull_subtree_simd);
+
+ChildrenInView test_children(const ViewFrustum& frustum, const Node& node,
+                             PlaneMask crossed) noexcept {
+    return HWY_DYNAMIC_DISPATCH(test_children_simd)(frustum, node, crossed);
+}
+
+LaneMask lanes_in_layers(const Hierarchy& tree, std::uint32_t leaf, std::uint32_t layers) noexcept {
+    return HWY_DYNAMIC_DISPATCH(lanes_in_layers_simd)(tree, leaf, layers);
+}
+
+LaneMask test_leaf(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t leaf,
+                   PlaneMask crossed) noexcept {
+    return HWY_DYNAMIC_DISPATCH(test_leaf_simd)(scene, frustum, leaf, crossed);
+}
+
+void append_lanes(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
+                  IdList& list) noexcept {
+    HWY_DYNAMIC_DISPATCH(append_lanes_simd)(scene, leaf, lanes, list);
+}
+
+void cull_subtree(const SceneData& scene, const ViewFrustum& frustum, Child child,
+                  PlaneMask crossed, IdList& list) noexcept {
+    HWY_DYNAMIC_DISPATCH(cull_subtree_simd)(scene, frustum, child, crossed, list);
+}
+
+void append_unbounded(const SceneData& scene, std::uint32_t layers, IdList& list) noexcept {
+    for (const std::uint32_t leaf : scene.hierarchy.unbounded_leaves) {
+        append_lanes(scene, leaf, lanes_in_layers(scene.hierarchy, leaf, layers), list);
+    }
+}
+
+void cull_frustum(const SceneData& scene, const ViewFrustum& frustum, IdList& list) noexcept {
+    append_unbounded(scene, frustum.layers, list);
+    if (scene.hierarchy.root == no_index) return;
+    cull_subtree(scene, frustum, Child::node(scene.hierarchy.root), frustum.all_planes, list);
+}
+
+}  // namespace sightline
+#endif

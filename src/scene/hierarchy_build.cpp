@@ -1,0 +1,135 @@
+#include "scene/hierarchy_build.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "geometry/conversions.hpp"
+#include "scene/leaves.hpp"
+#include "scene/spatial_split.hpp"
+#include "scene/tree.hpp"
+#include "support/prefetch.hpp"
+
+namespace sightline {
+namespace {
+
+/// A new leaf leaves a few lanes free, so that the first instances to arrive do not split it.
+constexpr std::size_t built_leaf_size = 60;
+
+/// Up to this many instances become the leaves of one node, and are cut by count to fill them.
+constexpr std::size_t bottom_node_instances = node_size * built_leaf_size;
+
+/// From here down every cut is at the median, which bounds the depth for any input.
+constexpr int deepest_uneven_node = 8;
+
+using Keys = std::span<SplitKey>;
+
+SplitKey key_of(const AlignedBox& box, const DVec3& origin, std::uint32_t slot) noexcept {
+    return {to_floats(to_dvec3(box.centre) - to_dvec3(origin)),
+            2 * std::max(std::max(box.half[0], box.half[1]), box.half[2]), slot};
+}
+
+/// Whether floats this far from their origin can no longer tell the centres apart.
+bool is_blurred(const KeySpread& spread) noexcept {
+    const float distance =
+        std::abs(spread.min[0]) + std::abs(spread.min[1]) + std::abs(spread.min[2]);
+    return spread.length(spread.longest_axis()) < distance * 0x1p-14F;
+}
+
+class Builder {
+public:
+    explicit Builder(SceneData& scene) noexcept : scene_(scene) {}
+
+    /// Cuts the largest part again and again, until the parts are few enough to be its children.
+    Child build_node(Keys keys, int depth) {
+        const std::size_t largest_child =
+            keys.size() > bottom_node_instances ? bottom_node_instances : leaf_size;
+        std::array<Keys, node_size> parts{keys};
+        auto end = parts.begin() + 1;
+        while (end != parts.end()) {
+            const auto largest = std::ranges::max_element(parts.begin(), end, {}, &Keys::size);
+            if (largest->size() <= largest_child) break;
+            const std::size_t cut = split(*largest, depth);
+            std::shift_right(largest, ++end, 1);
+            largest[0] = largest[1].first(cut);
+            largest[1] = largest[1].subspan(cut);
+        }
+
+        std::array<Child, node_size> children;
+        std::size_t count = 0;
+        for (auto part = parts.begin(); part != end; ++part) {
+            const Keys next = part + 1 != end && part[1].size() <= leaf_size ? part[1] : Keys{};
+            children[count++] =
+                part->size() > leaf_size ? build_node(*part, depth + 1) : build_leaf(*part, next);
+        }
+        return make_node(scene_.hierarchy, std::span(children).first(count));
+    }
+
+private:
+    std::size_t split(Keys keys, int depth) noexcept {
+        KeySpread spread(keys);
+        if (is_blurred(spread)) {
+            const DVec3 origin = box_of(keys[0]).centre;
+            for (SplitKey& key : keys) key = key_of(box_of(key), origin, key.index());
+            spread = KeySpread(keys);
+        }
+        SplitRule rule = SplitRule::median;
+        if (depth < deepest_uneven_node) {
+            if (keys.size() > bottom_node_instances) rule = scene_.desc.split_rule;
+            if (has_wide_gap(keys, spread)) rule = SplitRule::middle;
+        }
+        const std::size_t leaves = (keys.size() + built_leaf_size - 1) / built_leaf_size;
+        return split_keys(keys, spread, (keys.size() + leaves - 1) / leaves, rule);
+    }
+
+    Child build_leaf(Keys keys, Keys next) {
+        for (const SplitKey& key : next) prefetch(scene_.instances[key.index()]);
+        LeafWords slots;
+        std::ranges::transform(keys, slots.begin(), &SplitKey::index);
+        const std::uint32_t leaf = allocate_leaf(scene_.hierarchy);
+        fill_leaf(scene_, leaf, std::span(slots).first(keys.size()));
+        return Child::leaf(leaf);
+    }
+
+    [[nodiscard]] AlignedBox box_of(const SplitKey& key) const noexcept {
+        return aligned_box(scene_, scene_.instances[key.index()]);
+    }
+
+    SceneData& scene_;
+};
+
+}  // namespace
+
+void build_hierarchy(SceneData& scene) {
+    Hierarchy& tree = scene.hierarchy;
+    clear_tree(tree);
+
+    std::vector<SplitKey>& keys = scene.scratch.keys;
+    std::vector<std::uint32_t>& unbounded = scene.scratch.homeless;
+    keys.clear();
+    unbounded.clear();
+    keys.reserve(scene.instance_count);
+    DVec3 origin{};
+    for (std::uint32_t slot = 0; slot < scene.instances.size(); ++slot) {
+        InstanceRecord& instance = scene.instances[slot];
+        instance.item = no_index;
+        instance.edit = Edit::none;
+        if (instance.mesh == no_index) continue;
+        const AlignedBox box = aligned_box(scene, instance);
+        if (box.trusted) {
+            if (keys.empty()) origin = box.centre;
+            keys.push_back(key_of(box, origin, slot));
+        } else {
+            unbounded.push_back(slot);
+        }
+    }
+
+    if (!keys.empty()) tree.root = Builder(scene).build_node(keys, 0).index();
+    for (std::size_t first = 0; first < unbounded.size(); first += leaf_size) {
+        const std::size_t count = std::min<std::size_t>(leaf_size, unbounded.size() - first);
+        fill_leaf(scene, add_unbounded_leaf(tree), std::span(unbounded).subspan(first, count));
+    }
+}
+
+}  // namespace sightline

@@ -1,0 +1,287 @@
+#include "scene/hierarchy_update.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "scene/lane_split.hpp"
+#include "scene/leaves.hpp"
+#include "scene/tree.hpp"
+#include "support/prefetch.hpp"
+
+namespace sightline {
+namespace {
+
+/// A leaf is made tight again after this many edits, which spreads that work over the frames.
+constexpr std::uint32_t worn_out = 48;
+
+/// A leaf with fewer instances hands them to its neighbours, if it has any.
+constexpr std::uint32_t sparse_leaf = 24;
+
+/// How many edits ahead memory is asked for.
+constexpr std::size_t lookahead = 8;
+
+class Update {
+public:
+    explicit Update(SceneData& scene) noexcept
+        : scene_(scene),
+          tree_(scene.hierarchy),
+          homeless_(scene.scratch.homeless),
+          worn_(scene.scratch.worn_leaves) {}
+
+    bool run() {
+        homeless_.clear();
+        worn_.clear();
+        const std::span<const std::uint32_t> edited = scene_.edited_instances;
+        for (std::size_t index = 0; index < edited.size(); ++index) {
+            if (index + 2 * lookahead < edited.size()) {
+                prefetch(scene_.instances[edited[index + 2 * lookahead]]);
+            }
+            if (index + lookahead < edited.size()) {
+                prefetch_lane(scene_.instances[edited[index + lookahead]].item);
+            }
+            apply(edited[index]);
+            if (scene_.is_bulk(homeless_.size())) return false;
+        }
+        scene_.log.instances.insert(scene_.log.instances.end(), edited.begin(), edited.end());
+        house_the_homeless();
+        for (const std::uint32_t leaf : worn_) tighten(leaf);
+        return true;
+    }
+
+private:
+    void prefetch_lane(std::uint32_t item) const noexcept {
+        if (item == no_index) return;
+        prefetch(tree_.leaves[item / leaf_size]);
+        const BoxLanes<leaf_size>& boxes = tree_.lanes[item / leaf_size].boxes;
+        for (int axis = 0; axis < 3; ++axis) {
+            prefetch(boxes.centre[axis][item % leaf_size]);
+            prefetch(boxes.half[axis][item % leaf_size]);
+        }
+    }
+
+    void apply(std::uint32_t slot) {
+        InstanceRecord& instance = scene_.instances[slot];
+        const bool exists = instance.mesh != no_index;
+        if (instance.item != no_index && !(exists && update_in_place(slot))) vacate(instance);
+        if (exists && instance.item == no_index) homeless_.push_back(slot);
+        instance.edit = Edit::none;
+    }
+
+    bool update_in_place(std::uint32_t slot) {
+        const InstanceRecord& instance = scene_.instances[slot];
+        const std::uint32_t index = instance.item / leaf_size;
+        const std::uint32_t lane = instance.item % leaf_size;
+        Leaf& leaf = tree_.leaves[index];
+        const AlignedBox box = aligned_box(scene_, instance);
+        if (box.trusted == leaf.unbounded) return false;
+
+        const Summary summary = summary_of(instance, box);
+        const double growth = box.trusted ? overhang(leaf.summary.extent, summary.extent) : 0;
+        if (growth > leaf.leeway) return false;
+        const auto& half = tree_.lanes[index].boxes.half;
+        const bool shrank = half[0][lane] + half[1][lane] + half[2][lane] >
+                            2 * (box.half[0] + box.half[1] + box.half[2]) + leaf.leeway;
+        const bool only_moved = instance.edit == Edit::moved && box.trusted;
+        if (only_moved) {
+            write_box(tree_, instance.item, box);
+        } else {
+            write_lane(scene_, instance.item, slot, box);
+        }
+        if (growth > 0 || !only_moved) {
+            leaf.leeway -= static_cast<float>(growth);
+            widen(tree_, Child::leaf(index), summary);
+            scene_.log.leaves.push_back(index);
+        }
+        wear(index, shrank || !only_moved ? worn_out : 1);
+        return true;
+    }
+
+    void wear(std::uint32_t leaf, std::uint32_t amount) {
+        std::uint32_t& total = tree_.leaves[leaf].wear;
+        if (total >= worn_out) return;
+        total += amount;
+        if (total >= worn_out) worn_.push_back(leaf);
+    }
+
+    /// Takes an instance out of its leaf, whose last lane fills the hole.
+    void vacate(InstanceRecord& instance) {
+        const std::uint32_t index = instance.item / leaf_size;
+        const std::uint32_t lane = instance.item % leaf_size;
+        Leaf& leaf = tree_.leaves[index];
+        LeafLanes& lanes = tree_.lanes[index];
+        const bool on_the_edge =
+            overhang(leaf.summary.extent, extent_of_lanes(lanes.boxes, leaf.origin, lane, 1)) > 0;
+
+        const std::uint32_t last = --leaf.count;
+        if (lane != last) {
+            for (int axis = 0; axis < 3; ++axis) {
+                lanes.boxes.centre[axis][lane] = lanes.boxes.centre[axis][last];
+                lanes.boxes.half[axis][lane] = lanes.boxes.half[axis][last];
+            }
+            lanes.slots[lane] = lanes.slots[last];
+            lanes.layers[lane] = lanes.layers[last];
+            tree_.ids[index][lane] = tree_.ids[index][last];
+            leaf.exact = (leaf.exact & ~(LaneMask{1} << lane)) | (leaf.exact >> last & 1) << lane;
+            scene_.instances[lanes.slots[lane]].item = instance.item;
+            scene_.log.instances.push_back(lanes.slots[lane]);
+        }
+        instance.item = no_index;
+        scene_.log.leaves.push_back(index);
+        wear(index, on_the_edge || leaf.count < sparse_leaf ? worn_out : 1);
+    }
+
+    void house_the_homeless() {
+        for (const std::uint32_t slot : homeless_) {
+            const InstanceRecord& instance = scene_.instances[slot];
+            const AlignedBox box = aligned_box(scene_, instance);
+            const Summary summary = summary_of(instance, box);
+            if (box.trusted) {
+                house(slot, box, summary);
+            } else {
+                append(unbounded_leaf_with_room(), slot, box, summary);
+            }
+        }
+        homeless_.clear();
+    }
+
+    void house(std::uint32_t slot, const AlignedBox& box, const Summary& summary) {
+        const LeafChoice choice = choose_leaf(tree_, summary.extent);
+        if (choice.leaf == no_index) {
+            add_leaf(std::span(&slot, 1), no_index);
+            return;
+        }
+        const Leaf& leaf = tree_.leaves[choice.leaf];
+        if (leaf.count >= sparse_leaf && is_far(choice)) {
+            add_leaf(std::span(&slot, 1), nearest_node_of_like_size(leaf, choice.growth));
+        } else if (leaf.count < leaf_size) {
+            append(choice.leaf, slot, box, summary);
+        } else {
+            const std::uint32_t sibling = split(choice.leaf);
+            const bool stays = overhang(leaf.summary.extent, summary.extent) <=
+                               overhang(tree_.leaves[sibling].summary.extent, summary.extent);
+            append(stays ? choice.leaf : sibling, slot, box, summary);
+        }
+    }
+
+    [[nodiscard]] bool is_far(const LeafChoice& choice) const noexcept {
+        return choice.growth > 2 * girth(tree_.leaves[choice.leaf].summary.extent);
+    }
+
+    /// The lowest ancestor that would not be stretched out of shape by growing this much.
+    [[nodiscard]] std::uint32_t nearest_node_of_like_size(const Leaf& leaf,
+                                                          double growth) const noexcept {
+        std::uint32_t node = leaf.parent;
+        while (node != no_index && girth(tree_.nodes[node].summary.extent) < growth) {
+            node = tree_.nodes[node].parent;
+        }
+        return node;
+    }
+
+    std::uint32_t unbounded_leaf_with_room() {
+        const std::vector<std::uint32_t>& leaves = tree_.unbounded_leaves;
+        const auto found = std::find_if(leaves.rbegin(), leaves.rend(), [&](std::uint32_t leaf) {
+            return tree_.leaves[leaf].count < leaf_size;
+        });
+        return found != leaves.rend() ? *found : add_unbounded_leaf(tree_);
+    }
+
+    void append(std::uint32_t leaf, std::uint32_t slot, const AlignedBox& box,
+                const Summary& summary) {
+        write_lane(scene_, leaf * leaf_size + tree_.leaves[leaf].count++, slot, box);
+        widen(tree_, Child::leaf(leaf), summary);
+        scene_.log.leaves.push_back(leaf);
+    }
+
+    void refill(std::uint32_t leaf, std::span<const std::uint32_t> slots) {
+        for (const std::uint32_t slot : slots) prefetch(scene_.instances[slot]);
+        fill_leaf(scene_, leaf, slots);
+        scene_.log.instances.insert(scene_.log.instances.end(), slots.begin(), slots.end());
+        scene_.log.leaves.push_back(leaf);
+    }
+
+    std::uint32_t add_leaf(std::span<const std::uint32_t> slots, std::uint32_t node) {
+        const std::uint32_t leaf = allocate_leaf(tree_);
+        refill(leaf, slots);
+        attach_leaf(tree_, leaf, node);
+        return leaf;
+    }
+
+    /// Moves about half of a full leaf to a new one, and returns that.
+    std::uint32_t split(std::uint32_t leaf) {
+        const LeafLanes& lanes = tree_.lanes[leaf];
+        const LaneSplit<leaf_size> parts = split_lanes(lanes.boxes);
+        LeafWords slots;
+        std::ranges::transform(parts.order, slots.begin(),
+                               [&](std::uint8_t lane) { return lanes.slots[lane]; });
+        refill(leaf, std::span(slots).first(parts.first_count));
+        tighten_ancestors(tree_, Child::leaf(leaf), false);
+        return add_leaf(std::span(slots).subspan(parts.first_count), tree_.leaves[leaf].parent);
+    }
+
+    void tighten(std::uint32_t index) {
+        Leaf& leaf = tree_.leaves[index];
+        if (leaf.wear < worn_out) return;  // It was split or freed since it was listed.
+        scene_.log.leaves.push_back(index);
+        if (leaf.count == 0) {
+            free_leaf(tree_, index);
+            return;
+        }
+
+        const Summary before = leaf.summary;
+        leaf.wear = 0;
+        gather_traits(index);
+        if (leaf.unbounded) return;
+        intersect(leaf.summary.extent,
+                  extent_of_lanes(tree_.lanes[index].boxes, leaf.origin, 0, leaf.count));
+        // Only what it shrank comes back as leeway, or a leaf could creep outward without end.
+        const double size = girth(leaf.summary.extent);
+        leaf.leeway = static_cast<float>(
+            std::min(size * leeway_share, leaf.leeway + girth(before.extent) - size));
+        if (origin_is_far(leaf)) fill_leaf(scene_, index, scene_.leaf_slots(index));
+        tighten_ancestors(tree_, Child::leaf(index), !covers_traits(leaf.summary, before));
+        if (leaf.count < sparse_leaf) dissolve_into_neighbours(index);
+    }
+
+    void gather_traits(std::uint32_t index) noexcept {
+        Leaf& leaf = tree_.leaves[index];
+        const LeafLanes& lanes = tree_.lanes[index];
+        Summary& summary = leaf.summary;
+        if (summary.any_layers != summary.all_layers) {
+            summary.any_layers = summary.all_layers = lanes.layers[0];
+            for (const std::uint32_t layers : std::span(lanes.layers).first(leaf.count)) {
+                summary.any_layers |= layers;
+                summary.all_layers &= layers;
+            }
+        }
+        if (summary.margin_pixels > 0) {
+            summary.margin_pixels = 0;
+            for (const std::uint32_t slot : scene_.leaf_slots(index)) {
+                summary.margin_pixels =
+                    std::max(summary.margin_pixels, scene_.instances[slot].margin_pixels);
+            }
+        }
+    }
+
+    void dissolve_into_neighbours(std::uint32_t leaf) {
+        const LeafChoice neighbour = choose_leaf(tree_, tree_.leaves[leaf].summary.extent, leaf);
+        if (neighbour.leaf == no_index || is_far(neighbour)) return;
+        const std::span<const std::uint32_t> slots = scene_.leaf_slots(leaf);
+        homeless_.assign(slots.begin(), slots.end());
+        scene_.log.instances.insert(scene_.log.instances.end(), slots.begin(), slots.end());
+        free_leaf(tree_, leaf);
+        house_the_homeless();
+    }
+
+    SceneData& scene_;
+    Hierarchy& tree_;
+    std::vector<std::uint32_t>& homeless_;
+    std::vector<std::uint32_t>& worn_;
+};
+
+}  // namespace
+
+bool update_hierarchy(SceneData& scene) {
+    return Update(scene).run();
+}
+
+}  // namespace sightline

@@ -1,0 +1,51 @@
+#include "scene/leaves.hpp"
+
+#include <array>
+
+#include "scene/tree.hpp"
+
+namespace sightline {
+
+void write_lane(SceneData& scene, std::uint32_t item, std::uint32_t slot,
+                const AlignedBox& box) noexcept {
+    InstanceRecord& instance = scene.instances[slot];
+    const std::uint32_t leaf = item / leaf_size;
+    const std::uint32_t lane = item % leaf_size;
+    instance.item = item;
+    scene.hierarchy.ids[leaf][lane] = instance.id;
+    LeafLanes& lanes = scene.hierarchy.lanes[leaf];
+    lanes.slots[lane] = slot;
+    lanes.layers[lane] = instance.flags.hidden ? 0 : instance.layers;
+    if (box.trusted) write_box(scene.hierarchy, item, box);
+}
+
+void fill_leaf(SceneData& scene, std::uint32_t index,
+               std::span<const std::uint32_t> slots) noexcept {
+    Leaf& leaf = scene.hierarchy.leaves[index];
+    leaf.count = static_cast<std::uint32_t>(slots.size());
+    Summary summary;
+    std::array<AlignedBox, leaf_size> boxes;
+    for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
+        const InstanceRecord& instance = scene.instances[slots[lane]];
+        boxes[lane] = aligned_box(scene, instance);
+        include(summary, summary_of(instance, boxes[lane]));
+    }
+    leaf.summary = summary;
+    leaf.wear = 0;
+    if (!leaf.unbounded) {
+        leaf.origin = centre_of(summary.extent);
+        leaf.leeway = static_cast<float>(girth(summary.extent) * leeway_share);
+    }
+    for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
+        write_lane(scene, index * leaf_size + lane, slots[lane], boxes[lane]);
+    }
+}
+
+std::uint32_t add_unbounded_leaf(Hierarchy& tree) {
+    const std::uint32_t index = allocate_leaf(tree);
+    tree.leaves[index].unbounded = true;
+    tree.unbounded_leaves.push_back(index);
+    return index;
+}
+
+}  // namespace sightline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "scene/extents.hpp"
+#include "scene/scene_data.hpp"
+#include "scene/world_box.hpp"
+
+// Writing instances into the lanes of leaves.
+
+namespace sightline {
+
+/// The share of its girth by which a leaf may grow to keep instances that move.
+inline constexpr double leeway_share = 1.0 / 16;
+
+inline Summary summary_of(const InstanceRecord& instance, const AlignedBox& box) noexcept {
+    const std::uint32_t layers = instance.flags.hidden ? 0 : instance.layers;
+    return {box.trusted ? extent_around(box.centre, box.half) : Extent{}, layers, layers,
+            instance.margin_pixels};
+}
+
+/// Writes the box of a lane of a leaf that has boxes.
+inline void write_box(Hierarchy& tree, std::uint32_t item, const AlignedBox& box) noexcept {
+    const std::uint32_t lane = item % leaf_size;
+    Leaf& leaf = tree.leaves[item / leaf_size];
+    const float padding =
+        store_box(tree.lanes[item / leaf_size].boxes, lane, leaf.origin, box.centre, box.half);
+    const bool exact = box.exact && padding * 4096 <= box.half[0] + box.half[1] + box.half[2];
+    leaf.exact = (leaf.exact & ~(LaneMask{1} << lane)) | LaneMask{exact} << lane;
+}
+
+/// Puts an instance in a lane. The leaf's count and summary are left to the caller.
+void write_lane(SceneData& scene, std::uint32_t item, std::uint32_t slot,
+                const AlignedBox& box) noexcept;
+
+/// Gives a leaf exactly these instances, a tight summary and a new origin. Its parent is not told.
+void fill_leaf(SceneData& scene, std::uint32_t index,
+               std::span<const std::uint32_t> slots) noexcept;
+
+/// An empty leaf for instances whose bounds are not trusted.
+std::uint32_t add_unbounded_leaf(Hierarchy& tree);
+
+}  // namespace sightline

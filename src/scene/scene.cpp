@@ -1,0 +1,126 @@
+#include "sightline/scene.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "scene/editing.hpp"
+#include "scene/hierarchy_build.hpp"
+#include "scene/hierarchy_update.hpp"
+#include "support/vectors.hpp"
+
+namespace sightline {
+namespace {
+
+void mark_instances_of_edited_meshes(SceneData& scene) {
+    std::size_t left = 0;
+    for (const std::uint32_t mesh : scene.edited_meshes) left += scene.meshes[mesh].instance_count;
+    for (std::uint32_t slot = 0; left > 0; ++slot) {
+        const std::uint32_t mesh = scene.instances[slot].mesh;
+        if (mesh == no_index || !scene.meshes[mesh].edited) continue;
+        mark_edited(scene, slot, Edit::moved);
+        --left;
+    }
+}
+
+/// Whether removals have left so many leaves empty that the cullers would pay for them.
+bool is_mostly_empty(const SceneData& scene) noexcept {
+    return scene.hierarchy.leaf_count > scene.instance_count / (leaf_size / 8) + node_size;
+}
+
+/// Gives back what only loading needed, and keeps a little room for the edits that follow.
+void settle_after_loading(SceneData& scene) {
+    release(scene.edited_instances);
+    scene.scratch = {};
+    const std::size_t needed =
+        std::max<std::size_t>(scene.instances.size(), scene.reserved_instances);
+    if (scene.instances.capacity() <= needed + needed / 16 + 1024) return;
+    try {
+        std::vector<InstanceRecord> fitted;
+        fitted.reserve(needed + needed / 32);
+        fitted.assign(scene.instances.begin(), scene.instances.end());
+        scene.instances.swap(fitted);
+    } catch (const std::bad_alloc&) {
+        // The commit is complete, and the roomier array serves as well.
+    }
+}
+
+void commit_edits(SceneData& scene) {
+    const bool loading = scene.version() == 0 || scene.is_bulk(scene.additions);
+    bool rebuild = loading || scene.hierarchy_broken || is_mostly_empty(scene);
+    scene.hierarchy_broken = true;
+    if (!rebuild) {
+        mark_instances_of_edited_meshes(scene);
+        const std::size_t edits = scene.edited_instances.size();
+        scene.log.open(scene.instance_count, edits);
+        scene.log.meshes.insert(scene.log.meshes.end(), scene.edited_meshes.begin(),
+                                scene.edited_meshes.end());
+        scene.scratch.homeless.reserve(edits + leaf_size);
+        scene.scratch.worn_leaves.reserve(edits);
+        rebuild = !update_hierarchy(scene);
+    }
+    if (rebuild) build_hierarchy(scene);
+    scene.hierarchy_broken = false;
+
+    if (rebuild || scene.buckets_edited) {
+        scene.log.close_and_forget();
+    } else {
+        scene.log.close();
+    }
+    for (const std::uint32_t mesh : scene.edited_meshes) scene.meshes[mesh].edited = false;
+    scene.edited_meshes.clear();
+    scene.edited_instances.clear();
+    scene.buckets_edited = false;
+    scene.additions = 0;
+    if (loading) settle_after_loading(scene);
+}
+
+}  // namespace
+
+Scene::Scene(std::shared_ptr<SceneData> data) noexcept : data_(std::move(data)) {}
+
+Result<Scene> Scene::create(const SceneDesc& desc) noexcept {
+    return guarded([&]() -> Result<Scene> {
+        if (desc.split_rule > SplitRule::median) {
+            return Error(ErrorCode::invalid_argument, "split_rule is not a SplitRule");
+        }
+        auto data = std::make_shared<SceneData>();
+        data->desc = desc;
+        return Scene(std::move(data));
+    });
+}
+
+Result<void> Scene::commit() noexcept {
+    return with_data(data_, [](SceneData& scene) -> Result<void> {
+        if (!scene.check_committed()) commit_edits(scene);
+        return {};
+    });
+}
+
+std::uint32_t Scene::instance_count() const noexcept {
+    return data_ ? data_->instance_count : 0;
+}
+
+std::size_t Scene::bytes() const noexcept {
+    if (!data_) return 0;
+    const SceneData& scene = *data_;
+    const Hierarchy& tree = scene.hierarchy;
+    std::size_t sum =
+        sizeof(SceneData) + tree.nodes.bytes() + tree.leaves.bytes() + tree.lanes.bytes() +
+        tree.ids.bytes() +
+        bytes_of(tree.unbounded_leaves, scene.meshes, scene.instances, scene.buckets,
+                 scene.own_bounds, scene.free_meshes, scene.edited_instances, scene.edited_meshes,
+                 scene.log.instances, scene.log.leaves, scene.log.meshes, scene.scratch.keys,
+                 scene.scratch.homeless, scene.scratch.worn_leaves);
+    for (const MeshRecord& mesh : scene.meshes) {
+        sum += bytes_of(mesh.levels, mesh.clusters);
+        for (const LevelRecord& level : mesh.levels)
+            sum += bytes_of(level.positions, level.indices);
+    }
+    return sum;
+}
+
+std::shared_ptr<const SceneData> share_data(const Scene& scene) noexcept {
+    return scene.data_;
+}
+
+}  // namespace sightline

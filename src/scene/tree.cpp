@@ -1,0 +1,264 @@
+#include "scene/tree.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <vector>
+
+#include "scene/extents.hpp"
+#include "scene/lane_split.hpp"
+
+namespace sightline {
+namespace {
+
+Vec3 half_of(const Extent& extent) noexcept {
+    return {static_cast<float>((extent.max[0] - extent.min[0]) / 2),
+            static_cast<float>((extent.max[1] - extent.min[1]) / 2),
+            static_cast<float>((extent.max[2] - extent.min[2]) / 2)};
+}
+
+void store_in_parent(Hierarchy& tree, const Group& group) noexcept {
+    if (group.parent == no_index) return;
+    Node& parent = tree.nodes[group.parent];
+    const Extent& extent = group.summary.extent;
+    store_box(parent.boxes, group.lane_in_parent, parent.origin, centre_of(extent),
+              half_of(extent));
+}
+
+void set_child(Hierarchy& tree, std::uint32_t node, std::uint32_t lane, Child child) noexcept {
+    tree.nodes[node].children[lane] = child;
+    Group& group = tree.group(child);
+    group.parent = node;
+    group.lane_in_parent = lane;
+    store_in_parent(tree, group);
+}
+
+/// Gives a node these children, a tight summary and a new origin.
+void fill_node(Hierarchy& tree, std::uint32_t index, std::span<const Child> children) noexcept {
+    Node& node = tree.nodes[index];
+    node.summary = {};
+    for (const Child child : children) include(node.summary, tree.group(child).summary);
+    node.origin = centre_of(node.summary.extent);
+    node.count = static_cast<std::uint32_t>(children.size());
+    for (std::uint32_t lane = 0; lane < node.count; ++lane) {
+        set_child(tree, index, lane, children[lane]);
+    }
+}
+
+void free_node(Hierarchy& tree, std::uint32_t index) noexcept {
+    tree.nodes[index].count = 0;
+    tree.nodes[index].parent = tree.first_free_node;
+    tree.first_free_node = index;
+}
+
+/// Shrinks a node to its children, and returns whether its parent needs to know.
+bool tighten_node(Hierarchy& tree, std::uint32_t index, bool traits_changed) noexcept {
+    Node& node = tree.nodes[index];
+    const double before = girth(node.summary.extent);
+    intersect(node.summary.extent, extent_of_lanes(node.boxes, node.origin, 0, node.count));
+    if (traits_changed || origin_is_far(node)) {
+        fill_node(tree, index, std::span(node.children).first(node.count));
+        return true;
+    }
+    return girth(node.summary.extent) < before;
+}
+
+void attach(Hierarchy& tree, Child child, std::uint32_t index) {
+    Node& node = tree.nodes[index];
+    if (node.count < node_size) {
+        set_child(tree, index, node.count++, child);
+        widen(tree, Child::node(index), tree.group(child).summary);
+        return;
+    }
+
+    const LaneSplit<node_size> split = split_lanes(node.boxes);
+    std::array<Child, node_size> ordered;
+    std::ranges::transform(split.order, ordered.begin(),
+                           [&](std::uint8_t lane) { return node.children[lane]; });
+    const Child sibling = make_node(tree, std::span(ordered).subspan(split.first_count));
+    fill_node(tree, index, std::span(ordered).first(split.first_count));
+    store_in_parent(tree, node);
+    if (node.parent == no_index) {
+        tree.root = make_node(tree, std::array{Child::node(index), sibling}).index();
+    } else {
+        attach(tree, sibling, node.parent);
+    }
+
+    const Extent& extent = tree.group(child).summary.extent;
+    const bool stays = overhang(node.summary.extent, extent) <=
+                       overhang(tree.group(sibling).summary.extent, extent);
+    attach(tree, child, stays ? index : sibling.index());
+}
+
+void detach(Hierarchy& tree, const Group& group) noexcept {
+    const std::uint32_t index = group.parent;
+    Node& node = tree.nodes[index];
+    set_child(tree, index, group.lane_in_parent, node.children[--node.count]);
+    if (node.count == 0) {  // Only the root may have had one child.
+        tree.root = no_index;
+        free_node(tree, index);
+        return;
+    }
+
+    const Child first = node.children[0];
+    if (node.count == 1 && node.parent != no_index) {
+        set_child(tree, node.parent, node.lane_in_parent, first);
+        free_node(tree, index);
+    } else if (node.count == 1 && !first.is_leaf()) {
+        tree.root = first.index();
+        tree.group(first).parent = no_index;
+        free_node(tree, index);
+    }
+    tighten_ancestors(tree, first, true);
+}
+
+/// A search for the leaf of least cost, which follows the children that must grow least.
+class LeafSearch {
+public:
+    LeafSearch(const Hierarchy& tree, const Extent& box, std::uint32_t except) noexcept
+        : tree_(tree), centre_(centre_of(box)), half_(half_of(box)), except_(except) {}
+
+    void visit(const Node& node) noexcept {
+        --visits_left_;
+        std::array<float, node_size> growth{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto centre = static_cast<float>(centre_[axis] - node.origin[axis]);
+            const float half = half_[axis];
+            for (std::uint32_t lane = 0; lane < node_size; ++lane) {
+                const float offset = node.boxes.centre[axis][lane] - centre;
+                const float excess = half - node.boxes.half[axis][lane];
+                const float above = excess - offset;
+                const float below = excess + offset;
+                growth[lane] += (above + std::abs(above) + below + std::abs(below)) / 2;
+            }
+        }
+        while (visits_left_ > 0 || best_.leaf == no_index) {
+            float least = infinity;
+            std::uint32_t lane = 0;
+            for (std::uint32_t other = 0; other < node.count; ++other) {
+                lane = growth[other] < least ? other : lane;
+                least = std::min(least, growth[other]);
+            }
+            if (least == infinity || least > growth_to_beat_) return;
+            growth[lane] = infinity;
+            if (node.children[lane].is_leaf()) {
+                consider(node, lane, least);
+            } else {
+                visit(tree_.nodes[node.children[lane].index()]);
+            }
+        }
+    }
+
+    [[nodiscard]] LeafChoice best() const noexcept { return best_; }
+
+private:
+    void consider(const Node& node, std::uint32_t lane, float growth) noexcept {
+        const std::uint32_t leaf = node.children[lane].index();
+        if (leaf == except_) return;
+        const auto& half = node.boxes.half;
+        const float size = 2 * (half[0][lane] + half[1][lane] + half[2][lane]);
+        // A neighbour may grow a little to spare a full leaf from splitting into two half-empty
+        // ones.
+        const float crowding = tree_.leaves[leaf].count == leaf_size ? size / 64 : 0;
+        // Counting the size keeps small boxes out of the leaves of large ones, which hold them all.
+        const float cost = (growth + crowding) * growth_weight + size;
+        if (cost >= best_cost_) return;
+        best_cost_ = cost;
+        best_ = {leaf, growth};
+        growth_to_beat_ = growth + crowding;
+    }
+
+    static constexpr float infinity = std::numeric_limits<float>::infinity();
+    static constexpr float growth_weight = 16;
+
+    const Hierarchy& tree_;
+    DVec3 centre_;
+    Vec3 half_;
+    std::uint32_t except_;
+    int visits_left_ = 24;  ///< Bounds the work where everything overlaps.
+    LeafChoice best_;
+    float best_cost_ = infinity;
+    float growth_to_beat_ = infinity;
+};
+
+}  // namespace
+
+void clear_tree(Hierarchy& tree) noexcept {
+    tree.root = tree.first_free_node = tree.first_free_leaf = no_index;
+    tree.node_count = tree.leaf_count = 0;
+    tree.unbounded_leaves.clear();
+}
+
+std::uint32_t allocate_leaf(Hierarchy& tree) {
+    std::uint32_t index = tree.first_free_leaf;
+    if (index == no_index) {
+        tree.leaves.reserve(tree.leaf_count + 1);
+        tree.lanes.reserve(tree.leaf_count + 1);
+        tree.ids.reserve(tree.leaf_count + 1);
+        index = tree.leaf_count++;
+    } else {
+        tree.first_free_leaf = tree.leaves[index].parent;
+    }
+    tree.leaves[index] = {};
+    return index;
+}
+
+Child make_node(Hierarchy& tree, std::span<const Child> children) {
+    std::uint32_t index = tree.first_free_node;
+    if (index == no_index) {
+        tree.nodes.reserve(tree.node_count + 1);
+        index = tree.node_count++;
+    } else {
+        tree.first_free_node = tree.nodes[index].parent;
+    }
+    tree.nodes[index].parent = no_index;
+    fill_node(tree, index, children);
+    return Child::node(index);
+}
+
+void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node) {
+    if (tree.root == no_index) {
+        tree.root = make_node(tree, std::array{Child::leaf(leaf)}).index();
+    } else {
+        attach(tree, Child::leaf(leaf), node == no_index ? tree.root : node);
+    }
+}
+
+void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept {
+    if (tree.leaves[leaf].unbounded) {
+        std::erase(tree.unbounded_leaves, leaf);
+    } else {
+        detach(tree, tree.leaves[leaf]);
+    }
+    tree.leaves[leaf] = {};
+    tree.leaves[leaf].parent = tree.first_free_leaf;
+    tree.first_free_leaf = leaf;
+}
+
+void widen(Hierarchy& tree, Child child, const Summary& added) noexcept {
+    Group* group = &tree.group(child);
+    while (overhang(group->summary.extent, added.extent) > 0 ||
+           !covers_traits(group->summary, added)) {
+        include(group->summary, added);
+        if (group->parent == no_index) return;
+        store_in_parent(tree, *group);
+        group = &tree.nodes[group->parent];
+    }
+}
+
+void tighten_ancestors(Hierarchy& tree, Child child, bool traits_changed) noexcept {
+    for (const Group* group = &tree.group(child); group->parent != no_index;
+         group = &tree.nodes[group->parent]) {
+        store_in_parent(tree, *group);
+        if (!tighten_node(tree, group->parent, traits_changed)) return;
+    }
+}
+
+LeafChoice choose_leaf(const Hierarchy& tree, const Extent& box, std::uint32_t except) noexcept {
+    if (tree.root == no_index) return {};
+    LeafSearch search(tree, box, except);
+    search.visit(tree.nodes[tree.root]);
+    return search.best();
+}
+
+}  // namespace sightline

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "scene/hierarchy.hpp"
+
+// The nodes of a Hierarchy, and how leaves hang from them. It is kept as an R-tree is (Guttman,
+// "R-Trees: A Dynamic Index Structure for Spatial Searching", 1984). Each summary covers those of
+// its children.
+
+namespace sightline {
+
+/// Forgets every node and leaf, and keeps their memory.
+void clear_tree(Hierarchy& tree) noexcept;
+
+/// An empty leaf that hangs nowhere.
+std::uint32_t allocate_leaf(Hierarchy& tree);
+
+/// A node over these children, which hangs nowhere.
+Child make_node(Hierarchy& tree, std::span<const Child> children);
+
+/// Hangs a leaf from a node, or with `no_index` from the root. Full nodes are split.
+void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node);
+
+/// Takes a leaf out of the tree, or out of the unbounded ones, and frees it.
+void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept;
+
+/// Makes the summaries of a child and its ancestors cover `added`.
+void widen(Hierarchy& tree, Child child, const Summary& added) noexcept;
+
+/// Passes a tighter summary of `child` up the tree. Layers and margins cost more to gather, so say
+/// whether they changed.
+void tighten_ancestors(Hierarchy& tree, Child child, bool traits_changed) noexcept;
+
+struct LeafChoice {
+    std::uint32_t leaf = no_index;
+    float growth = 0;  ///< Of its girth.
+};
+
+/// The leaf that suits a box best: one that grows little, is small and has room. None if the tree
+/// has no leaf but `except`.
+LeafChoice choose_leaf(const Hierarchy& tree, const Extent& box,
+                       std::uint32_t except = no_index) noexcept;
+
+}  // namespace sightline

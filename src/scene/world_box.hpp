@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "geometry/view_setup.hpp"
+#include "scene/scene_data.hpp"
+
+namespace sightline {
+
+/// Bounds that reach past this are not trusted, so that float sums of trusted ones stay finite.
+inline constexpr double farthest_trusted = 1e30;
+
+/// `SceneData::world_box` without the scale, for the loops that do not need it.
+inline WorldBox place_box(const OrientedBox& local, const InstanceRecord& instance) noexcept {
+    const std::array<float, 9>& basis = instance.transform.basis;
+    WorldBox box;
+    Vec3 farthest_vertex;
+    for (int axis = 0; axis < 3; ++axis) {
+        farthest_vertex[axis] = std::abs(local.centre[axis]) + std::abs(local.half_axes[0][axis]) +
+                                std::abs(local.half_axes[1][axis]) +
+                                std::abs(local.half_axes[2][axis]);
+    }
+    float reach = 0;
+    double distance = 0;
+    for (int row = 0; row < 3; ++row) {
+        const float x = basis[row];
+        const float y = basis[3 + row];
+        const float z = basis[6 + row];
+        box.centre[row] = instance.transform.position[row] +
+                          (double{x} * local.centre[0] + double{y} * local.centre[1] +
+                           double{z} * local.centre[2]);
+        for (int axis = 0; axis < 3; ++axis) {
+            const Vec3& half = local.half_axes[axis];
+            box.half_axes[axis][row] = x * half[0] + y * half[1] + z * half[2];
+        }
+        reach += std::abs(x) * farthest_vertex[0] + std::abs(y) * farthest_vertex[1] +
+                 std::abs(z) * farthest_vertex[2];
+        distance += std::abs(box.centre[row]);
+    }
+    box.slack = reach * static_cast<float>(host_rounding);
+    box.trusted = distance + reach < farthest_trusted && !instance.flags.always_drawn;
+    return box;
+}
+
+/// The axis-aligned box around an instance, with its slack.
+struct AlignedBox {
+    DVec3 centre{};
+    Vec3 half{};
+    bool exact = false;  ///< The instance's own box is axis-aligned.
+    bool trusted = false;
+};
+
+inline AlignedBox aligned_box(const SceneData& scene, const InstanceRecord& instance) noexcept {
+    const WorldBox world = place_box(scene.local_box(instance), instance);
+    AlignedBox box{.centre = world.centre, .half = {world.slack, world.slack, world.slack}};
+    float off_axis = 0;
+    for (const Vec3& half : world.half_axes) {
+        const Vec3 size{std::abs(half[0]), std::abs(half[1]), std::abs(half[2])};
+        for (int axis = 0; axis < 3; ++axis) box.half[axis] += size[axis];
+        off_axis += size[0] + size[1] + size[2] - std::max(std::max(size[0], size[1]), size[2]);
+    }
+    box.exact = off_axis <= world.slack;
+    box.trusted = world.trusted;
+    return box;
+}
+
+}  // namespace sightline

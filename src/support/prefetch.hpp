@@ -1,0 +1,22 @@
+#pragma once
+
+#include <hwy/cache_control.h>
+
+#include <cstddef>
+
+namespace sightline {
+
+/// Starts loading every cache line of `object`.
+template <typename Object>
+void prefetch(const Object& object) noexcept {
+    constexpr std::size_t line = 64;
+    const char* bytes = reinterpret_cast<const char*>(&object);
+    for (std::size_t offset = 0; offset < sizeof(Object); offset += line) {
+        hwy::Prefetch(bytes + offset);
+    }
+    if (alignof(Object) < line && sizeof(Object) > alignof(Object)) {
+        hwy::Prefetch(bytes + sizeof(Object) - 1);
+    }
+}
+
+}  // namespace sightline
