@@ -26,6 +26,10 @@ struct CpuOptions {
     bool back_off = true;
     /// Off to let only the occluders of `set_occluders` hide anything.
     bool automatic_occluders = true;
+    /// Takes instances whose edges coincide exactly in the world, such as the panels of a wall, to
+    /// leave no gap. Where their transforms differ, a GPU's rounding can open a stray pixel on the
+    /// joint; turn this off to keep what could show through such a pixel.
+    bool seal_joints = true;
     /// The bits of the host's depth buffer: 16, 24, or 32 for floats. What could tie with its
     /// occluder after rounding to them is kept. 24 is safe for 32 as well.
     std::uint32_t depth_bits = 24;
@@ -44,22 +48,6 @@ struct Occluder {
     Transform transform{};
     std::uint32_t layers = ~0U;
     bool two_sided = false;
-};
-
-/// What a point light reaches.
-struct SphereVolume {
-    DVec3 centre{};
-    float radius = 0;
-    std::uint32_t layers = ~0U;
-};
-
-/// What a spot light reaches: the points within `range` of the apex and `half_angle` of the axis.
-struct ConeVolume {
-    DVec3 apex{};
-    Vec3 direction{0, 0, -1};  ///< Of any length.
-    float range = 0;
-    float half_angle = 0;  ///< Radians, from 0 to pi.
-    std::uint32_t layers = ~0U;
 };
 
 /// One view's frame.
@@ -98,8 +86,10 @@ public:
 
     /// The ids of the instances that may touch the volume. They are valid until the next cull of a
     /// volume, and the views' results stay as they are.
-    Result<std::span<const std::uint32_t>> cull(const SphereVolume& sphere) noexcept;
-    Result<std::span<const std::uint32_t>> cull(const ConeVolume& cone) noexcept;
+    Result<std::span<const std::uint32_t>> cull(const SphereVolume& sphere,
+                                                std::uint32_t layers = ~0U) noexcept;
+    Result<std::span<const std::uint32_t>> cull(const ConeVolume& cone,
+                                                std::uint32_t layers = ~0U) noexcept;
 
     /// Empty for a view that the last cull did not have.
     [[nodiscard]] std::span<const std::uint32_t> visible(std::uint32_t view = 0) const noexcept;
