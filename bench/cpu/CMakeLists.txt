@@ -1,0 +1,11 @@
+set(SIGHTLINE_BENCH_PEER "" CACHE FILEPATH
+    "A library that defines make_peer (bench/cpu/contender.hpp), to measure beside the CPU culler")
+
+add_executable(sightline_occlusion_bench main.cpp measure.cpp workload.cpp
+    ${PROJECT_SOURCE_DIR}/tools/renderer/stage.cpp ${PROJECT_SOURCE_DIR}/tools/renderer/camera.cpp)
+sightline_configure(sightline_occlusion_bench)
+target_link_libraries(sightline_occlusion_bench PRIVATE sightline::core sightline_loader)
+if(SIGHTLINE_BENCH_PEER)
+    target_compile_definitions(sightline_occlusion_bench PRIVATE SIGHTLINE_HAS_PEER)
+    target_link_libraries(sightline_occlusion_bench PRIVATE ${SIGHTLINE_BENCH_PEER})
+endif()

@@ -13,5 +13,6 @@ inline constexpr std::uint32_t clustered_triangles = 1U << 24;  ///< In a mesh.
 inline constexpr std::uint32_t views = 256;                     ///< In a call.
 inline constexpr std::uint32_t clip_planes = 6;                 ///< In a view.
 inline constexpr std::uint32_t pixels = 16384;                  ///< Along a side of a viewport.
+inline constexpr std::uint32_t threads = 1024;                  ///< Of a CPU culler.
 
 }  // namespace sightline::limits

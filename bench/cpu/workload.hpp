@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "loader/model.hpp"
+#include "sightline/view.hpp"
+
+namespace sightline::bench {
+
+/// A row of `paths.tsv`.
+struct PathEntry {
+    std::string name;
+    std::string scene;
+    double near_distance = 0;
+    double far_distance = 0;
+};
+
+/// What ray tracing found in one frame.
+struct Truth {
+    std::vector<std::uint32_t> visible;
+    double floor_triangles = 0;  ///< Those that a perfect test of boxes keeps.
+};
+
+struct Walk {
+    std::vector<View> views;
+    std::map<std::size_t, Truth> truths;  ///< By frame, for some frames.
+    bool moves_instances = false;         ///< A tenth of them sway in every frame.
+};
+
+std::vector<PathEntry> read_paths(const std::filesystem::path& folder);
+
+/// Plays the path `speed` times, taking every `speed`th frame, back and forth.
+Walk read_walk(const std::filesystem::path& folder, const PathEntry& path, std::size_t speed);
+
+/// The same route half a step on, backwards, and looking a quarter turn to the side. No setting of
+/// the culler was chosen on these frames.
+Walk read_sideways_walk(const std::filesystem::path& folder, const PathEntry& path);
+
+}  // namespace sightline::bench

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "cpu/occlusion/depth_buffer.hpp"
+#include "cpu/occlusion/screen_shapes.hpp"
+
+/// The SIMD work on a depth buffer. Every target gives the same bits: none fuses a multiplication
+/// with an addition or approximates a division.
+namespace sightline {
+
+/// The rows of blocks `first`, `first + step` and so on. Threads may draw different bands at once.
+struct Band {
+    int first = 0;
+    int step = 1;
+};
+
+/// Draws the polygons in order, best the nearest first. Sets each one's entry of `improved` to
+/// whether it brought some pixel of the band nearer.
+void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons, Band band,
+                   std::uint8_t* improved) noexcept;
+
+/// Whether all tiles that the rectangle touches are nearer than `nearest`.
+bool hides_rect(const DepthBuffer& buffer, const PixelRect& rect, float nearest) noexcept;
+
+/// Whether each pixel inside both the rectangle and the outline is nearer than the box there.
+bool hides_faces(const DepthBuffer& buffer, const PixelRect& rect, float nearest,
+                 const BoxFaces& faces) noexcept;
+
+/// Axis-aligned boxes by axis, in arrays that are aligned and padded to `max_lanes`, and how to
+/// project them.
+struct BoxGroup {
+    std::array<const float*, 3> centres;
+    std::array<const float*, 3> halves;
+    std::array<std::array<float, 4>, 4> to_screen;  ///< By column, from the boxes' own origin.
+    /// A box grows by `padding + relative_padding * (its distance from that origin)`.
+    float padding, relative_padding;
+    float reach_pixels;  ///< Its rectangle grows by this,
+    float depth_step;    ///< and its nearness by this.
+};
+
+/// Where the boxes of a group lie on screen. One that reaches behind the eye fills the viewport.
+struct ScreenBoxes {
+    static constexpr int size = 64;
+
+    alignas(32) std::array<std::int32_t, size> left, top, right, bottom, centre_x, centre_y;
+    alignas(32) std::array<float, size> nearest, centre_nearness;
+
+    [[nodiscard]] PixelRect rect(std::uint32_t lane) const noexcept {
+        return {left[lane], top[lane], right[lane], bottom[lane]};
+    }
+};
+
+/// Projects the boxes of `lanes`, and returns those whose rectangle is not hidden.
+std::uint64_t cull_rects(const DepthBuffer& buffer, const BoxGroup& group, std::uint64_t lanes,
+                         ScreenBoxes& boxes) noexcept;
+
+}  // namespace sightline

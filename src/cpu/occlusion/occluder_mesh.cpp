@@ -1,0 +1,176 @@
+#include "cpu/occlusion/occluder_mesh.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <glm/geometric.hpp>
+#include <limits>
+#include <utility>
+
+#include "geometry/view_setup.hpp"
+
+namespace sightline {
+namespace {
+
+constexpr int area_step_shift = 22;  // Keeps a float's exponent and one more bit.
+constexpr std::uint32_t area_steps = 512;
+
+template <typename To, typename From>
+To bits_as(const From& from) {
+    To to;
+    std::memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+std::uint32_t area_step(float area) {
+    return bits_as<std::uint32_t>(area) >> area_step_shift;
+}
+
+/// Of the position, since many meshes repeat a vertex for each face that it is in.
+std::uint32_t hash_of(const Vec3& position) {
+    const auto bits = bits_as<std::array<std::uint32_t, 3>>(position);
+    const std::uint64_t sum = bits[0] * 0x9E3779B97F4A7C15U + bits[1] * 0xC2B2AE3D27D4EB4FU +
+                              bits[2] * 0xD6E8FEB86659FD93U;
+    return static_cast<std::uint32_t>(sum >> 44);
+}
+
+/// Whether the outline turns clearly toward the inside. At a straight corner, each of the two
+/// edges would keep the other from being joined to its neighbour.
+bool turns_inward(const glm::dvec3& incoming, const glm::dvec3& outgoing,
+                  const glm::dvec3& normal) {
+    constexpr double least_sine = 0.1;
+    const double turn = glm::dot(glm::cross(incoming, outgoing), normal);
+    return turn > 0 && turn * turn > least_sine * least_sine * glm::dot(incoming, incoming) *
+                                         glm::dot(outgoing, outgoing) * glm::dot(normal, normal);
+}
+
+}  // namespace
+
+std::uint32_t OccluderMesh::count_at_least(float area) const noexcept {
+    const auto end = std::partition_point(polygons.begin(), polygons.end(),
+                                          [&](const Polygon& one) { return one.area >= area; });
+    return static_cast<std::uint32_t>(end - polygons.begin());
+}
+
+OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level) {
+    positions_ = level.positions;
+    drafts_.clear();
+    const std::vector<std::uint32_t>& indices = level.indices;
+    for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
+        add_triangle({indices[first], indices[first + 1], indices[first + 2]});
+    }
+    return sort_drafts();
+}
+
+glm::dvec3 OccluderMeshBuilder::position(std::uint32_t vertex) const {
+    const Vec3& point = positions_[vertex];
+    return {point[0], point[1], point[2]};
+}
+
+void OccluderMeshBuilder::add_triangle(const Triangle& triangle) {
+    const glm::dvec3 first = position(triangle[0]);
+    const glm::dvec3 normal =
+        glm::cross(position(triangle[1]) - first, position(triangle[2]) - first);
+    const double area = glm::length(normal) / 2;
+    if (!(area > 0 && area < std::numeric_limits<float>::max() / OccluderMesh::max_corners)) return;
+
+    const Triangle hashes{hash_of(positions_[triangle[0]]), hash_of(positions_[triangle[1]]),
+                          hash_of(positions_[triangle[2]])};
+    const auto recent = [&](int from, int to) -> std::uint32_t& {
+        return recent_edges_[(hashes[from] * 3 + hashes[to]) % recent_edges_.size()];
+    };
+
+    auto owner = static_cast<std::uint32_t>(drafts_.size());
+    for (int edge = 0; edge < 3; ++edge) {
+        const int next = (edge + 1) % 3;
+        const std::uint32_t other = recent(next, edge) - drafts_before_;
+        if (other < drafts_.size() && try_to_extend(drafts_[other], triangle[next], triangle[edge],
+                                                    triangle[(edge + 2) % 3])) {
+            owner = other;
+            break;
+        }
+    }
+    if (owner == drafts_.size()) {
+        drafts_.push_back({{triangle[0], triangle[1], triangle[2]}, normal, 0, 3});
+    }
+    drafts_[owner].area += static_cast<float>(area);
+    recent(0, 1) = recent(1, 2) = recent(2, 0) = owner + drafts_before_;
+}
+
+bool OccluderMeshBuilder::try_to_extend(Draft& draft, std::uint32_t from, std::uint32_t to,
+                                        std::uint32_t apex) const {
+    const std::uint32_t count = draft.corner_count;
+    const glm::dvec3 start = position(from);
+    const glm::dvec3 tip = position(apex);
+    // Flat to within the rounding that every vertex is allowed anyway.
+    constexpr double flatness = host_rounding / 4;
+    const double height = glm::dot(tip - position(draft.corners[0]), draft.normal);
+    if (count == OccluderMesh::max_corners ||
+        height * height >
+            flatness * flatness * glm::dot(tip, tip) * glm::dot(draft.normal, draft.normal)) {
+        return false;
+    }
+
+    const auto corner = [&](std::uint32_t index) {
+        return draft.corners[index < count ? index : index - count];
+    };
+    std::uint32_t edge = 0;
+    while (positions_[corner(edge)] != positions_[from]) {
+        if (++edge == count) return false;
+    }
+    if (positions_[corner(edge + 1)] != positions_[to]) return false;
+
+    const glm::dvec3 end = position(to);
+    if (!turns_inward(start - position(corner(edge + count - 1)), tip - start, draft.normal) ||
+        !turns_inward(end - tip, position(corner(edge + 2)) - end, draft.normal) ||
+        !turns_inward(tip - start, end - tip, draft.normal)) {
+        return false;
+    }
+    for (std::uint32_t index = count; index > edge + 1; --index) {
+        draft.corners[index] = draft.corners[index - 1];
+    }
+    draft.corners[edge + 1] = apex;
+    ++draft.corner_count;
+    return true;
+}
+
+OccluderMesh OccluderMeshBuilder::sort_drafts() {
+    OccluderMesh mesh;
+    if (drafts_.empty()) return mesh;
+    drafts_before_ += static_cast<std::uint32_t>(drafts_.size());
+
+    std::array<std::uint32_t, area_steps> places{};
+    std::uint32_t least_step = area_steps;
+    std::uint32_t greatest_step = 0;
+    std::size_t corner_count = 0;
+    for (const Draft& draft : drafts_) {
+        const std::uint32_t step = area_step(draft.area);
+        ++places[step];
+        least_step = std::min(least_step, step);
+        greatest_step = std::max(greatest_step, step);
+        corner_count += draft.corner_count;
+    }
+    std::uint32_t place = 0;
+    for (std::uint32_t step = greatest_step + 1; step-- > least_step;) {
+        place += std::exchange(places[step], place);
+    }
+    order_.resize(drafts_.size());
+    for (std::uint32_t index = 0; index < drafts_.size(); ++index) {
+        order_[places[area_step(drafts_[index].area)]++] = index;
+    }
+
+    mesh.polygons.reserve(drafts_.size());
+    mesh.corners.resize(corner_count + OccluderMesh::max_corners);
+    std::uint32_t first_corner = 0;
+    for (const std::uint32_t index : order_) {
+        const Draft& draft = drafts_[index];
+        mesh.polygons.push_back({bits_as<float>(area_step(draft.area) << area_step_shift),
+                                 first_corner, draft.corner_count});
+        // A copy of fixed size is faster, and the next polygon overwrites the excess.
+        std::memcpy(&mesh.corners[first_corner], draft.corners.data(), sizeof draft.corners);
+        first_corner += draft.corner_count;
+    }
+    return mesh;
+}
+
+}  // namespace sightline

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <span>
+#include <vector>
+
+#include "scene/scene_data.hpp"
+
+namespace sightline {
+
+/// One level's triangles, joined where they form a flat convex polygon. Every corner and outer
+/// edge is one of the host's, so a polygon covers exactly what its triangles cover.
+struct OccluderMesh {
+    static constexpr std::uint32_t max_corners = 8;
+
+    struct Polygon {
+        float area;  ///< Rounded down to one of two steps in each octave.
+        std::uint32_t first_corner;
+        std::uint32_t corner_count;
+    };
+
+    std::vector<Polygon> polygons;       ///< The largest first.
+    std::vector<std::uint32_t> corners;  ///< Into the level's positions.
+
+    [[nodiscard]] std::uint32_t count_at_least(float area) const noexcept;
+};
+
+/// Builds one mesh after another with the same working memory.
+class OccluderMeshBuilder {
+public:
+    /// Leaves out the triangles that have no area or are not finite.
+    OccluderMesh build(const LevelRecord& level);
+
+private:
+    using Triangle = std::array<std::uint32_t, 3>;
+
+    struct Draft {
+        std::array<std::uint32_t, OccluderMesh::max_corners> corners;
+        glm::dvec3 normal;  ///< Of its first triangle, as long as twice that one's area.
+        float area;
+        std::uint32_t corner_count;
+    };
+
+    void add_triangle(const Triangle& triangle);
+    [[nodiscard]] bool try_to_extend(Draft& draft, std::uint32_t from, std::uint32_t to,
+                                     std::uint32_t apex) const;
+    [[nodiscard]] glm::dvec3 position(std::uint32_t vertex) const;
+    [[nodiscard]] OccluderMesh sort_drafts();
+
+    std::span<const Vec3> positions_;
+    std::vector<Draft> drafts_;
+    std::vector<std::uint32_t> order_;
+    /// The draft that last had an edge with each hash. The triangles of a face come close together
+    /// in nearly every mesh, so this finds what a full adjacency would at a fraction of its cost.
+    std::array<std::uint32_t, 2048> recent_edges_{};
+    /// Drafts are numbered on from mesh to mesh, so that the table need not be cleared.
+    std::uint32_t drafts_before_ = 1;
+};
+
+}  // namespace sightline

@@ -1,0 +1,74 @@
+#include "cpu/occlusion/screen_space.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace sightline {
+namespace {
+
+double normal_length(const glm::dvec4& plane) {
+    return glm::length(glm::dvec3(plane));
+}
+
+float find_reach(const View& view, const CpuOptions& options) {
+    const float to_samples = view.samples > 1 ? 0.5F : 0.0F;
+    const float snap = std::ldexp(1.0F, -static_cast<int>(options.subpixel_bits));
+    const double largest_coordinate =
+        std::max(view.viewport.x + view.viewport.width, view.viewport.y + view.viewport.height) +
+        ScreenSpace::guard_pixels;
+    return to_samples + snap + static_cast<float>(largest_coordinate * host_rounding);
+}
+
+float find_depth_step(const View& view, const CpuOptions& options) {
+    constexpr std::uint32_t float_bits = 32;
+    const float format_step = options.depth_bits == float_bits
+                                  ? 0.0F
+                                  : std::ldexp(1.5F, -static_cast<int>(options.depth_bits));
+    // In any other convention, distant depths are differences of numbers close to 1.
+    const bool depth_is_nearness =
+        view.clip.reversed_depth && view.clip.depth_range == DepthRange::zero_to_one;
+    return format_step + (depth_is_nearness ? 0.0F : static_cast<float>(host_rounding));
+}
+
+}  // namespace
+
+ScreenSpace::ScreenSpace(const View& view, const ViewSetup& setup,
+                         const CpuOptions& options) noexcept
+    : origin(view.origin[0], view.origin[1], view.origin[2]),
+      eye(setup.eye),
+      width(static_cast<int>(view.viewport.width)),
+      height(static_cast<int>(view.viewport.height)),
+      reach_pixels(find_reach(view, options)),
+      depth_step(find_depth_step(view, options)),
+      depth_tolerance(view.depth_tolerance),
+      min_pixels(view.min_pixels),
+      magnitude(setup.magnitude),
+      pixels_per_unit(setup.pixels_per_unit) {
+    glm::dmat4 rows = glm::transpose(setup.to_screen);
+    const glm::dvec4 w = rows[3];
+    for (int axis = 0; axis < 2; ++axis) {
+        rows[axis] -= w * 0.5;
+        const double side = axis == 0 ? width : height;
+        for (const glm::dvec4& plane :
+             {rows[axis] + w * guard_pixels, w * (side + guard_pixels) - rows[axis]}) {
+            planes[plane_count++] = plane / normal_length(plane);
+            pixel_gain = std::max(pixel_gain, normal_length(plane));
+        }
+    }
+    // Also for a host that clamps depth: leaving out part of an occluder is always safe.
+    planes[plane_count++] = (w - rows[2]) / normal_length(w - rows[2]);
+    for (std::uint32_t plane = setup.first_clip_plane; plane < setup.plane_count; ++plane) {
+        planes[plane_count++] = setup.planes[plane];
+    }
+    to_screen = glm::transpose(rows);
+    n_gain = normal_length(rows[2]);
+    w_gain = normal_length(w);
+
+    const int front_winding = glm::determinant(to_screen) > 0 ? 1 : -1;
+    if (view.culled_faces == CulledFaces::back) drawn_winding = front_winding;
+    if (view.culled_faces == CulledFaces::front) drawn_winding = -front_winding;
+}
+
+}  // namespace sightline

@@ -1,0 +1,90 @@
+#include "cpu/questions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "cpu/occlusion/box_tester.hpp"
+
+namespace sightline {
+namespace {
+
+/// The points within `radius` of a box, which covers both kinds of shape.
+struct RoundedBox {
+    glm::dvec3 centre;
+    glm::dvec3 half;
+    double radius;
+};
+
+RoundedBox to_rounded_box(const Box& box) {
+    const glm::dvec3 min = glm::make_vec3(box.min.data());
+    const glm::dvec3 max = glm::make_vec3(box.max.data());
+    return {(min + max) * 0.5, glm::abs(max - min) * 0.5, 0};
+}
+
+RoundedBox to_rounded_box(const Sphere& sphere) {
+    return {glm::make_vec3(sphere.centre.data()), glm::dvec3(0), std::abs(sphere.radius)};
+}
+
+bool in_frustum(const ViewFrustum& frustum, const RoundedBox& shape) {
+    const double reach =
+        shape.radius + frustum.rounding_at(glm::abs(shape.centre) + shape.half + shape.radius);
+    const ViewFrustum::Planes& planes = frustum.planes;
+    bool inside = true;
+    for_each_lane(frustum.all_planes, [&](std::uint32_t index) {
+        const glm::dvec3 normal(planes[index]);
+        const double distance = glm::dot(normal, shape.centre) + planes[index].w;
+        // Written so that a NaN stays inside.
+        inside &= !(distance + glm::dot(glm::abs(normal), shape.half) + reach < 0);
+    });
+    return inside;
+}
+
+template <typename Shape>
+void test_in_groups(const ViewCuller& view, std::span<const Shape> shapes,
+                    std::span<std::uint8_t> answers) {
+    const bool has_pixels = view.screen().width != 0 && view.screen().height != 0;
+    BoxLanes<leaf_size> boxes{};
+    for (std::size_t first = 0; first < shapes.size(); first += leaf_size) {
+        const std::size_t count = std::min<std::size_t>(leaf_size, shapes.size() - first);
+        LaneMask shown = 0;
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            const RoundedBox shape = to_rounded_box(shapes[first + lane]);
+            shown |= LaneMask{has_pixels && in_frustum(view.frustum(), shape)} << lane;
+            for (int axis = 0; axis < 3; ++axis) {
+                boxes.centre[axis][lane] = static_cast<float>(shape.centre[axis]);
+                boxes.half[axis][lane] = static_cast<float>(shape.half[axis] + shape.radius);
+            }
+        }
+        if (view.depth() != nullptr) {
+            shown = BoxTester(view.screen(), *view.depth()).test_boxes(boxes, shown);
+        }
+        for (std::size_t lane = 0; lane < count; ++lane) answers[first + lane] = shown >> lane & 1;
+    }
+}
+
+}  // namespace
+
+void test_shapes(const ViewCuller& view, std::span<const Box> boxes,
+                 std::span<std::uint8_t> answers) noexcept {
+    test_in_groups(view, boxes, answers);
+}
+
+void test_shapes(const ViewCuller& view, std::span<const Sphere> spheres,
+                 std::span<std::uint8_t> answers) noexcept {
+    test_in_groups(view, spheres, answers);
+}
+
+void copy_depth(const ViewCuller& view, std::span<float> depths) noexcept {
+    const DepthBuffer* buffer = view.depth();
+    auto depth = depths.begin();
+    for (int y = 0; y < view.screen().height; ++y) {
+        for (int x = 0; x < view.screen().width; ++x) {
+            const float nearness = buffer == nullptr ? 0 : buffer->nearness(x, y);
+            // One step makes up for a subtraction that rounded toward the eye.
+            *depth++ = view.reversed_depth() ? nearness : std::min(1 - nearness + 0x1p-24F, 1.0F);
+        }
+    }
+}
+
+}  // namespace sightline

@@ -1,0 +1,98 @@
+#include "cpu/view_culler.hpp"
+
+#include "support/errors.hpp"
+
+namespace sightline {
+namespace {
+
+/// After this many frames in which nothing changed, the result is final and is used again.
+constexpr std::uint32_t frames_to_settle = 3;
+
+}  // namespace
+
+void ViewCuller::aim(const View& view, const CpuOptions& options) {
+    setup_ = value_or_throw(set_up_view(view));
+    frustum_ = ViewFrustum(view, setup_);
+    const ScreenSpace screen(view, setup_, options);
+    if (screen != screen_ || view.layers != view_.layers || view.near_plane != view_.near_plane ||
+        view.level_error_pixels != view_.level_error_pixels) {
+        frames_at_rest_ = frames_unchanged_ = 0;
+    }
+    screen_ = screen;
+    view_ = view;
+    view_.clip_planes = {};
+}
+
+bool ViewCuller::wants_occlusion() const noexcept {
+    return view_.occlusion && screen_.width != 0 && screen_.height != 0 && !back_off_.suspended();
+}
+
+bool ViewCuller::is_plain(const SharedCullState& shared) const noexcept {
+    return !wants_occlusion() && ViewResults::needs_only_ids(*shared.scene, shared.options);
+}
+
+IdList ViewCuller::start_plain(const SceneData& scene) {
+    frames_at_rest_ = frames_unchanged_ = 0;
+    return results_.start(scene);
+}
+
+void ViewCuller::finish_plain(const IdList& list) noexcept {
+    results_.finish(list);
+    end_frame_without_occlusion();
+}
+
+void ViewCuller::end_frame_without_occlusion() noexcept {
+    has_depth_ = false;
+    counters_ = {.backed_off = view_.occlusion && back_off_.suspended()};
+    if (counters_.backed_off) back_off_.rest(results_.ids().size());
+}
+
+void ViewCuller::cull(SharedCullState& shared) {
+    const FrameView frame{*shared.scene, shared.library, shared.options, shared.workers,
+                          view_,         setup_,         frustum_,       screen_};
+    shared.visits.clear();
+    // Room to spare, since moving instances split a leaf now and then.
+    const std::size_t leaves = frame.scene.hierarchy.leaf_count;
+    if (shared.visits.capacity() < leaves) shared.visits.reserve(2 * leaves);
+
+    if (wants_occlusion()) {
+        cull_by_occlusion(frame, shared);
+    } else {
+        cull_by_frustum(frame, shared);
+    }
+}
+
+void ViewCuller::cull_by_frustum(const FrameView& frame, SharedCullState& shared) {
+    frames_at_rest_ = frames_unchanged_ = 0;
+    walk_leaves(frame.scene, frustum_, every_child, [&](std::uint32_t leaf, PlaneMask crossed) {
+        shared.visits.push_back({leaf, crossed, test_leaf(frame.scene, frustum_, leaf, crossed)});
+        return true;
+    });
+    results_.fill(frame, shared.visits, shared.sort_entries);
+    end_frame_without_occlusion();
+}
+
+void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shared) {
+    shared.library.update(frame.scene);
+    if (library_version_ != shared.library.version()) frames_unchanged_ = 0;
+    library_version_ = shared.library.version();
+    if (frames_unchanged_ == frames_to_settle) {
+        counters_ = {};
+        return;
+    }
+
+    if (!shared.occlusion) shared.occlusion.emplace(shared.workers.threads());
+    // A scene that changes in every frame never settles, so it is thorough only when the camera
+    // stops. A frame that follows a change is not, in case the next brings another.
+    const bool settling =
+        frames_unchanged_ != 0 || (frames_at_rest_ != 0 && frames_at_rest_ < frames_to_settle);
+    counters_ = cull_occluded(frame, settling ? Effort::thorough : Effort::spread, history_,
+                              *shared.occlusion, buffer_, shared.visits);
+    has_depth_ = true;
+    results_.fill(frame, shared.visits, shared.sort_entries);
+    ++frames_unchanged_;
+    frames_at_rest_ = std::min(frames_at_rest_ + 1, frames_to_settle);
+    if (frame.options.back_off) back_off_.review(frame, shared.visits, counters_);
+}
+
+}  // namespace sightline
