@@ -1,1 +1,1 @@
-target_sources(sightline_core PRIVATE view_setup.cpp)
+target_sources(sightline_core PRIVATE frustum.cpp view_setup.cpp)

@@ -50,10 +50,11 @@ std::optional<Error> find_fault(const View& view) {
     return std::nullopt;
 }
 
-void add_plane(ViewSetup& setup, const glm::dvec4& plane) {
+void add_plane(ViewSetup& setup, const glm::dvec4& plane, double moved_out) {
     const double length = glm::length(glm::dvec3(plane));
     // An infinite projection's far plane has no normal, and rejects nothing.
-    if (length > std::abs(plane.w) * 1e-30) setup.planes[setup.plane_count++] = plane / length;
+    if (length <= std::abs(plane.w) * 1e-30) return;
+    setup.planes[setup.plane_count++] = plane / length + glm::dvec4(0, 0, 0, moved_out);
 }
 
 }  // namespace
@@ -83,12 +84,25 @@ Result<ViewSetup> set_up_view(const View& view) noexcept {
     const double height = std::max(view.viewport.height, 1U);
     setup.to_screen = glm::transpose(glm::dmat4(x * width, y * height, nearness, w));
 
-    for (const glm::dvec4& side : {x, w - x, y, w - y}) add_plane(setup, side);
-    if (view.near_plane) add_plane(setup, w - nearness);
-    // A host compares z with w in floats, which decides far beyond a distant far plane.
+    const auto offset_of = [](const glm::dvec4& row) {
+        const double length = glm::length(glm::dvec3(row));
+        return length > 0 ? std::abs(row.w) / length : 0;
+    };
+    setup.magnitude = std::max({glm::length(glm::dvec3(glm::inverse(to_eye)[3])),
+                                offset_of(rows[0]), offset_of(rows[1]), offset_of(w)});
+
+    for (const glm::dvec4& side : {x, w - x, y, w - y}) add_plane(setup, side, 0);
+    if (setup.plane_count < 4) {
+        return Error(ErrorCode::invalid_argument, "the projection leaves a side of the view open");
+    }
+    // A host compares z with w in floats, and their rounding can outweigh a whole depth range: it
+    // decides far beyond a distant far plane, and before the near plane of a deep parallel view.
+    const double w_offset_error = glm::length(glm::dvec3(w)) * setup.magnitude;
+    const glm::dvec4 w_error = (w + glm::dvec4(0, 0, 0, w_offset_error)) * host_rounding;
+    if (view.near_plane) add_plane(setup, w - nearness + w_error, 0);
     const bool far_is_exact =
         view.clip.reversed_depth && view.clip.depth_range == DepthRange::zero_to_one;
-    add_plane(setup, far_is_exact ? nearness : nearness + w * host_rounding);
+    add_plane(setup, far_is_exact ? nearness : nearness + w_error, view.depth_tolerance);
     setup.first_clip_plane = setup.plane_count;
     for (const Plane& plane : view.clip_planes) {
         const glm::dvec3 normal = glm::make_vec3(plane.normal.data());
@@ -100,13 +114,6 @@ Result<ViewSetup> set_up_view(const View& view) noexcept {
     const glm::dvec4 eye = glm::inverse(setup.to_screen)[2];
     const bool parallel = glm::dvec3(w) == glm::dvec3(0) || eye.w == 0;
     setup.eye = parallel ? glm::dvec4(glm::normalize(glm::dvec3(eye)), 0) : eye / eye.w;
-
-    const auto offset_of = [](const glm::dvec4& row) {
-        const double length = glm::length(glm::dvec3(row));
-        return length > 0 ? std::abs(row.w) / length : 0;
-    };
-    setup.magnitude = std::max({glm::length(glm::dvec3(glm::inverse(to_eye)[3])),
-                                offset_of(rows[0]), offset_of(rows[1]), offset_of(w)});
 
     // Leaves out the part along w, so that an off-axis or jittered view has its centred scale.
     const glm::dvec3 forward = parallel ? glm::dvec3(0) : glm::normalize(glm::dvec3(w));

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <new>
+#include <type_traits>
 
 #include "sightline/result.hpp"
 
@@ -32,7 +33,7 @@ auto guarded(Body&& body) noexcept -> decltype(body()) {
 template <typename Value>
 Value value_or_throw(Result<Value> result) {
     if (!result) throw Error(result.error());
-    return *std::move(result);
+    if constexpr (!std::is_void_v<Value>) return *std::move(result);
 }
 
 }  // namespace sightline

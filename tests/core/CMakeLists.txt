@@ -1,0 +1,19 @@
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+
+sightline_add_tests(core_tests
+    SOURCES
+        allocations.cpp
+        culling_test.cpp
+        editing_test.cpp
+        geometry_test.cpp
+        oracle.cpp
+        scene_test.cpp
+        support.cpp
+    LIBRARIES sightline::core glm::glm hwy::hwy)
+# The hierarchy and its traversal are tested below the cullers.
+target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(NOT MSVC)
+    # These hold no assertions, and run for every instance on every frame.
+    set_source_files_properties(oracle.cpp support.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()

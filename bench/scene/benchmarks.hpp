@@ -1,0 +1,14 @@
+#pragma once
+
+// Each prints a Markdown table.
+
+namespace sightline::bench {
+
+void measure_build();
+void measure_moves();
+void measure_ageing();
+void measure_frustum();
+void measure_split_rules();
+void measure_several_views();
+
+}  // namespace sightline::bench
