@@ -79,7 +79,7 @@ struct BucketRange {
 /// One view's frame. Each cluster of a clustered instance counts as an instance.
 struct CullCounters {
     std::uint32_t groups_tested = 0;
-    std::uint32_t instances_tested = 0;  ///< Those in groups that passed.
+    std::uint32_t instances_tested = 0;   ///< Those in groups that passed.
     std::uint32_t culled_by_frustum = 0;  ///< Also by a clip plane, a layer or being hidden.
     std::uint32_t culled_by_size = 0;
     std::uint32_t culled_by_cone = 0;

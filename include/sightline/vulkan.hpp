@@ -59,6 +59,9 @@ struct VulkanBuffers {
     VkBuffer commands = VK_NULL_HANDLE;  ///< `DrawCommand`s.
     VkBuffer counts = VK_NULL_HANDLE;    ///< 32-bit words.
     VkBuffer ids = VK_NULL_HANDLE;       ///< 32-bit ids, as a vertex or a storage buffer.
+    VkDeviceSize command_bytes = 0;
+    VkDeviceSize count_bytes = 0;
+    VkDeviceSize id_bytes = 0;
 };
 
 /// Culls a scene in the host's command buffers. It never submits or waits. A frame is:

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "gpu/shaders/layout.h"
+
+namespace sightline::gpu {
+
+/// Names a buffer of one BufferStore. 0 names none, and a name is never used twice.
+using BufferId = std::uint64_t;
+
+enum class Memory : std::uint8_t {
+    device,
+    constants,  ///< Mapped. Small, written each frame and read by every workgroup.
+    upload,     ///< Mapped.
+    readback,   ///< Mapped.
+};
+
+/// The back end's buffers. Its functions throw `Error`.
+class BufferStore {
+public:
+    BufferStore() = default;
+    BufferStore(const BufferStore&) = delete;
+    BufferStore& operator=(const BufferStore&) = delete;
+    virtual ~BufferStore() = default;
+
+    virtual BufferId create(std::uint64_t bytes, Memory memory) = 0;
+    virtual std::byte* mapped(BufferId buffer) = 0;
+    /// Frees it once the frame that is being planned has finished.
+    virtual void retire(BufferId buffer) noexcept = 0;
+};
+
+enum class Shader : std::uint8_t {
+    apply_edits,
+    place_instances,
+    cull,
+    build_pyramid,
+    build_pyramid_multisampled,
+    test_faces,
+    test_faces_multisampled,
+    write_lists,
+};
+
+/// SPIR-V whose specialisation constant 0 takes the `with_` bits of layout.h.
+std::span<const std::uint32_t> spirv_of(Shader shader) noexcept;
+
+struct Program {
+    Shader shader = Shader::cull;
+    std::uint32_t variant = 0;
+    bool operator==(const Program&) const = default;
+};
+
+inline constexpr std::uint32_t no_depth = ~0U;
+
+struct Dispatch {
+    Program program{};
+    std::array<std::uint32_t, 3> workgroups{};
+    std::uint32_t depth_view = no_depth;  ///< Whose depth image it samples.
+    std::array<std::byte, 128> constants{};
+};
+
+struct Copy {
+    BufferId source = 0;
+    BufferId target = 0;
+    std::uint64_t target_offset = 0;
+    std::uint64_t bytes = 0;
+};
+
+struct Clear {
+    BufferId buffer = 0;
+};
+
+enum class Barrier : std::uint8_t {
+    begin_frame,  ///< After the last frame's passes and the host's use of its lists.
+    begin_late,   ///< After the host's writes to the depth images that the plan samples.
+    transfers,    ///< Copies and clears, before any later step.
+    dispatches,   ///< Before later dispatches.
+    lists_ready,  ///< Before the host's draws. The depth images go back to the host.
+    end_frame,    ///< Likewise, and before the host reads the report.
+};
+
+using Step = std::variant<Dispatch, Copy, Clear, Barrier>;
+using Bindings = std::array<BufferId, binding_count>;
+
+/// One phase of a frame, for a back end to run in order.
+struct PassPlan {
+    Bindings bindings{};  ///< All but `bind_transforms`, which is the host's.
+    std::vector<Step> steps;
+};
+
+/// What the planner needs to know of a device.
+struct DeviceLimits {
+    std::uint64_t max_buffer_bytes = 0;  ///< In one binding.
+    std::uint32_t max_workgroups = 0;    ///< Along x.
+    bool software = false;               ///< It runs a few workgroups at a time, on the CPU.
+};
+
+constexpr std::uint32_t divide_up(std::uint64_t value, std::uint32_t divisor) {
+    return static_cast<std::uint32_t>((value + divisor - 1) / divisor);
+}
+
+}  // namespace sightline::gpu

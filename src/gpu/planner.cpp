@@ -1,0 +1,394 @@
+#include "gpu/planner.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "gpu/scene_rows.hpp"
+#include "support/errors.hpp"
+
+namespace sightline::gpu {
+namespace {
+
+using Contents = BufferSet::Contents;
+
+// About what a large GPU runs at once. Software drivers pay for each workgroup instead.
+constexpr std::uint32_t wanted_cull_workgroups = 768;
+constexpr std::uint32_t wanted_software_cull_workgroups = 16;
+constexpr std::uint32_t face_workgroups = 1536;
+// Fewer could pass the 65,535 loop iterations after which Mesa's software drivers stop a shader.
+constexpr std::uint32_t software_face_workgroups = 512;
+
+std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features) {
+    if (options.layout == DrawLayout::unordered && options.combined_list) {
+        throw Error(ErrorCode::invalid_argument, "the combined list needs an ordered layout");
+    }
+    const bool compacts = features.draw_count && features.multi_draw && features.first_instance;
+    const bool unordered = options.layout == DrawLayout::unordered && compacts;
+    const bool separate =
+        !unordered && (options.layout != DrawLayout::instanced || !features.first_instance);
+    return (unordered ? with_unordered_draws : 0) | (separate ? with_separate_draws : 0) |
+           (compacts ? 0 : with_static_commands) | (features.first_instance ? 0 : with_static_ids) |
+           (options.tight_tests && !options.reprojection ? with_tight_tests : 0) |
+           (options.counters ? with_counters : 0) | (options.visible_bits ? with_visible_bits : 0) |
+           (options.combined_list ? with_combined_list : 0) |
+           (options.reprojection ? with_reprojection : 0);
+}
+
+bool asks_for_occlusion(const View& view) {
+    return view.occlusion && view.viewport.width != 0 && view.viewport.height != 0;
+}
+
+std::uint32_t tiles_of(const Viewport& viewport) {
+    return divide_up(viewport.width, tile_pixels) * divide_up(viewport.height, tile_pixels);
+}
+
+}  // namespace
+
+Planner::Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& options,
+                 const GpuFeatures& features, const DeviceLimits& limits,
+                 std::uint32_t frames_in_flight, BufferStore& store)
+    : scene_(std::move(scene)),
+      variant_(variant_of(options, features)),
+      backs_off_(options.back_off && options.counters && !options.reprojection),
+      limits_(limits),
+      buffers_(store, limits, frames_in_flight),
+      tables_(variant_, limits),
+      pending_(frames_in_flight) {
+    if (!scene_) throw Error(ErrorCode::invalid_argument, "the scene was moved from");
+}
+
+std::vector<Program> Planner::usual_programs() const {
+    const std::uint32_t late = variant_ | with_late_phase;
+    std::vector<Program> programs{{Shader::apply_edits},
+                                  {Shader::build_pyramid},
+                                  {Shader::cull, variant_},
+                                  {Shader::write_lists, variant_}};
+    if (!has(with_reprojection)) {
+        programs.insert(programs.end(), {{Shader::cull, late}, {Shader::write_lists, late}});
+    }
+    if (has(with_tight_tests)) programs.push_back({Shader::test_faces, late});
+    return programs;
+}
+
+template <typename Constants>
+void Planner::dispatch(Program program, std::uint32_t workgroups, std::uint32_t views,
+                       const Constants& constants, std::uint32_t depth_view) {
+    if (workgroups == 0) return;
+    const std::uint32_t rows = divide_up(workgroups, limits_.max_workgroups);
+    Dispatch step{.program = program,
+                  .workgroups = {divide_up(workgroups, rows), rows, views},
+                  .depth_view = depth_view};
+    static_assert(sizeof(constants) <= sizeof(step.constants));
+    std::memcpy(step.constants.data(), &constants, sizeof(constants));
+    if (!std::holds_alternative<Barrier>(plan_.steps.back())) {
+        plan_.steps.emplace_back(Barrier::dispatches);
+    }
+    plan_.steps.emplace_back(step);
+}
+
+const PassPlan& Planner::plan_early(std::span<const View> views,
+                                    const std::optional<TransformSource>& transforms) {
+    if (phase_ == Phase::late_due) {
+        throw Error(ErrorCode::out_of_order,
+                    "the last frame has no late phase: record one, or discard the frame");
+    }
+    if (views.empty()) throw Error(ErrorCode::invalid_argument, "a frame needs a view");
+    if (views.size() > limits::views) {
+        throw make_error(ErrorCode::limit, "%zu views are past the limit of %u", views.size(),
+                         limits::views);
+    }
+    if (const Result<void> committed = scene_->check_committed(); !committed) {
+        throw Error(committed.error());
+    }
+    new_setups_.clear();
+    for (const View& view : views) new_setups_.push_back(value_or_throw(set_up_view(view)));
+
+    ++frame_;
+    discardable_ = true;
+    try {
+        buffers_.begin_frame(frame_);
+        read_report();
+        tables_.update(*scene_, buffers_);
+        if (tables_.reads_transforms() && !transforms) {
+            throw Error(ErrorCode::invalid_argument,
+                        "an instance is flagged transform_on_gpu, but no transforms were given");
+        }
+        lay_out_buffers(static_cast<std::uint32_t>(views.size()));
+        start_views(views);
+        list_ranges();
+
+        plan_.steps.assign(1, Barrier::begin_frame);
+        const EditConstants edits{buffers_.plan_uploads(plan_)};
+        dispatch({Shader::apply_edits}, divide_up(edits.count, wide_workgroup), 1, edits);
+        if (tables_.reads_transforms() && transforms) plan_placing(*transforms);
+        plan_cull(0);
+        plan_lists(0, std::ranges::none_of(this->views(), [&](const ViewState& state) {
+                       return has_two_phases(state);
+                   }));
+    } catch (...) {
+        discard_frame();
+        throw;
+    }
+    phase_ =
+        std::ranges::any_of(views, asks_for_occlusion) ? Phase::late_due : Phase::late_optional;
+    return plan_;
+}
+
+void Planner::discard_frame() noexcept {
+    if (!discardable_) return;
+    discardable_ = false;
+    pending_[frame_ % pending_.size()].frame = 0;
+    --frame_;
+    phase_ = Phase::between_frames;
+    view_count_ = 0;
+    layout_ = {};
+    tables_.forget_uploads();
+}
+
+void Planner::read_report() {
+    PendingReport& pending = pending_[frame_ % pending_.size()];
+    if (pending.frame == 0 || !has(with_counters | with_visible_bits)) return;
+    report_.read(pending, buffers_.mapped(bind_report), has(with_counters));
+    for (std::size_t i = 0; i < report_.savings().size(); ++i) {
+        const FrameReport::Saving& saving = report_.savings()[i];
+        ViewState& state = views_[i];
+        if (pending.backed_off[i]) {
+            state.back_off.observe_rest(saving.in_frustum);
+        } else if (asks_for_occlusion(state.view)) {
+            const Viewport& viewport = state.view.viewport;
+            state.back_off.observe_test(saving.triangles, saving.in_frustum,
+                                        std::uint64_t{viewport.width} * viewport.height);
+        }
+    }
+}
+
+void Planner::lay_out_buffers(std::uint32_t view_count) {
+    const ListSizes& sizes = tables_.order().sizes();
+    const bool ordered = !has(with_unordered_draws);
+    CullConstants layout{
+        .view_capacity = std::max(layout_.view_capacity, view_count),
+        .block_count = sizes.blocks,
+        .block_shift = sizes.block_shift,
+        .range_count = static_cast<uint>(tables_.order().ranges().size()),
+        .commands_per_list = sizes.commands,
+        .ids_per_list = sizes.ids,
+        .lists_per_view = has(with_combined_list) ? 3U : 2U,
+        .visible_bits = ordered ? sizes.members : 0,
+        .visible_words = has(with_visible_bits) ? divide_up(scene_->instances.size(), 32) : 0,
+        .queue = scratch_block_counts + count_sets * sizes.blocks * 2,
+        .key_words = sizes.blocks << (sizes.block_shift - 5)};
+    layout.first_view_scratch = layout.visible_bits + layout.visible_words;
+    layout.key_bits = layout.queue + (has(with_tight_tests) ? queue_capacity : 0);
+    layout.marks_size = ordered ? layout.key_words + sizes.draws : 0;
+    layout.view_scratch_size = layout.key_bits + layout.marks_size * (layout.lists_per_view - 1);
+
+    const std::uint64_t views = layout.view_capacity;
+    const std::uint64_t lists = views * layout.lists_per_view;
+    const auto reserve_words = [&](uint binding, std::uint64_t words) {
+        buffers_.reserve(binding, words * sizeof(uint), Contents::dropped);
+    };
+    buffers_.reserve(bind_commands, lists * sizes.commands * sizeof(Command), Contents::dropped);
+    buffers_.reserve(bind_views, views * sizeof(ViewConstants), Contents::dropped);
+    reserve_words(bind_ids, lists * sizes.ids);
+    reserve_words(bind_counts, views * count_sets * layout.range_count);
+    reserve_words(bind_scratch, layout.first_view_scratch + views * layout.view_scratch_size);
+    reserve_words(bind_report, views * tally_count + layout.visible_words);
+    const std::uint64_t history_rows = std::max(tables_.leaf_count(), tables_.patch_count());
+    buffers_.reserve(bind_history, history_rows * views * sizeof(uvec4), Contents::kept_then_zeros);
+
+    if (layout.view_capacity != layout_.view_capacity) buffers_.clear(bind_history);
+    using Words = std::array<uint, sizeof(CullConstants) / sizeof(uint)>;
+    if (std::bit_cast<Words>(layout) != std::bit_cast<Words>(layout_)) {
+        buffers_.clear(bind_scratch);
+        buffers_.clear(bind_counts);
+    }
+    layout_ = layout;
+}
+
+void Planner::start_views(std::span<const View> views) {
+    std::uint64_t cells = 0;
+    for (const View& view : views) {
+        if (asks_for_occlusion(view)) cells += std::uint64_t{tiles_of(view.viewport)} * tile_cells;
+    }
+    const bool pyramids_lost =
+        buffers_.reserve(bind_pyramid, cells * sizeof(float), Contents::dropped);
+    const std::uint32_t last_view_count = pyramids_lost ? 0 : view_count_;
+
+    views_.resize(std::max(views_.size(), views.size()));
+    needs_depth_.resize(views.size());
+    PendingReport& pending = pending_[frame_ % pending_.size()];
+    pending.backed_off.resize(views.size());
+    pending.frame = frame_;
+    pending.view_capacity = layout_.view_capacity;
+    pending.visible_words = layout_.visible_words;
+    pending.groups = tables_.leaf_count() + tables_.patch_count();
+    pending.members = tables_.member_count();
+    pending.mean_weight = tables_.order().mean_weight();
+    view_count_ = static_cast<std::uint32_t>(views.size());
+
+    std::uint32_t first_cell = 0;
+    for (std::uint32_t i = 0; i < view_count_; ++i) {
+        const View& view = views[i];
+        ViewState& state = views_[i];
+        ViewConstants constants = view_constants(view, new_setups_[i]);
+        constants.first_cell = first_cell;
+        needs_depth_[i] = asks_for_occlusion(view);
+        const bool has_last_depth = i < last_view_count && state.occludes &&
+                                    state.first_cell == first_cell &&
+                                    state.view.viewport.width == view.viewport.width &&
+                                    state.view.viewport.height == view.viewport.height;
+        if (has(with_reprojection) && needs_depth_[i] && has_last_depth) {
+            constants.flags |= view_reprojects;
+            constants.last_lens =
+                lens_of(state.setup.to_screen, glm::make_vec3(view.origin.data()) -
+                                                   glm::make_vec3(state.view.origin.data()));
+        }
+
+        state.view = view;
+        state.view.clip_planes = {};
+        state.setup = new_setups_[i];
+        state.occludes = needs_depth_[i] && (!backs_off_ || state.back_off.should_occlude());
+        state.odd_frame = !state.odd_frame;
+        state.first_cell = first_cell;
+        pending.backed_off[i] = needs_depth_[i] && !state.occludes;
+        if (needs_depth_[i]) first_cell += tiles_of(view.viewport) * tile_cells;
+
+        constants.flags |=
+            (has_two_phases(state) ? view_two_phases : 0) | (state.odd_frame ? view_odd_frame : 0);
+        std::memcpy(buffers_.mapped(bind_views) + i * sizeof(constants), &constants,
+                    sizeof(constants));
+    }
+}
+
+bool Planner::has_two_phases(const ViewState& state) const {
+    return state.occludes && !has(with_reprojection);
+}
+
+void Planner::list_ranges() {
+    ranges_.clear();
+    for (std::uint32_t view = 0; view < view_count_; ++view) {
+        for (uint list = 0; list < layout_.lists_per_view; ++list) {
+            const uint index = view * layout_.lists_per_view + list;
+            const uint set =
+                list == list_early && views_[view].odd_frame ? count_set_odd_early : list;
+            for (BucketRange range : tables_.order().ranges()) {
+                range.first_command += index * layout_.commands_per_list;
+                range.first_id += index * layout_.ids_per_list;
+                range.count_index += (view * count_sets + set) * layout_.range_count;
+                ranges_.push_back(range);
+            }
+        }
+    }
+}
+
+std::span<const BucketRange> Planner::ranges(DrawList list, std::uint32_t view) const noexcept {
+    if (view >= view_count_) return {};
+    // With one phase, the early pass writes everything.
+    const bool two_phases = has_two_phases(views_[view]);
+    if (list == DrawList::late && !two_phases) return {};
+    if (list == DrawList::combined && !has(with_combined_list)) return {};
+    const uint source = list == DrawList::early || !two_phases ? list_early
+                        : list == DrawList::combined           ? list_combined
+                                                               : list_late;
+    const std::span<const BucketRange> all = std::span(ranges_).subspan(
+        (std::size_t{view} * layout_.lists_per_view + source) * layout_.range_count,
+        layout_.range_count);
+    const std::size_t opaque = tables_.order().opaque_range_count();
+    return list == DrawList::see_through ? all.subspan(opaque) : all.first(opaque);
+}
+
+void Planner::plan_placing(const TransformSource& transforms) {
+    const SplitPoint origin = split(transforms.origin);
+    const PlaceConstants constants{.origin = origin.value,
+                                   .leaf_count = tables_.leaf_count(),
+                                   .origin_residue = origin.residue,
+                                   .transform_count = transforms.count,
+                                   .first_word = transforms.first_word,
+                                   .stride = transforms.stride_words,
+                                   .row_step = transforms.rows ? 4U : 1U,
+                                   .column_step = transforms.rows ? 1U : 4U};
+    dispatch({Shader::place_instances}, tables_.leaf_count(), 1, constants);
+}
+
+void Planner::plan_cull(std::uint32_t phase) {
+    CullConstants constants = layout_;
+    constants.leaf_count = tables_.leaf_count();
+    constants.patch_count = tables_.patch_count();
+    const std::uint32_t groups = constants.leaf_count + constants.patch_count;
+    const std::uint32_t wanted =
+        limits_.software ? wanted_software_cull_workgroups : wanted_cull_workgroups;
+    constants.groups_per_workgroup =
+        std::clamp(divide_up(std::uint64_t{groups} * view_count_, wanted),
+                   wide_workgroup / group_size, wide_workgroup);
+    // Even an empty scene has counts to clear.
+    constants.workgroups = std::max(divide_up(groups, constants.groups_per_workgroup), 1U);
+    dispatch({Shader::cull, variant_ | phase}, constants.workgroups, view_count_, constants);
+}
+
+void Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
+    CullConstants constants = layout_;
+    constants.workgroups = layout_.block_count * (phase == 0 ? 1 : layout_.lists_per_view - 1);
+    const bool reports = ends_frame && has(with_counters | with_visible_bits);
+    if (reports) {
+        constants.report_workgroups =
+            std::max(divide_up(layout_.visible_words, wide_workgroup), 1U);
+    }
+    dispatch({Shader::write_lists, variant_ | phase},
+             constants.workgroups + constants.report_workgroups, view_count_, constants);
+    plan_.steps.emplace_back(reports ? Barrier::end_frame : Barrier::lists_ready);
+}
+
+const std::vector<bool>& Planner::views_needing_depth() const {
+    if (phase_ == Phase::between_frames) {
+        throw Error(ErrorCode::out_of_order, "a late phase must follow an early phase");
+    }
+    return needs_depth_;
+}
+
+const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
+    for (std::uint32_t i = 0; i < view_count_; ++i) {
+        const Viewport& viewport = views_[i].view.viewport;
+        if (needs_depth_[i] && (std::uint64_t{viewport.x} + viewport.width > depths[i].width ||
+                                std::uint64_t{viewport.y} + viewport.height > depths[i].height)) {
+            throw make_error(ErrorCode::invalid_argument,
+                             "the viewport of view %u reaches outside its %ux%u depth image", i,
+                             depths[i].width, depths[i].height);
+        }
+    }
+    plan_.steps.clear();
+    if (std::ranges::none_of(views(), &ViewState::occludes)) return plan_;
+
+    const auto for_each_depth = [&](Shader plain, Shader multisampled, std::uint32_t variant,
+                                    auto workgroups_of) {
+        for (std::uint32_t i = 0; i < view_count_; ++i) {
+            const ViewState& state = views_[i];
+            if (!state.occludes) continue;
+            CullConstants constants = layout_;
+            constants.depth = depth_constants(state.view, depths[i].bits, state.first_cell);
+            constants.first_view = i;
+            constants.leaf_count = tables_.leaf_count();
+            constants.workgroups = workgroups_of(state.view);
+            dispatch({state.view.samples > 1 ? multisampled : plain, variant}, constants.workgroups,
+                     1, constants, i);
+        }
+    };
+    plan_.steps.emplace_back(Barrier::begin_late);
+    for_each_depth(Shader::build_pyramid, Shader::build_pyramid_multisampled, 0,
+                   [](const View& view) { return tiles_of(view.viewport); });
+    if (has(with_reprojection)) {
+        plan_.steps.emplace_back(Barrier::lists_ready);
+        return plan_;
+    }
+    plan_cull(with_late_phase);
+    if (has(with_tight_tests)) {
+        const std::uint32_t workgroups = std::min(
+            tables_.member_count(), limits_.software ? software_face_workgroups : face_workgroups);
+        for_each_depth(Shader::test_faces, Shader::test_faces_multisampled,
+                       variant_ | with_late_phase, [&](const View&) { return workgroups; });
+    }
+    plan_lists(with_late_phase, true);
+    return plan_;
+}
+
+}  // namespace sightline::gpu

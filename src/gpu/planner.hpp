@@ -1,0 +1,108 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gpu/back_off.hpp"
+#include "gpu/frame_report.hpp"
+#include "gpu/scene_tables.hpp"
+#include "gpu/view_constants.hpp"
+
+namespace sightline::gpu {
+
+/// The host's buffer of transforms, as bound at `bind_transforms`.
+struct TransformSource {
+    std::uint32_t first_word = 0;
+    std::uint32_t count = 0;
+    std::uint32_t stride_words = 0;
+    bool rows = false;
+    DVec3 origin{};
+};
+
+/// What the planner needs to know of a view's depth image.
+struct DepthSource {
+    DepthBits bits = DepthBits::float32;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+};
+
+/// All of GPU culling but the graphics API: it turns each phase of a frame into a PassPlan. Its
+/// functions throw `Error` and `std::bad_alloc`.
+class Planner {
+public:
+    Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& options,
+            const GpuFeatures& features, const DeviceLimits& limits, std::uint32_t frames_in_flight,
+            BufferStore& store);
+
+    /// Those that a frame with single-sampled depth and no transform buffer runs.
+    [[nodiscard]] std::vector<Program> usual_programs() const;
+
+    /// The number that the next early phase gives its frame.
+    [[nodiscard]] std::uint64_t next_frame() const { return frame_ + 1; }
+
+    /// A plan is valid until the next.
+    const PassPlan& plan_early(std::span<const View> views,
+                               const std::optional<TransformSource>& transforms);
+
+    /// Checks that a late phase is due, and says for each view whether it asked for occlusion.
+    [[nodiscard]] const std::vector<bool>& views_needing_depth() const;
+
+    /// Takes a depth for each view. The frame stays open until `end_frame`.
+    const PassPlan& plan_late(std::span<const DepthSource> depths);
+    void end_frame() { phase_ = Phase::between_frames; }
+
+    void discard_frame() noexcept;
+
+    [[nodiscard]] std::span<const BucketRange> ranges(DrawList list,
+                                                      std::uint32_t view) const noexcept;
+    [[nodiscard]] GpuReport report() const { return report_.report(); }
+    [[nodiscard]] const BufferSet& buffers() const { return buffers_; }
+
+private:
+    struct ViewState {
+        View view;
+        ViewSetup setup;
+        bool occludes = false;  // In this frame.
+        bool odd_frame = false;
+        std::uint32_t first_cell = 0;
+        BackOff back_off;
+    };
+    enum class Phase : std::uint8_t { between_frames, late_optional, late_due };
+
+    void read_report();
+    void lay_out_buffers(std::uint32_t view_count);
+    void start_views(std::span<const View> views);
+    void list_ranges();
+    void plan_placing(const TransformSource& transforms);
+    void plan_cull(std::uint32_t phase);
+    void plan_lists(std::uint32_t phase, bool ends_frame);
+    template <typename Constants>
+    void dispatch(Program program, std::uint32_t workgroups, std::uint32_t views,
+                  const Constants& constants, std::uint32_t depth_view = no_depth);
+
+    [[nodiscard]] bool has(std::uint32_t bits) const { return (variant_ & bits) != 0; }
+    [[nodiscard]] bool has_two_phases(const ViewState& state) const;
+    [[nodiscard]] std::span<const ViewState> views() const { return {views_.data(), view_count_}; }
+
+    std::shared_ptr<const SceneData> scene_;
+    std::uint32_t variant_;
+    bool backs_off_;
+    DeviceLimits limits_;
+    BufferSet buffers_;
+    SceneTables tables_;
+
+    std::uint64_t frame_ = 0;
+    Phase phase_ = Phase::between_frames;
+    bool discardable_ = false;
+    std::vector<ViewState> views_;
+    std::uint32_t view_count_ = 0;
+    std::vector<ViewSetup> new_setups_;
+    std::vector<bool> needs_depth_;
+    CullConstants layout_{};
+    std::vector<BucketRange> ranges_;  // By view, list and range.
+    std::vector<PendingReport> pending_;
+    FrameReport report_;
+    PassPlan plan_;
+};
+
+}  // namespace sightline::gpu

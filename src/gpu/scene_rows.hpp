@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gpu/draw_order.hpp"
+
+// The scene's contents, as rows of the device's tables.
+namespace sightline::gpu {
+
+/// A point in doubles, as a float and what that rounded away.
+struct SplitPoint {
+    vec3 value;
+    vec3 residue;
+};
+
+SplitPoint split(const DVec3& point);
+
+/// Whether shaders can test the box without overflow.
+bool is_testable(const WorldBox& box);
+
+Item item_row(const InstanceRecord& instance, const WorldBox& box, std::uint32_t slot, Seat seat);
+Leaf leaf_row(const LeafSummary& leaf);
+LocalBox local_box_row(const OrientedBox& box);
+ClusterBounds cluster_row(const Cluster& cluster);
+
+/// The part of a patch that its mesh decides: up to `group_size` clusters from `first_part`.
+Patch mesh_patch(std::span<const Cluster> clusters, std::uint32_t first_part,
+                 std::uint32_t first_cluster);
+Patch placed_patch(Patch patch, const InstanceRecord& instance, const WorldBox& box);
+
+}  // namespace sightline::gpu

@@ -1,0 +1,299 @@
+// The buffer layouts and constants that C++ and GLSL share. This file is both languages.
+#ifndef SIGHTLINE_GPU_LAYOUT_H
+#define SIGHTLINE_GPU_LAYOUT_H
+
+#ifdef __cplusplus
+#include <glm/common.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#define SHARED_FUNCTION inline
+namespace sightline::gpu {
+using glm::floatBitsToUint, glm::uintBitsToFloat;
+using glm::mat4, glm::uint, glm::uvec2, glm::uvec4, glm::vec3, glm::vec4;
+#else
+#define SHARED_FUNCTION
+#endif
+
+// Storage buffer bindings of set 0. The scene's tables come first. Set 1 is a view's depth.
+const uint bind_items = 0u;
+const uint bind_leaves = 1u;
+const uint bind_batches = 2u;
+const uint bind_draws = 3u;
+const uint bind_blocks = 4u;
+const uint bind_clusters = 5u;
+const uint bind_patches = 6u;
+const uint bind_local_boxes = 7u;
+const uint bind_history = 8u;
+const uint bind_scratch = 9u;
+const uint bind_pyramid = 10u;
+const uint bind_commands = 11u;
+const uint bind_counts = 12u;
+const uint bind_ids = 13u;
+const uint bind_views = 14u;
+const uint bind_edits = 15u;
+const uint bind_report = 16u;
+const uint bind_transforms = 17u;
+const uint binding_count = 18u;
+
+// The bits of specialisation constant 0.
+const uint with_late_phase = 1u;
+const uint with_unordered_draws = 2u;
+const uint with_separate_draws = 4u;
+const uint with_static_commands = 8u;  // No count draws: a culled command keeps its place.
+const uint with_static_ids = 16u;      // No first instance: an id's place is its key.
+const uint with_tight_tests = 32u;
+const uint with_counters = 64u;
+const uint with_visible_bits = 128u;
+const uint with_combined_list = 256u;
+const uint with_reprojection = 512u;
+
+const uint group_size = 64u;  // Instances in a leaf, and clusters in a patch.
+const uint wide_workgroup = 256u;
+const uint min_block_shift = 8u;
+const uint max_block_shift = 15u;  // Four words of keys for each thread.
+const uint tile_pixels = 64u;
+const uint tile_cells = 341u;  // Of 4, 8, 16, 32 and 64 pixels.
+const uint queue_capacity = 16384u;
+
+const uint list_early = 0u;
+const uint list_late = 1u;
+const uint list_combined = 2u;
+// Counts are kept for each list, and the early list has a second set for odd frames, so that a
+// frame can clear the next one's while it fills its own.
+const uint count_set_odd_early = 3u;
+const uint count_sets = 4u;
+
+const uint item_untrusted = 1u;
+const uint item_never_early = 2u;
+const uint item_keep_when_small = 4u;
+const uint item_two_sided = 8u;
+const uint item_transform_on_gpu = 16u;
+
+// A box in 44 bytes, at any distance from zero. See box_packing.h.
+struct PackedBox {
+    vec3 centre;
+    uint slot_exponent;  // The instance's slot, and above it the axes' exponent.
+    uvec4 axes;          // Eight of the axes' nine components.
+    uint axis_margin;    // The ninth, and above it the margin in pixels.
+    uint residue_xy;     // What `centre` rounded away.
+    uint residue_z_flags;
+    uint layers;
+};
+
+struct Item {
+    PackedBox box;
+    uint batch;
+    uint place;  // In the batch.
+    uint id;
+    float scale;
+};
+
+const uint leaf_count_mask = 0xFFu;
+const uint leaf_unbounded = 0x100u;
+
+struct Leaf {
+    vec3 low;
+    uint layers;
+    vec3 high;
+    uint count_margin;
+};
+
+const uint batch_indexed = 1u;
+const uint batch_clustered = 2u;
+const uint batch_range_shift = 2u;
+
+// Instances that share a bucket range and a mesh. Each of the mesh's parts (clusters, then levels)
+// has `capacity` keys, and the order of keys is the order of drawing.
+struct Batch {
+    uint first_key;
+    uint capacity;
+    uint first_draw;
+    uint first_member;
+    uint flags_range;
+    uint range_first_id;
+    uint last_cluster;  // Level l > 0 is the part `last_cluster + l`.
+    uint weight;        // Of an instance or cluster, in triangles.
+    vec4 errors_1_to_4;
+    vec3 errors_5_to_7;
+    uint unused;
+};
+
+struct Draw {
+    uint first_key;
+    uint first_member;
+    uint count;
+    uint first;
+    uint vertex_offset;
+    uint mesh;
+    uint part;
+    uint unused;
+};
+
+const uint block_indexed = 1u;
+const uint block_ends_range = 2u;
+
+// A run of keys, all in one bucket range, that one workgroup compacts.
+struct Block {
+    uint first_draw;  // The draws whose first key is in this block.
+    uint draw_count;
+    uint range;
+    uint range_first_block;
+    uint range_first_draw;
+    uint range_first_id;
+    uint flags;
+    uint unused;
+};
+
+// In its mesh's space.
+struct ClusterBounds {
+    vec3 centre;
+    float cone_cosine;
+    vec3 half_size;
+    float cone_sine;
+    vec3 cone_axis;
+    uint unused;
+};
+
+// Up to 64 neighbouring clusters of one instance, which are culled like a leaf.
+struct Patch {
+    vec3 basis_x;
+    uint item;
+    vec3 basis_y;
+    uint first_cluster;  // In the table of clusters.
+    vec3 basis_z;
+    uint first_part;  // In its mesh.
+    vec3 position;
+    uint count;
+    vec3 position_residue;
+    float slack;
+    vec3 centre;
+    uint layers;
+    vec3 half_size;
+    float margin;
+};
+
+struct LocalBox {
+    vec4 centre;
+    vec4 axis_x;
+    vec4 axis_y;
+    vec4 axis_z;
+};
+
+struct Command {
+    uvec4 head;
+    uvec4 tail;
+};
+
+const uint view_two_phases = 1u;
+const uint view_reprojects = 2u;
+const uint view_has_near_plane = 4u;
+const uint view_odd_frame = 8u;
+
+// World minus origin, to pixels and nearness. See ViewSetup.
+struct Lens {
+    mat4 to_screen;
+    vec4 row_lengths;
+};
+
+struct ViewConstants {
+    Lens lens;
+    vec3 origin;
+    float magnitude;
+    vec3 origin_residue;
+    float far_slack;
+    vec4 eye;
+    uvec2 size;
+    uint layers;
+    uint flags;
+    uint first_cell;  // Of its pyramid.
+    uint clip_plane_count;
+    float sample_reach;  // How far from a pixel's centre a surface can lie and still touch it.
+    float depth_tolerance;
+    float level_error_per_w;
+    float min_pixels;
+    float culled_side;  // 1 for back faces, -1 for front faces, 0 for neither.
+    uint unused;
+    vec4 clip_planes[6];
+    Lens last_lens;
+};
+
+// What a view counts during a frame.
+const uint tally_instances = 0u;
+const uint tally_in_frustum = 1u;
+const uint tally_by_size = 2u;
+const uint tally_by_cone = 3u;
+const uint tally_with_group = 4u;
+const uint tally_by_rectangle = 5u;
+const uint tally_by_faces = 6u;
+const uint tally_early = 7u;
+const uint tally_late = 8u;
+const uint tally_weight_hidden = 9u;
+const uint tally_count = 10u;
+const uint weight_shift = 4u;  // Weights are in units of 16 triangles, so that sums fit.
+
+// Where things are in one view's part of the scratch buffer, in words.
+const uint scratch_tallies = 0u;
+const uint scratch_queue_size = 15u;
+const uint scratch_block_counts = 16u;
+
+// Depth as nearness, never greater than the nearness of a surface that would pass the depth test.
+struct DepthConstants {
+    uvec2 offset;  // Of the viewport.
+    uvec2 size;
+    float scale;
+    float bias;
+    uint samples;
+    uint first_cell;
+};
+
+struct CullConstants {
+    DepthConstants depth;
+    uint first_view;
+    uint view_capacity;
+    uint workgroups;
+    uint leaf_count;
+    uint patch_count;
+    uint groups_per_workgroup;
+    uint block_count;
+    uint block_shift;
+    uint range_count;
+    uint commands_per_list;
+    uint ids_per_list;
+    uint lists_per_view;
+    // The scratch buffer starts with the members' ids. All else is zero between frames.
+    uint visible_bits;
+    uint visible_words;
+    uint first_view_scratch;
+    uint view_scratch_size;
+    uint queue;      // Within a view's part, like the following.
+    uint key_bits;   // The combined list's follow the others'.
+    uint key_words;  // Then come the instance counts of the draws.
+    uint marks_size;
+    uint report_workgroups;  // They follow `workgroups` in the frame's last pass.
+};
+
+const uint edit_table_shift = 29u;
+
+// The edit buffer holds `count` vectors, then for each a word with its table and its index there.
+struct EditConstants {
+    uint count;
+};
+
+struct PlaceConstants {
+    vec3 origin;
+    uint leaf_count;
+    vec3 origin_residue;
+    uint transform_count;
+    uint first_word;
+    uint stride;  // In words, as are the steps between a matrix's rows and columns.
+    uint row_step;
+    uint column_step;
+};
+
+#ifdef __cplusplus
+static_assert(sizeof(Item) == 64 && sizeof(Leaf) == 32 && sizeof(Batch) == 64);
+static_assert(sizeof(ViewConstants) % 16 == 0 && sizeof(CullConstants) <= 128);
+}  // namespace sightline::gpu
+#endif
+
+#endif

@@ -1,0 +1,93 @@
+// A box in homogeneous screen space (x, y, nearness, w), and the tests that need no depth. Each
+// comparison is written so that a NaN keeps the box.
+
+struct ScreenBox {
+    vec4 centre;
+    mat3x4 axes;
+    vec4 slack;   // For each coordinate.
+    float reach;  // How far from a pixel's centre it can lie and still touch that pixel.
+};
+
+// Covers the rounding of the host's vertex shader and of these tests.
+const float rounding = 1.0 / 1048576.0;
+
+float world_slack(WorldBox box) {
+    return box.slack + rounding * (sum_of(abs(box.centre) + extent_of(box.axes)) + view.magnitude);
+}
+
+ScreenBox project(WorldBox box, Lens lens) {
+    vec4 slack = world_slack(box) * lens.row_lengths + rounding * abs(lens.to_screen[3]);
+    return ScreenBox(lens.to_screen * vec4(box.centre, 1.0), mat3x4(lens.to_screen) * box.axes,
+                     slack, box.margin + view.sample_reach);
+}
+
+// Half the range of `dot(plane, point)` over the box, without and with its slack.
+float bare_radius(ScreenBox box, vec4 plane) {
+    return sum_of(abs(plane * box.axes));
+}
+
+float radius(ScreenBox box, vec4 plane) {
+    return bare_radius(box, plane) + dot(abs(plane), box.slack);
+}
+
+bool is_behind(ScreenBox box, vec4 plane) {
+    return dot(plane, box.centre) + radius(box, plane) < 0.0;
+}
+
+bool is_outside_view(WorldBox world, ScreenBox box) {
+    float low = box.reach - 0.5;
+    vec2 high = vec2(view.size) + low;
+    bool outside = is_behind(box, vec4(1, 0, 0, low));
+    outside = is_behind(box, vec4(-1, 0, 0, high.x)) || outside;
+    outside = is_behind(box, vec4(0, 1, 0, low)) || outside;
+    outside = is_behind(box, vec4(0, -1, 0, high.y)) || outside;
+    outside = is_behind(box, vec4(0, 0, 1, view.far_slack)) || outside;
+    outside = is_behind(box, vec4(0, 0, has(view.flags, view_has_near_plane) ? -1 : 0, 1)) || outside;
+    for (uint i = 0u; i < view.clip_plane_count; ++i) {
+        vec4 plane = view.clip_planes[i];
+        float reach = sum_of(abs(plane.xyz * world.axes)) + world_slack(world);
+        outside = dot(plane, vec4(world.centre, 1.0)) + reach < 0.0 || outside;
+    }
+    return outside;
+}
+
+// The box that polygon offset may move its contents within.
+ScreenBox with_depth_tolerance(ScreenBox box) {
+    box.slack += view.depth_tolerance * view.lens.row_lengths;
+    return box;
+}
+
+float least_w(ScreenBox box) {
+    return box.centre.w - radius(box, vec4(0, 0, 0, 1));
+}
+
+// Where a box falls on the screen, and how near it comes.
+struct Footprint {
+    vec2 low;  // Not clipped to the viewport.
+    vec2 high;
+    float nearest;
+    float centre_nearness;
+};
+
+const float unbounded = 1e9;
+
+Footprint footprint_of(ScreenBox box) {
+    // A point's offset from the centre's image is a linear numerator over its own w.
+    float w = least_w(box);
+    vec3 centre = box.centre.xyz / box.centre.w;
+    vec3 spread = box.slack.xyz + abs(centre) * box.slack.w;
+    for (int i = 0; i < 3; ++i) spread += abs(box.axes[i].xyz - centre * box.axes[i].w);
+    spread /= w;
+    if (w > 0.0 && sum_of(abs(centre) + spread) < unbounded) {
+        return Footprint(centre.xy - spread.xy, centre.xy + spread.xy,
+                         max(centre.z + spread.z, 0.0), centre.z);
+    }
+    return Footprint(vec2(-unbounded), vec2(unbounded), unbounded, -1.0);
+}
+
+// The first and last pixel that the box can touch. The last is below the first if there is none.
+ivec4 pixels_of(Footprint footprint, float reach) {
+    vec2 size = vec2(view.size);
+    return ivec4(clamp(ceil(footprint.low - reach - 0.5), vec2(0.0), size),
+                 clamp(floor(footprint.high + reach - 0.5), vec2(-1.0), size - 1.0));
+}

@@ -1,0 +1,175 @@
+// Turns the marked keys of one block into ids and draw commands, in key order, and clears them.
+// The counts that marking kept say where the block's output starts, so no workgroup waits.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "common.glsl"
+
+layout(local_size_x = wide_workgroup) in;
+
+#include "frame.glsl"
+#include "report.glsl"
+
+TABLE(bind_draws, readonly, Draw, draws);
+TABLE(bind_blocks, readonly, Block, blocks);
+TABLE(bind_commands, writeonly, Command, commands);
+TABLE(bind_counts, writeonly, uint, counts);
+TABLE(bind_ids, writeonly, uint, ids);
+
+const bool static_commands = (variant & with_static_commands) != 0u;
+const bool static_ids = (variant & with_static_ids) != 0u;
+
+shared uvec4 words[wide_workgroup];  // 128 keys for each thread.
+shared uint marked_in[wide_workgroup];
+shared uint marked_in_sixteen[16];
+shared uint marked_before[wide_workgroup];
+shared uint ids_before, draws_before;
+shared uint live_draws[2][wide_workgroup / 32u];
+
+uint count_of(uvec4 bits) {
+    ivec4 each = bitCount(bits);
+    return uint(each.x + each.y + each.z + each.w);
+}
+
+// How many of the block's marked keys are below this one.
+uint rank_of(uint key) {
+    ivec4 bits = clamp(int(key % 128u) - ivec4(0, 32, 64, 96), 0, 32);
+    uvec4 below = mix((uvec4(1u) << (bits & 31)) - 1u, uvec4(~0u), equal(bits, ivec4(32)));
+    return marked_before[key / 128u] + count_of(words[key / 128u] & below);
+}
+
+uint key_with_rank(uint rank) {
+    uint owner = 0u;
+    for (uint step = wide_workgroup / 2u; step > 0u; step /= 2u) {
+        if (marked_before[owner + step] <= rank) owner += step;
+    }
+    uint key = owner * 128u;
+    for (uint step = 64u; step > 0u; step /= 2u) {
+        if (rank_of(key + step) <= rank) key += step;
+    }
+    return key;
+}
+
+Draw draw_of(Block block, uint key) {
+    // The key may belong to a draw that began in an earlier block.
+    uint low = max(block.first_draw, block.range_first_draw + 1u) - 1u;
+    uint high = block.first_draw + block.draw_count;
+    while (high - low > 1u) {
+        uint middle = (low + high) / 2u;
+        if (draws[middle].first_key <= key) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return draws[low];
+}
+
+void take_marks(uint list, uint first_key) {
+    uint thread = gl_LocalInvocationIndex;
+    uvec4 mine = uvec4(0u);
+    if (thread * 128u < 1u << pass.block_shift) {
+        uint at = key_bits(list) + first_key / 32u + thread * 4u;
+        mine = uvec4(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
+        for (uint i = 0u; i < 4u; ++i) {
+            if (mine[i] != 0u) scratch[at + i] = 0u;
+        }
+    }
+    words[thread] = mine;
+    marked_in[thread] = count_of(mine);
+    if (mine != uvec4(0u)) atomicAdd(marked_in_sixteen[thread / 16u], count_of(mine));
+}
+
+void sum_marks() {
+    uint thread = gl_LocalInvocationIndex;
+    uint sum = 0u;
+    for (uint i = 0u; i < 15u; ++i) {
+        if (i < thread / 16u) sum += marked_in_sixteen[i];
+        if (i < thread % 16u) sum += marked_in[(thread & ~15u) + i];
+    }
+    marked_before[thread] = sum;
+}
+
+void write_commands(uint list, Block block, uint first_key, uint first_id) {
+    uint thread = gl_LocalInvocationIndex;
+    uint first_command = list_index(list) * pass.commands_per_list;
+    uint written = block.range_first_draw + draws_before;
+    for (uint start = 0u; start < block.draw_count; start += wide_workgroup) {
+        uint index = block.first_draw + start + thread;
+        bool exists = start + thread < block.draw_count;
+        uint instances = 0u;
+        if (exists) instances = scratch[draw_counts(list) + index];
+        if (instances != 0u) scratch[draw_counts(list) + index] = 0u;
+
+        uint place = index;
+        if (!static_commands) {
+            uint turn = start / wide_workgroup % 2u;
+            if (instances != 0u) atomicOr(live_draws[turn][thread / 32u], 1u << (thread % 32u));
+            if (thread < wide_workgroup / 32u) live_draws[1u - turn][thread] = 0u;
+            barrier();
+            place = written;
+            for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
+                uint bits = live_draws[turn][i];
+                uint below = i < thread / 32u ? ~0u : i == thread / 32u ? (1u << (thread % 32u)) - 1u : 0u;
+                place += bitCount(bits & below);
+                written += bitCount(bits);
+            }
+            barrier();
+        }
+        if (static_commands ? exists : instances != 0u) {
+            Draw draw = draws[index];
+            uint id = first_id + (static_ids ? index : rank_of(draw.first_key - first_key));
+            commands[first_command + place] =
+                make_command(draw, has(block.flags, block_indexed), instances, id);
+        }
+    }
+}
+
+void main() {
+    uint index = workgroup_index();
+    if (index >= pass.workgroups) {
+        if (index - pass.workgroups < pass.report_workgroups) write_report(index - pass.workgroups);
+        return;
+    }
+    uint list = late_phase ? list_late + index / pass.block_count : list_early;
+    index %= pass.block_count;
+    uint thread = gl_LocalInvocationIndex;
+    uint set = count_set(list);
+    Block block = blocks[index];
+    uint own_ids = scratch[block_counts(set) + index * 2u];
+    uint own_draws = scratch[block_counts(set) + index * 2u + 1u];
+    bool ends_range = has(block.flags, block_ends_range);
+    if (own_ids == 0u && own_draws == 0u && !ends_range && !static_commands) return;
+
+    if (thread < 16u) marked_in_sixteen[thread] = 0u;
+    if (thread < wide_workgroup / 32u) live_draws[0][thread] = 0u;
+    if (thread == 0u) ids_before = draws_before = 0u;
+    barrier();
+
+    uint first_key = index << pass.block_shift;
+    take_marks(list, first_key);
+    uvec2 before = uvec2(0u);
+    for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
+        before += uvec2(scratch[block_counts(set) + i * 2u], scratch[block_counts(set) + i * 2u + 1u]);
+    }
+    if (before.x != 0u) atomicAdd(ids_before, before.x);
+    if (before.y != 0u) atomicAdd(draws_before, before.y);
+    barrier();
+    sum_marks();
+    barrier();
+
+    if (ends_range && thread == 0u) {
+        uint all_draws = block.first_draw + block.draw_count - block.range_first_draw;
+        counts[range_counts(set) + block.range] = static_commands ? all_draws : draws_before + own_draws;
+    }
+    uint first_id = list_index(list) * pass.ids_per_list;
+    if (!static_ids) first_id += block.range_first_id + ids_before;
+    if (static_commands || own_draws != 0u) write_commands(list, block, first_key, first_id);
+
+    // From the last thread down, since the first ones have commands to write.
+    for (uint rank = wide_workgroup - 1u - thread; rank < own_ids; rank += wide_workgroup) {
+        uint key = key_with_rank(rank);
+        Draw draw = draw_of(block, first_key + key);
+        uint id = scratch[draw.first_member + first_key + key - draw.first_key];
+        ids[first_id + (static_ids ? block.first_draw + key : rank)] = id;
+    }
+}

@@ -1,0 +1,71 @@
+#include "gpu/view_constants.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "gpu/scene_rows.hpp"
+
+namespace sightline::gpu {
+namespace {
+
+// Otherwise depth is 1 - nearness, or passes through that, and rounds like a float near 1.
+bool is_depth_nearness(const ClipConvention& clip) {
+    return clip.reversed_depth && clip.depth_range == DepthRange::zero_to_one;
+}
+
+}  // namespace
+
+Lens lens_of(const glm::dmat4& to_screen, const glm::dvec3& shift) {
+    glm::dmat4 matrix = to_screen;
+    matrix[3] = to_screen * glm::dvec4(shift, 1);
+    Lens lens{.to_screen = mat4(matrix)};
+    const glm::dmat4 rows = glm::transpose(matrix);
+    for (int i = 0; i < 4; ++i) {
+        lens.row_lengths[i] = static_cast<float>(glm::length(glm::dvec3(rows[i])));
+    }
+    return lens;
+}
+
+ViewConstants view_constants(const View& view, const ViewSetup& setup) {
+    const SplitPoint origin = split(view.origin);
+    const bool empty = view.viewport.width == 0 || view.viewport.height == 0;
+    ViewConstants constants{
+        .lens = lens_of(setup.to_screen),
+        .origin = origin.value,
+        .magnitude = static_cast<float>(setup.magnitude),
+        .origin_residue = origin.residue,
+        .far_slack = is_depth_nearness(view.clip) ? 0 : static_cast<float>(host_rounding),
+        .eye = vec4(setup.eye),
+        .size = {view.viewport.width, view.viewport.height},
+        .layers = empty ? 0 : view.layers,
+        .flags = view.near_plane ? view_has_near_plane : 0,
+        .clip_plane_count = setup.plane_count - setup.first_clip_plane,
+        .sample_reach = static_cast<float>(snap_pixels + (view.samples > 1 ? 0.5 : 0)),
+        .depth_tolerance = view.depth_tolerance,
+        .level_error_per_w = static_cast<float>(view.level_error_pixels / setup.pixels_per_unit),
+        .min_pixels = view.min_pixels,
+        .culled_side = view.culled_faces == CulledFaces::back    ? 1.0F
+                       : view.culled_faces == CulledFaces::front ? -1.0F
+                                                                 : 0.0F};
+    for (uint i = 0; i < constants.clip_plane_count; ++i) {
+        constants.clip_planes[i] = vec4(setup.planes[setup.first_clip_plane + i]);
+    }
+    return constants;
+}
+
+DepthConstants depth_constants(const View& view, DepthBits bits, uint first_cell) {
+    // A surface ties with a stored depth if it rounds to it, in either direction.
+    double tolerance = bits == DepthBits::unorm16   ? 1.0 / 65535
+                       : bits == DepthBits::unorm24 ? 0x1p-23
+                                                    : 0;
+    if (!is_depth_nearness(view.clip)) tolerance += host_rounding;
+    const bool reversed = view.clip.reversed_depth;
+    return {.offset = {view.viewport.x, view.viewport.y},
+            .size = {view.viewport.width, view.viewport.height},
+            .scale = static_cast<float>(reversed ? 1 - 2 * host_rounding : -1),
+            .bias = static_cast<float>((reversed ? 0 : 1) - tolerance),
+            .samples = view.samples,
+            .first_cell = first_cell};
+}
+
+}  // namespace sightline::gpu

@@ -1,0 +1,289 @@
+#include "vulkan/plan_runner.hpp"
+
+#include <algorithm>
+
+#include "sightline/limits.hpp"
+
+namespace sightline::vulkan {
+namespace {
+
+constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+// The host may use its depth and our lists from any stage, mesh shaders included.
+constexpr VkPipelineStageFlags anywhere = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+
+constexpr VkAccessFlags shader_access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+constexpr VkAccessFlags own_access =
+    shader_access | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+constexpr VkAccessFlags list_access = shader_access | VK_ACCESS_INDIRECT_COMMAND_READ_BIT |
+                                      VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT |
+                                      VK_ACCESS_TRANSFER_READ_BIT;
+
+struct Dependency {
+    VkPipelineStageFlags from;
+    VkAccessFlags writes;
+    VkPipelineStageFlags to;
+    VkAccessFlags uses;
+};
+
+Dependency dependency_of(gpu::Barrier barrier) {
+    constexpr VkAccessFlags written = VK_ACCESS_SHADER_WRITE_BIT;
+    switch (barrier) {
+        case gpu::Barrier::begin_frame:
+            return {anywhere, written | VK_ACCESS_TRANSFER_WRITE_BIT, compute | transfer,
+                    own_access};
+        case gpu::Barrier::begin_late:
+            return {anywhere, written, compute, shader_access};
+        case gpu::Barrier::transfers:
+            return {transfer, VK_ACCESS_TRANSFER_WRITE_BIT, anywhere, own_access | list_access};
+        case gpu::Barrier::dispatches:
+            return {compute, written, compute, shader_access};
+        case gpu::Barrier::lists_ready:
+            return {compute, written, anywhere, list_access};
+        case gpu::Barrier::end_frame:
+            return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
+                    list_access | VK_ACCESS_HOST_READ_BIT};
+    }
+    return {};
+}
+
+bool is_for_depth_alone(VkImageLayout layout) {
+    return layout == VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL ||
+           layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL;
+}
+
+VkImageLayout layout_for_sampling(VkImageLayout layout) {
+    if (is_for_depth_alone(layout)) return VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL;
+    const bool can_be_sampled =
+        layout == VK_IMAGE_LAYOUT_GENERAL || layout == VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    return can_be_sampled ? layout : VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
+}
+
+VkImageAspectFlags aspects_of(const VulkanDepth& depth) {
+    const bool has_stencil = depth.format == VK_FORMAT_D16_UNORM_S8_UINT ||
+                             depth.format == VK_FORMAT_D24_UNORM_S8_UINT ||
+                             depth.format == VK_FORMAT_D32_SFLOAT_S8_UINT;
+    return has_stencil && !is_for_depth_alone(depth.layout)
+               ? VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT
+               : VK_IMAGE_ASPECT_DEPTH_BIT;
+}
+
+}  // namespace
+
+PlanRunner::PlanRunner(const Device& device, const Buffers& buffers)
+    : device_(device),
+      buffers_(buffers),
+      sampler_(device, device.DestroySampler),
+      buffer_layout_(device, device.DestroyDescriptorSetLayout),
+      depth_layout_(device, device.DestroyDescriptorSetLayout),
+      pipeline_layout_(device, device.DestroyPipelineLayout),
+      pool_(device, device.DestroyDescriptorPool),
+      frames_(device.frames_in_flight) {
+    sampler_.create(device.CreateSampler,
+                    VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                        .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                        .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE},
+                    "vkCreateSampler");
+
+    const auto create_layout = [&](Owned<VkDescriptorSetLayout>& layout, VkDescriptorType type,
+                                   std::uint32_t count) {
+        std::array<VkDescriptorSetLayoutBinding, gpu::binding_count> bindings{};
+        for (std::uint32_t i = 0; i < count; ++i)
+            bindings[i] = {i, type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
+        layout.create(device.CreateDescriptorSetLayout,
+                      VkDescriptorSetLayoutCreateInfo{
+                          .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                          .bindingCount = count,
+                          .pBindings = bindings.data()},
+                      "vkCreateDescriptorSetLayout");
+    };
+    create_layout(buffer_layout_, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, gpu::binding_count);
+    create_layout(depth_layout_, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1);
+
+    const std::array set_layouts{buffer_layout_.get(), depth_layout_.get()};
+    const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                        sizeof(gpu::Dispatch::constants)};
+    pipeline_layout_.create(
+        device.CreatePipelineLayout,
+        VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                   .setLayoutCount = set_layouts.size(),
+                                   .pSetLayouts = set_layouts.data(),
+                                   .pushConstantRangeCount = 1,
+                                   .pPushConstantRanges = &constants},
+        "vkCreatePipelineLayout");
+
+    const std::uint32_t frames = device.frames_in_flight;
+    const std::array sizes{
+        VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, frames * gpu::binding_count},
+        VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, frames * limits::views}};
+    pool_.create(device.CreateDescriptorPool,
+                 VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                            .maxSets = frames * (1 + limits::views),
+                                            .poolSizeCount = sizes.size(),
+                                            .pPoolSizes = sizes.data()},
+                 "vkCreateDescriptorPool");
+    for (Frame& frame : frames_) frame.buffers = allocate_set(buffer_layout_.get());
+}
+
+VkDescriptorSet PlanRunner::allocate_set(VkDescriptorSetLayout layout) {
+    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = pool_.get(),
+                                           .descriptorSetCount = 1,
+                                           .pSetLayouts = &layout};
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    check(device_.AllocateDescriptorSets(device_.handle, &info, &set), "vkAllocateDescriptorSets");
+    return set;
+}
+
+VkPipeline PlanRunner::pipeline(gpu::Program program) {
+    const auto found = std::ranges::find(pipelines_, program, &Pipeline::program);
+    if (found != pipelines_.end()) return found->handle.get();
+
+    const std::span<const std::uint32_t> code = gpu::spirv_of(program.shader);
+    Owned<VkShaderModule> shader(device_, device_.DestroyShaderModule);
+    shader.create(device_.CreateShaderModule,
+                  VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = code.size_bytes(),
+                                           .pCode = code.data()},
+                  "vkCreateShaderModule");
+    const VkSpecializationMapEntry entry{0, 0, sizeof(program.variant)};
+    const VkSpecializationInfo variant{1, &entry, sizeof(program.variant), &program.variant};
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = shader.get(),
+                  .pName = "main",
+                  .pSpecializationInfo = &variant},
+        .layout = pipeline_layout_.get()};
+    Pipeline made{program, {device_, device_.DestroyPipeline}};
+    made.handle.create(
+        [&](VkDevice device, const auto* one, const auto* callbacks, VkPipeline* pipeline) {
+            return device_.CreateComputePipelines(device, device_.pipeline_cache, 1, one, callbacks,
+                                                  pipeline);
+        },
+        info, "vkCreateComputePipelines");
+    return pipelines_.emplace_back(std::move(made)).handle.get();
+}
+
+void PlanRunner::begin_frame(std::uint64_t frame, const gpu::Bindings& bindings,
+                             const VkDescriptorBufferInfo& transforms) {
+    frame_ = &frames_[frame % frames_.size()];
+    std::array<VkDescriptorBufferInfo, gpu::binding_count> infos{};
+    std::array<VkWriteDescriptorSet, gpu::binding_count> writes{};
+    std::uint32_t count = 0;
+    for (std::uint32_t binding = 0; binding < gpu::binding_count; ++binding) {
+        const bool is_hosts = binding == gpu::bind_transforms;
+        if (is_hosts ? transforms.buffer == VK_NULL_HANDLE
+                     : bindings[binding] == frame_->bindings[binding]) {
+            continue;
+        }
+        infos[count] =
+            is_hosts ? transforms
+                     : VkDescriptorBufferInfo{buffers_.handle(bindings[binding]), 0, VK_WHOLE_SIZE};
+        writes[count] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                         .dstSet = frame_->buffers,
+                         .dstBinding = binding,
+                         .descriptorCount = 1,
+                         .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         .pBufferInfo = &infos[count]};
+        ++count;
+    }
+    if (count != 0) device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
+    frame_->bindings = bindings;
+}
+
+void PlanRunner::prepare_depth(std::uint32_t view, const VulkanDepth& depth) {
+    if (view >= frame_->depths.size()) frame_->depths.resize(view + 1);
+    VkDescriptorSet& set = frame_->depths[view];
+    if (set == VK_NULL_HANDLE) set = allocate_set(depth_layout_.get());
+    const VkDescriptorImageInfo image{sampler_.get(), depth.view,
+                                      layout_for_sampling(depth.layout)};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                     .pImageInfo = &image};
+    device_.UpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
+
+    // Views can share an image, and it changes layout only once.
+    const bool known =
+        std::ranges::any_of(depth_barriers_, [&](const VkImageMemoryBarrier& barrier) {
+            return barrier.image == depth.image &&
+                   barrier.subresourceRange.baseMipLevel == depth.mip_level &&
+                   barrier.subresourceRange.baseArrayLayer == depth.array_layer;
+        });
+    if (known) return;
+    depth_barriers_.push_back(
+        {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+         .dstAccessMask = VK_ACCESS_SHADER_READ_BIT,
+         .oldLayout = depth.layout,
+         .newLayout = image.imageLayout,
+         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+         .image = depth.image,
+         .subresourceRange = {aspects_of(depth), depth.mip_level, 1, depth.array_layer, 1}});
+}
+
+void PlanRunner::run(VkCommandBuffer commands, const gpu::PassPlan& plan,
+                     std::span<const VulkanDepth> depths) {
+    if (plan.steps.empty()) return;
+    depth_barriers_.clear();
+    for (const gpu::Step& step : plan.steps) {
+        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+        if (dispatch == nullptr) continue;
+        pipeline(dispatch->program);
+        const std::uint32_t view = dispatch->depth_view;
+        if (view != gpu::no_depth) prepare_depth(view, depths[view]);
+    }
+    device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_layout_.get(),
+                                  0, 1, &frame_->buffers, 0, nullptr);
+    for (const gpu::Step& step : plan.steps) {
+        std::visit([&](const auto& action) { this->record(commands, action); }, step);
+    }
+}
+
+void PlanRunner::record(VkCommandBuffer commands, const gpu::Dispatch& dispatch) {
+    device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline(dispatch.program));
+    if (dispatch.depth_view != gpu::no_depth) {
+        device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                                      pipeline_layout_.get(), 1, 1,
+                                      &frame_->depths[dispatch.depth_view], 0, nullptr);
+    }
+    device_.CmdPushConstants(commands, pipeline_layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                             sizeof(dispatch.constants), dispatch.constants.data());
+    const auto [x, y, z] = dispatch.workgroups;
+    device_.CmdDispatch(commands, x, y, z);
+}
+
+void PlanRunner::record(VkCommandBuffer commands, const gpu::Copy& copy) const {
+    const VkBufferCopy region{0, copy.target_offset, copy.bytes};
+    device_.CmdCopyBuffer(commands, buffers_.handle(copy.source), buffers_.handle(copy.target), 1,
+                          &region);
+}
+
+void PlanRunner::record(VkCommandBuffer commands, const gpu::Clear& clear) const {
+    device_.CmdFillBuffer(commands, buffers_.handle(clear.buffer), 0, VK_WHOLE_SIZE, 0);
+}
+
+void PlanRunner::record(VkCommandBuffer commands, gpu::Barrier barrier) {
+    const bool returns_depth =
+        barrier == gpu::Barrier::lists_ready || barrier == gpu::Barrier::end_frame;
+    if (returns_depth) {
+        for (VkImageMemoryBarrier& depth : depth_barriers_) {
+            std::swap(depth.oldLayout, depth.newLayout);
+            depth.srcAccessMask = 0;
+            depth.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+        }
+    }
+    const std::size_t images =
+        returns_depth || barrier == gpu::Barrier::begin_late ? depth_barriers_.size() : 0;
+    const Dependency dependency = dependency_of(barrier);
+    const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, dependency.writes,
+                                 dependency.uses};
+    device_.CmdPipelineBarrier(commands, dependency.from, dependency.to, 0, 1, &memory, 0, nullptr,
+                               static_cast<std::uint32_t>(images), depth_barriers_.data());
+}
+
+}  // namespace sightline::vulkan
