@@ -1,0 +1,10 @@
+if(NOT TARGET sightline_renderer)
+    return()
+endif()
+
+find_package(glm REQUIRED)
+
+add_executable(sightline_bench_gpu cache_flusher.cpp main.cpp pass_timer.cpp workload.cpp)
+sightline_configure(sightline_bench_gpu)
+sightline_add_shader(sightline_bench_gpu flush_cache flush_cache.comp)
+target_link_libraries(sightline_bench_gpu PRIVATE sightline_renderer sightline::vulkan glm::glm)

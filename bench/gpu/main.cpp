@@ -1,0 +1,162 @@
+// Times the Vulkan culler's whole chain on the synthetic workload, with nothing drawn.
+//
+//   sightline_bench_gpu [INSTANCES...]
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <string>
+
+#include "cache_flusher.hpp"
+#include "pass_timer.hpp"
+#include "workload.hpp"
+
+namespace sightline::bench {
+namespace {
+
+using tools::or_throw;
+
+constexpr VkExtent2D full_hd{1920, 1080};
+constexpr std::uint32_t max_timestamps = 32;
+
+struct Setting {
+    const char* name;
+    GpuOptions options;
+};
+
+const std::array<Setting, 3> settings{{
+    {"leanest", {.layout = DrawLayout::unordered, .tight_tests = false, .counters = false}},
+    {"ordered", {.tight_tests = false, .counters = false}},
+    {"defaults", {}},
+}};
+
+struct Motion {
+    bool camera = false;
+    bool instances = false;
+};
+
+enum class Span : std::uint8_t { chain, late_phase, passes };
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+class Bench {
+public:
+    explicit Bench(const tools::VulkanDevice& device)
+        : device_(device),
+          flusher_(device),
+          timestamps_(device, max_timestamps),
+          frames_(device.is_software() ? 9 : 129) {}
+
+    void report_pyramid(VkExtent2D size) {
+        Workload workload(1);
+        // With reprojection, the late phase only builds the pyramid.
+        VulkanCuller culler = or_throw(
+            VulkanCuller::create(device_.host(1), workload.scene(), {.reprojection = true}));
+        std::printf("pyramid at %ux%u: %.1f us\n", size.width, size.height,
+                    time(workload, culler, workload_depth(device_, size), {}, Span::late_phase)[0]);
+    }
+
+    void report_chain(std::uint32_t instances) {
+        Workload workload(instances);
+        const tools::Image depth = workload_depth(device_, full_hd);
+        for (const Setting& setting : settings) {
+            VulkanCuller culler = or_throw(VulkanCuller::create(with_pass_timer(device_.host(1)),
+                                                                workload.scene(), setting.options));
+            const double moving = time(workload, culler, depth, {.camera = true}, Span::chain)[0];
+            const double still = time(workload, culler, depth, {}, Span::chain)[0];
+            std::printf("%8u %-8s still %6.1f us, moving %6.1f us; passes apart:", instances,
+                        setting.name, still, moving);
+            for (const double pass : time(workload, culler, depth, {}, Span::passes))
+                std::printf(" %.1f", pass);
+            std::printf("\n");
+            if (!setting.options.counters) continue;
+
+            const CullCounters counters = culler.report().counters[0];
+            std::printf(
+                "%8s tested %u, by faces %u, drawn %u; bytes an instance: host %.1f, device %.1f\n",
+                "", counters.instances_tested, counters.culled_by_faces,
+                counters.drawn_early + counters.drawn_late,
+                static_cast<double>(workload.scene().bytes()) / instances,
+                static_cast<double>(culler.device_bytes()) / instances);
+            const double edited =
+                time(workload, culler, depth, {.instances = true}, Span::chain)[0];
+            std::printf("%8s 1%% moving: GPU %.1f us, host %.0f us to move, commit and record\n",
+                        "", edited, median(host_times_));
+        }
+    }
+
+private:
+    // The median of each span, in microseconds.
+    std::vector<double> time(Workload& workload, VulkanCuller& culler, const tools::Image& depth,
+                             Motion motion, Span span) {
+        std::vector<std::vector<double>> spans;
+        host_times_.clear();
+        tools::CommandBuffer buffer(device_);
+        for (std::uint32_t frame = 0; frame < frames_; ++frame) {
+            if (motion.instances) workload.prepare_moves();
+            VkCommandBuffer commands = buffer.begin();
+            timestamps_.reset(commands);
+            flusher_.record(commands);
+
+            const auto start = std::chrono::steady_clock::now();
+            if (motion.instances) workload.apply_moves();
+            if (span != Span::late_phase) timestamps_.write(commands, 0);
+            if (span == Span::passes) start_timing_passes(timestamps_, 1);
+            or_throw(culler.record_early(
+                commands, workload_view(depth.desc().extent, motion.camera ? frame : 0)));
+            if (span == Span::late_phase) {
+                flusher_.record(commands);
+                timestamps_.write(commands, 0);
+            }
+            or_throw(culler.record_late(commands, depth.as_depth(depth_layout)));
+            if (span != Span::passes) timestamps_.write(commands, 1);
+            spans.resize(span == Span::passes ? stop_timing_passes() - 1 : 1);
+            host_times_.push_back(
+                std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+                    .count());
+
+            buffer.submit();
+            buffer.wait();
+            for (std::uint32_t i = 0; i < spans.size(); ++i)
+                spans[i].push_back(timestamps_.milliseconds(i, i + 1) * 1000);
+        }
+        std::vector<double> medians(spans.size());
+        std::ranges::transform(spans, medians.begin(), median);
+        return medians;
+    }
+
+    const tools::VulkanDevice& device_;
+    CacheFlusher flusher_;
+    tools::Timestamps timestamps_;
+    std::uint32_t frames_;
+    std::vector<double> host_times_;
+};
+
+void run(std::span<char*> arguments) {
+    const tools::VulkanDevice device;
+    std::printf("%s\n", device.name().c_str());
+    Bench bench(device);
+    bench.report_pyramid(full_hd);
+    bench.report_pyramid({3840, 2160});
+    if (arguments.empty()) {
+        for (const std::uint32_t instances : {10'000, 100'000, 1'000'000, 10'000'000})
+            bench.report_chain(instances);
+    }
+    for (const char* argument : arguments)
+        bench.report_chain(static_cast<std::uint32_t>(std::stoul(argument)));
+}
+
+}  // namespace
+}  // namespace sightline::bench
+
+int main(int count, char** arguments) {
+    try {
+        sightline::bench::run({arguments + 1, arguments + count});
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <random>
+#include <vector>
+
+#include "renderer/vulkan_memory.hpp"
+
+// The synthetic workload that docs/performance.md describes.
+namespace sightline::bench {
+
+inline constexpr VkImageLayout depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
+
+class Workload {
+public:
+    explicit Workload(std::uint32_t instances);
+
+    /// Chooses one instance in a hundred to move by up to a unit. Applying that also commits.
+    void prepare_moves();
+    void apply_moves();
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+
+private:
+    Scene scene_;
+    std::mt19937 random_{1};
+    std::vector<InstanceHandle> handles_;
+    std::vector<InstanceHandle> moving_;
+    std::vector<Transform> moves_;
+};
+
+/// Each step turns the camera by half a degree and moves it by a quarter of a unit.
+View workload_view(VkExtent2D size, std::uint32_t steps);
+
+tools::Image workload_depth(const tools::VulkanDevice& device, VkExtent2D size);
+
+}  // namespace sightline::bench
