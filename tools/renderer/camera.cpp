@@ -4,17 +4,11 @@
 #include <cmath>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
-#include <glm/gtc/type_ptr.hpp>
+
+#include "renderer/matrices.hpp"
 
 namespace sightline::tools {
 namespace {
-
-Matrix4 to_floats(const glm::dmat4& matrix) {
-    const glm::mat4 rounded(matrix);
-    Matrix4 result{};
-    std::copy_n(glm::value_ptr(rounded), result.size(), result.begin());
-    return result;
-}
 
 glm::dmat4 rotation_of(const Pose& pose) {
     glm::dvec3 forward = glm::make_vec3(pose.target.data()) - glm::make_vec3(pose.eye.data());

@@ -7,12 +7,6 @@
 namespace sightline::tools {
 namespace {
 
-std::vector<std::uint32_t> sorted_once_each(std::vector<std::uint32_t> ids) {
-    std::ranges::sort(ids);
-    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-    return ids;
-}
-
 /// Neighbouring samples mostly share an id, so skipping repeats keeps the list short.
 void note_owner(std::vector<std::uint32_t>& owners, std::uint32_t id) {
     if (id != IdPicture::background && (owners.empty() || owners.back() != id)) {
@@ -21,6 +15,16 @@ void note_owner(std::vector<std::uint32_t>& owners, std::uint32_t id) {
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> sorted_once_each(std::vector<std::uint32_t> ids) {
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    return ids;
+}
+
+void DrawnLists::erase(std::uint32_t id) {
+    for (auto* list : {&early, &late, &see_through, &combined}) std::erase(*list, id);
+}
 
 std::vector<std::uint32_t> DrawnLists::ids() const {
     std::vector<std::uint32_t> all = early;

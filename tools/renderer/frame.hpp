@@ -6,6 +6,8 @@
 
 namespace sightline::tools {
 
+std::vector<std::uint32_t> sorted_once_each(std::vector<std::uint32_t> ids);
+
 /// The level of detail of each instance that is not drawn at its finest, by id.
 using LevelChoices = std::unordered_map<std::uint32_t, std::uint32_t>;
 
@@ -25,6 +27,8 @@ struct DrawnLists {
 
     /// Those of the early, late and see-through lists, ascending and once each.
     [[nodiscard]] std::vector<std::uint32_t> ids() const;
+
+    void erase(std::uint32_t id);
 };
 
 /// Which instances show where. The samples of the viewport come in rows from its row 0, with those

@@ -6,24 +6,12 @@
 
 #include "renderer/frame.hpp"
 #include "renderer/method.hpp"
+#include "renderer/picture.hpp"
 #include "renderer/stage.hpp"
 #include "renderer/vulkan_device.hpp"
 #include "sightline/cpu.hpp"
 
 namespace sightline::tools {
-
-enum class Picture : std::uint8_t {
-    /// Only the depth that culling needs.
-    none,
-    /// `Frame::picture`, the same in any draw order: a tie in depth goes to the lowest id.
-    ids,
-    /// `Frame::picture.ids` by a plain depth test, so a tie goes to the last draw. See-through
-    /// instances overwrite what is behind them. With `GpuOptions::combined_list` the two phases
-    /// are only a depth pass, and the picture comes from that list.
-    plain_ids,
-    /// `Frame::rgba`, the same in any draw order.
-    shaded,
-};
 
 /// What comes back from the device. Times always do.
 enum class ReadBack : std::uint8_t { times, lists, everything };

@@ -37,6 +37,11 @@ struct Access {
     VkAccessFlags kinds = 0;
 };
 
+inline constexpr Access transfer_read{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT};
+inline constexpr Access transfer_write{VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                       VK_ACCESS_TRANSFER_WRITE_BIT};
+inline constexpr Access host_read{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT};
+
 void memory_barrier(VkCommandBuffer commands, const Access& before, const Access& after);
 
 /// Makes all earlier writes visible to all later commands and to the host.

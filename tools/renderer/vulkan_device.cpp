@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -21,6 +22,17 @@ VKAPI_ATTR VkBool32 VKAPI_CALL collect_message(VkDebugUtilsMessageSeverityFlagBi
                                                void* messages) {
     static_cast<std::vector<std::string>*>(messages)->emplace_back(data->pMessage);
     return VK_FALSE;
+}
+
+/// The layers of Debian 12 offer this check only through the environment.
+void check_hazards_between_submissions() {
+    constexpr const char* name = "VK_LAYER_ENABLES";
+    constexpr const char* value = "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT";
+#ifdef _WIN32
+    _putenv_s(name, value);
+#else
+    setenv(name, value, 0);
+#endif
 }
 
 int preference(VkPhysicalDeviceType type) {
@@ -45,9 +57,9 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device) {
 }
 
 /// The features that the reference renderer cannot do without.
-constexpr std::array drawing_features{
-    &VkPhysicalDeviceFeatures::depthClamp, &VkPhysicalDeviceFeatures::fragmentStoresAndAtomics,
-    &VkPhysicalDeviceFeatures::shaderClipDistance, &VkPhysicalDeviceFeatures::sampleRateShading};
+constexpr std::array drawing_features{&VkPhysicalDeviceFeatures::depthClamp,
+                                      &VkPhysicalDeviceFeatures::fragmentStoresAndAtomics,
+                                      &VkPhysicalDeviceFeatures::shaderClipDistance};
 
 bool can_draw(VkPhysicalDevice device) {
     VkPhysicalDeviceFeatures features{};
@@ -78,8 +90,6 @@ void VulkanDevice::create_instance(bool validate) {
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .pApplicationName = "sightline",
                                         .apiVersion = api_version};
-    // Hazards between submissions have no VkValidationFeatureEnableEXT in older layers, which
-    // check them only when asked through the environment.
     constexpr auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT checks{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                          .enabledValidationFeatureCount = 1,
@@ -89,6 +99,7 @@ void VulkanDevice::create_instance(bool validate) {
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                               .pApplicationInfo = &application};
     if (validate) {
+        check_hazards_between_submissions();
         info.pNext = &checks;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;

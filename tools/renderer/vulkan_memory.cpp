@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "renderer/vulkan_commands.hpp"
-
 namespace sightline::tools {
 namespace {
 
@@ -80,9 +78,37 @@ Buffer::Buffer(const VulkanDevice& device, std::span<const std::byte> contents,
     const Buffer staging(device, contents.size(), 0, Memory::host);
     std::ranges::copy(contents, staging.mapped<std::byte>().begin());
     run_and_wait(device, [&](VkCommandBuffer commands) {
-        const VkBufferCopy all{.size = size_};
-        vkCmdCopyBuffer(commands, staging.handle(), handle(), 1, &all);
+        copy_buffer(commands, staging.handle(), *this, size_);
     });
+}
+
+void Buffer::reserve(const VulkanDevice& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                     Memory memory) {
+    if (!buffer_ || size > size_) *this = Buffer(device, size, usage, memory);
+}
+
+void Buffer::bind_as_vertices(VkCommandBuffer commands, std::uint32_t binding,
+                              VkDeviceSize offset) const {
+    VkBuffer buffer = handle();
+    vkCmdBindVertexBuffers(commands, binding, 1, &buffer, &offset);
+}
+
+void copy_buffer(VkCommandBuffer commands, VkBuffer from, const Buffer& to, VkDeviceSize size) {
+    const VkBufferCopy copy{.size = size};
+    vkCmdCopyBuffer(commands, from, to.handle(), 1, &copy);
+}
+
+void buffer_barrier(VkCommandBuffer commands, const Buffer& buffer, const Access& before,
+                    const Access& after) {
+    const VkBufferMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+                                        .srcAccessMask = before.kinds,
+                                        .dstAccessMask = after.kinds,
+                                        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                        .buffer = buffer.handle(),
+                                        .size = VK_WHOLE_SIZE};
+    vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 0, nullptr, 1, &barrier, 0,
+                         nullptr);
 }
 
 Image::Image(const VulkanDevice& device, const ImageDesc& desc) : desc_(desc) {

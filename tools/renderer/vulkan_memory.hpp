@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "renderer/vulkan_commands.hpp"
 #include "renderer/vulkan_device.hpp"
 
 namespace sightline::tools {
@@ -24,6 +25,13 @@ public:
     Buffer(const VulkanDevice& device, std::span<const std::byte> contents,
            VkBufferUsageFlags usage);
 
+    /// Replaces the buffer, and loses its contents, if it is smaller than `size`.
+    void reserve(const VulkanDevice& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                 Memory memory);
+
+    void bind_as_vertices(VkCommandBuffer commands, std::uint32_t binding,
+                          VkDeviceSize offset = 0) const;
+
     [[nodiscard]] VkBuffer handle() const { return buffer_.get(); }
     [[nodiscard]] VkDeviceSize size() const { return size_; }
 
@@ -39,6 +47,11 @@ private:
     VkDeviceSize size_ = 0;
     void* mapped_ = nullptr;
 };
+
+void copy_buffer(VkCommandBuffer commands, VkBuffer from, const Buffer& to, VkDeviceSize size);
+
+void buffer_barrier(VkCommandBuffer commands, const Buffer& buffer, const Access& before,
+                    const Access& after);
 
 struct ImageDesc {
     VkFormat format = VK_FORMAT_UNDEFINED;

@@ -1,0 +1,122 @@
+#include "renderer/shader_inputs.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/packing.hpp>
+#include <limits>
+
+#include "renderer/errors.hpp"
+#include "renderer/matrices.hpp"
+
+namespace sightline::tools {
+namespace {
+
+struct SplitDouble {
+    float high;
+    float low;
+};
+
+SplitDouble split(double value) {
+    // Masked, not rounded: the vectoriser of GCC 12 drops a round trip through float.
+    constexpr int extra_bits =
+        std::numeric_limits<double>::digits - std::numeric_limits<float>::digits;
+    const auto high =
+        std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> extra_bits << extra_bits);
+    return {static_cast<float>(high), static_cast<float>(value - high)};
+}
+
+float drawn_alpha(const Material& material, Topology topology) {
+    constexpr float without_texture = 0.6F;  // The holes of a mask are in images that we skip.
+    constexpr float clear_glass = 0.25F;
+    if (topology != Topology::triangles) return 1;
+    if (material.opacity == Opacity::masked) return without_texture;
+    if (material.opacity == Opacity::transmissive) return clear_glass;
+    return material.colour[3];
+}
+
+glm::dmat4 clip_matrix(const View& view) {
+    const glm::dmat4 to_clip = to_doubles(view.projection) * to_doubles(view.view);
+    if (view.clip.depth_range == DepthRange::zero_to_one) return to_clip;
+    glm::dmat4 halve_depth(1);
+    halve_depth[2][2] = halve_depth[3][2] = 0.5;
+    return halve_depth * to_clip;
+}
+
+glm::dmat4 clip_to_pixel(const View& view) {
+    const glm::dvec3 half(view.viewport.width / 2.0, view.viewport.height / 2.0, 0);
+    const glm::dvec3 centre = glm::dvec3(view.viewport.x, view.viewport.y, 0) + half;
+    return glm::scale(glm::translate(glm::dmat4(1), centre),
+                      glm::dvec3(half.x, view.clip.flipped_y ? -half.y : half.y, 1));
+}
+
+Vec4 rounded(const glm::dvec4& vector) {
+    const glm::vec4 floats(vector);
+    return {floats.x, floats.y, floats.z, floats.w};
+}
+
+Vec4 relative_to(const DVec3& origin, const Plane& plane) {
+    const glm::dvec3 normal = glm::make_vec3(plane.normal.data());
+    const double length = glm::length(normal);
+    const double offset = plane.offset + glm::dot(normal, glm::make_vec3(origin.data()));
+    return rounded(glm::dvec4(normal, offset) / (length > 0 ? length : 1));
+}
+
+}  // namespace
+
+InstanceRecord make_record(const Model& model, std::uint32_t id) {
+    const ModelInstance& instance = model.instances[id];
+    const auto& basis = instance.transform.basis;
+    InstanceRecord record;
+    for (std::size_t row = 0; row < 3; ++row) {
+        const SplitDouble position = split(instance.transform.position[row]);
+        record.rows[row] = {basis[row], basis[3 + row], basis[6 + row], position.high};
+        record.position_low[row] = position.low;
+    }
+    const Material& material = model.materials[instance.material];
+    const glm::vec3 linear = glm::max(glm::make_vec3(material.colour.data()), 0.0F);
+    record.colour = glm::packUnorm4x8(
+        {glm::sqrt(linear), drawn_alpha(material, model.geometries[instance.geometry].topology)});
+    return record;
+}
+
+FrameUniforms make_uniforms(const View& view, float haze_distance,
+                            std::optional<std::uint32_t> lost_id) {
+    if (view.clip_planes.size() > limits::clip_planes) {
+        throw LibraryError(
+            ErrorCode::limit,
+            "a view's limit is " + std::to_string(limits::clip_planes) + " clip planes");
+    }
+    const glm::dmat4 to_clip = clip_matrix(view);
+    const Viewport& viewport = view.viewport;
+    FrameUniforms uniforms{.to_clip = to_floats(to_clip),
+                           .from_pixel = to_floats(glm::inverse(clip_to_pixel(view) * to_clip)),
+                           .viewport = {viewport.x, viewport.y, viewport.width, viewport.height},
+                           .samples = view.samples,
+                           .lost_id = lost_id.value_or(~0U),
+                           .haze_distance = haze_distance,
+                           .near_depth = view.clip.reversed_depth ? 1.0F : 0.0F};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const SplitDouble origin = split(view.origin[axis]);
+        uniforms.origin_high[axis] = origin.high;
+        uniforms.origin_low[axis] = origin.low;
+    }
+    uniforms.clip_planes.fill({0, 0, 0, 1});
+    std::ranges::transform(view.clip_planes, uniforms.clip_planes.begin(),
+                           [&](const Plane& plane) { return relative_to(view.origin, plane); });
+    if (!view.near_plane) {
+        const glm::dmat4 rows = glm::transpose(to_clip);
+        uniforms.clip_planes.back() =
+            rounded(view.clip.reversed_depth ? rows[2] : rows[3] - rows[2]);
+    }
+    return uniforms;
+}
+
+bool front_is_clockwise(const View& view) {
+    // A right-handed camera has a negative determinant, and shows fronts anticlockwise with y up.
+    // Mirroring the view, reversing depth and turning y down each change one of those signs.
+    const bool right_handed = (glm::determinant(clip_matrix(view)) < 0) != view.clip.reversed_depth;
+    return right_handed != view.clip.flipped_y;
+}
+
+}  // namespace sightline::tools
