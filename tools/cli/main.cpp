@@ -1,0 +1,65 @@
+#include <exception>
+#include <new>
+#include <string>
+
+#include "cli/console.hpp"
+#include "cli/verbs.hpp"
+#include "renderer/errors.hpp"
+
+namespace sightline::cli {
+namespace {
+
+ExitStatus run_verb(const Options& options) {
+    switch (options.verb) {
+        case Verb::info:
+            return run_info(options);
+        case Verb::cull:
+            return run_cull(options);
+        case Verb::verify:
+            return run_verify(options);
+        case Verb::render:
+            return run_render(options);
+        case Verb::bench:
+            return run_bench(options);
+        case Verb::demo:
+            break;
+    }
+    return run_demo();
+}
+
+ExitStatus fail(ExitStatus status, const std::string& message) {
+    print_note("sightline: " + message);
+    return status;
+}
+
+ExitStatus run(int count, const char* const* arguments) {
+    std::string scene_prefix;
+    try {
+        const std::optional<Options> options = parse_options(count, arguments);
+        if (!options) return ExitStatus::done;
+        if (options->scene) scene_prefix = options->scene->string() + ": ";
+        return run_verb(*options);
+    } catch (const tools::NoDeviceError& error) {
+        return fail(ExitStatus::no_device,
+                    std::string(error.what()) + " `info` and `cull --method cpu` need no device.");
+    } catch (const tools::DeviceError& error) {
+        return fail(ExitStatus::no_device, error.what());
+    } catch (const tools::LibraryError& error) {
+        if (error.code() == ErrorCode::unsupported || error.code() == ErrorCode::device) {
+            return fail(ExitStatus::no_device, error.what());
+        }
+        return fail(ExitStatus::bad_input, scene_prefix + error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(ExitStatus::bad_input,
+                    scene_prefix + "out of memory. Try a smaller --size or fewer tiles.");
+    } catch (const std::exception& error) {
+        return fail(ExitStatus::bad_input, error.what());
+    }
+}
+
+}  // namespace
+}  // namespace sightline::cli
+
+int main(int count, char** arguments) {
+    return static_cast<int>(sightline::cli::run(count, arguments));
+}

@@ -1,0 +1,146 @@
+#include "cli/option_values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "loader/input_error.hpp"
+#include "sightline/limits.hpp"
+
+namespace sightline::cli {
+namespace {
+
+using tools::InputError;
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> parts;
+    for (;;) {
+        const std::size_t end = text.find_first_of(separators);
+        parts.push_back(text.substr(0, end));
+        if (end == std::string_view::npos) return parts;
+        text.remove_prefix(end + 1);
+    }
+}
+
+template <typename Number>
+std::optional<Number> read_all(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+    Number value{};
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+template <std::size_t Count>
+std::array<std::uint32_t, Count> parse_dimensions(std::string_view text, const char* example) {
+    const std::vector<std::string_view> parts = split(text, "xX");
+    std::array<std::uint32_t, Count> values{};
+    if (parts.size() == Count) {
+        std::ranges::transform(parts, values.begin(), [](std::string_view part) {
+            // Saturating lets the caller name its own limit.
+            return static_cast<std::uint32_t>(
+                std::min<std::uint64_t>(read_all<std::uint64_t>(part).value_or(0),
+                                        std::numeric_limits<std::uint32_t>::max()));
+        });
+    }
+    if (std::ranges::count(values, 0U) > 0) {
+        throw InputError(fmt::format("expected {} whole numbers from 1, as in {}", Count, example));
+    }
+    return values;
+}
+
+}  // namespace
+
+double parse_number(std::string_view text) {
+    const std::optional<double> value = read_all<double>(text);
+    if (!value || !std::isfinite(*value)) throw InputError("expected a finite number");
+    return *value;
+}
+
+double parse_positive(std::string_view text) {
+    const double value = parse_number(text);
+    if (value <= 0) throw InputError("expected a number above 0");
+    return value;
+}
+
+double parse_fov(std::string_view text) {
+    const double degrees = parse_number(text);
+    if (degrees <= 0 || degrees >= 180) throw InputError("expected degrees between 0 and 180");
+    return degrees;
+}
+
+float parse_pixels(std::string_view text) {
+    const double pixels = parse_number(text);
+    if (pixels < 0 || pixels > limits::pixels) {
+        throw InputError(fmt::format("expected from 0 to {} pixels", limits::pixels));
+    }
+    return static_cast<float>(pixels);
+}
+
+std::uint32_t parse_count(std::string_view text) {
+    const std::optional<std::uint32_t> value = read_all<std::uint32_t>(text);
+    if (!value) throw InputError("expected a whole number from 0 to 4294967295");
+    return *value;
+}
+
+std::uint32_t parse_threads(std::string_view text) {
+    constexpr std::uint32_t most = 256;
+    const std::uint32_t threads = read_all<std::uint32_t>(text).value_or(0);
+    if (threads == 0 || threads > most) {
+        throw InputError(fmt::format("expected from 1 to {} threads", most));
+    }
+    return threads;
+}
+
+std::array<std::uint32_t, 2> parse_size(std::string_view text) {
+    const auto size = parse_dimensions<2>(text, "1920x1080");
+    if (std::ranges::max(size) > limits::pixels) {
+        throw InputError(fmt::format("the limit is {} pixels a side", limits::pixels));
+    }
+    return size;
+}
+
+std::array<std::uint32_t, 3> parse_tiles(std::string_view text) {
+    return parse_dimensions<3>(text, "10x1x10");
+}
+
+tools::Method parse_method(std::string_view text) {
+    const auto found = std::ranges::find(method_names, text);
+    if (found == method_names.end()) throw InputError("expected vulkan, cpu, frustum or none");
+    return static_cast<tools::Method>(found - method_names.begin());
+}
+
+void add_section(std::string_view text, std::vector<Plane>& sections) {
+    const std::vector<std::string_view> parts = split(text, ",");
+    if (parts.size() != 4) throw InputError("expected four numbers, as in --section=0,-1,0,2.5");
+    const Plane plane{{parse_number(parts[0]), parse_number(parts[1]), parse_number(parts[2])},
+                      parse_number(parts[3])};
+    if (plane.normal == DVec3{}) throw InputError("A, B and C cannot all be 0");
+    if (sections.size() == limits::clip_planes) {
+        throw InputError(fmt::format("the limit is {} sections", limits::clip_planes));
+    }
+    sections.push_back(plane);
+}
+
+void add_ids(std::string_view text, std::vector<std::uint32_t>& ids) {
+    for (const std::string_view part : split(text, ",")) ids.push_back(parse_count(part));
+}
+
+void turn_off_features(std::string_view text, GpuFeatures& features) {
+    for (const std::string_view name : split(text, ",")) {
+        if (name == "draw-count") {
+            features.draw_count = false;
+        } else if (name == "multi-draw") {
+            features.multi_draw = false;
+        } else if (name == "first-instance") {
+            features.first_instance = false;
+        } else {
+            throw InputError("expected draw-count, multi-draw or first-instance");
+        }
+    }
+}
+
+}  // namespace sightline::cli

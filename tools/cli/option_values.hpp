@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.hpp"
+
+// Each reads the whole text of one option's value, or throws InputError saying what it expected.
+namespace sightline::cli {
+
+double parse_number(std::string_view text);
+double parse_positive(std::string_view text);
+double parse_fov(std::string_view text);
+float parse_pixels(std::string_view text);
+std::uint32_t parse_count(std::string_view text);
+std::uint32_t parse_threads(std::string_view text);
+std::array<std::uint32_t, 2> parse_size(std::string_view text);
+std::array<std::uint32_t, 3> parse_tiles(std::string_view text);
+tools::Method parse_method(std::string_view text);
+
+void add_section(std::string_view text, std::vector<Plane>& sections);
+void add_ids(std::string_view text, std::vector<std::uint32_t>& ids);
+void turn_off_features(std::string_view text, GpuFeatures& features);
+
+}  // namespace sightline::cli

@@ -1,0 +1,148 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <string>
+
+#include "cli/option_values.hpp"
+#include "loader/input_error.hpp"
+
+namespace sightline::cli {
+namespace {
+
+using tools::InputError;
+
+struct VerbEntry {
+    Verb verb;
+    const char* name;
+    const char* purpose;
+};
+
+constexpr std::array<VerbEntry, 5> verbs{{
+    {Verb::info, "info", "Describe the scene. Needs no GPU"},
+    {Verb::cull, "cull", "Cull each frame of the path"},
+    {Verb::verify, "verify", "Compare each frame with the unculled one, and name what was lost"},
+    {Verb::render, "render", "Play the path up to a frame, and save that frame as a PNG"},
+    {Verb::bench, "bench", "Time the methods side by side"},
+}};
+
+/// Adds an option with one value. The messages of `take` get the option's name in front.
+CLI::Option* add_value(CLI::App& verb, const std::string& name, const char* form, const char* help,
+                       const std::function<void(std::string_view)>& take) {
+    const auto take_all = [=](const CLI::results_t& values) {
+        for (const std::string& value : values) {
+            try {
+                take(value);
+            } catch (const InputError& error) {
+                throw InputError(fmt::format("{} {}: {}", name, value, error.what()));
+            }
+        }
+        return true;
+    };
+    return verb.add_option(name, take_all, help)
+        ->type_name(form)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void add_scene_options(CLI::App& verb, Options& options) {
+    add_value(verb, "SCENE", "FILE", "glTF, GLB, OBJ, FBX, PLY, STL, DAE or IFC. Default: a city",
+              [&](auto text) { options.scene = text; })
+        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+    add_value(verb, "--tile", "XxYxZ", "Repeat the scene toward +X, +Y and +Z",
+              [&](auto text) { options.tiles = parse_tiles(text); });
+    verb.add_flag("--json", options.json, "Print JSON lines, and nothing else, on standard output");
+}
+
+void add_view_options(CLI::App& verb, Options& options) {
+    add_value(verb, "--path", "FILE.csv", "The camera path. Default: a generated tour",
+              [&](auto text) { options.path = text; });
+    add_value(verb, "--size", "WxH", "The picture, in pixels. Default: 1920x1080",
+              [&](auto text) { options.size = parse_size(text); });
+    CLI::Option* fov =
+        add_value(verb, "--fov", "DEGREES", "The vertical field of view. Default: 60",
+                  [&](auto text) { options.fov_degrees = parse_fov(text); });
+    add_value(verb, "--ortho", "HEIGHT", "An orthographic view of this height", [&](auto text) {
+        options.ortho_height = parse_positive(text);
+    })->excludes(fov);
+    add_value(verb, "--near", "D", "The near distance. The default suits the scene",
+              [&](auto text) { options.near_distance = parse_number(text); });
+    add_value(verb, "--far", "D", "The far distance. The default suits the scene",
+              [&](auto text) { options.far_distance = parse_number(text); });
+    add_value(verb, "--section", "A,B,C,D", "Keep Ax+By+Cz+D >= 0. May be repeated",
+              [&](auto text) { add_section(text, options.sections); });
+    add_value(verb, "--hide", "ID,...", "Hide these instances",
+              [&](auto text) { add_ids(text, options.hidden_ids); });
+}
+
+void add_method_options(CLI::App& verb, Options& options) {
+    add_value(verb, "--method", "NAME", "vulkan (the default), cpu, frustum or none",
+              [&](auto text) { options.chosen_method = parse_method(text); });
+    add_value(verb, "--threads", "N", "Threads for cpu and frustum. Default: 1",
+              [&](auto text) { options.threads = parse_threads(text); });
+    add_value(verb, "--min-pixels", "N", "Lossy: drop instances smaller than this on screen",
+              [&](auto text) { options.min_pixels = parse_pixels(text); });
+    verb.add_flag("--reproject", options.reproject,
+                  "Lossy: cull in one phase, against the last frame's depth");
+    add_value(verb, "--without", "FEATURE,...",
+              "Leave off the device's draw-count, multi-draw or first-instance",
+              [&](auto text) { turn_off_features(text, options.features); });
+    verb.add_flag("--validate", options.validate,
+                  "Run Vulkan's validation layers, and fail on any message");
+}
+
+void add_render_options(CLI::App& verb, Options& options) {
+    add_value(verb, "--frame", "N", "The frame to save. Default: 0",
+              [&](auto text) { options.frame = parse_count(text); });
+    add_value(verb, "-o,--output", "FILE.png", "Where to save it. Default: sightline.png",
+              [&](auto text) { options.output = text; });
+}
+
+void check_combination(const Options& options) {
+    if (options.reproject && options.method() != tools::Method::vulkan) {
+        throw InputError("--reproject needs --method vulkan");
+    }
+    if (options.min_pixels > 0 && options.method() == tools::Method::none) {
+        throw InputError("--min-pixels needs a method that culls");
+    }
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int count, const char* const* arguments) {
+    Options options;
+    CLI::App app("Visibility culling that never changes a pixel. With no verb, runs a demo.",
+                 "sightline");
+    app.set_version_flag("--version", "sightline " SIGHTLINE_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer("`sightline VERB --help` lists a verb's options.");
+    for (const VerbEntry& entry : verbs) {
+        CLI::App& verb = *app.add_subcommand(entry.name, entry.purpose);
+        verb.footer("Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable device.");
+        verb.callback([&] { options.verb = entry.verb; });
+        add_scene_options(verb, options);
+        if (entry.verb == Verb::info) continue;
+        add_view_options(verb, options);
+        add_method_options(verb, options);
+        if (entry.verb == Verb::render) add_render_options(verb, options);
+    }
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::Success& answer) {
+        app.exit(answer);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> given = app.get_subcommands();
+        if (given.empty()) {
+            throw InputError(fmt::format(
+                "{} is not a verb. Start with info, cull, verify, render or bench.", arguments[1]));
+        }
+        throw InputError(
+            fmt::format("{}. See `sightline {} --help`.", error.what(), given.front()->get_name()));
+    }
+    check_combination(options);
+    return options;
+}
+
+}  // namespace sightline::cli

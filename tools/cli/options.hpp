@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "renderer/method.hpp"
+#include "sightline/geometry.hpp"
+#include "sightline/gpu.hpp"
+
+namespace sightline::cli {
+
+enum class Verb : std::uint8_t { demo, info, cull, verify, render, bench };
+
+/// In the order of `tools::Method`.
+inline constexpr std::array<std::string_view, 4> method_names{"vulkan", "cpu", "frustum", "none"};
+
+constexpr std::string_view name_of(tools::Method method) {
+    return method_names[static_cast<std::size_t>(method)];
+}
+
+/// The command line. docs/command-line.md describes each field.
+struct Options {
+    Verb verb = Verb::demo;
+    bool json = false;
+
+    std::optional<std::filesystem::path> scene;
+    std::array<std::uint32_t, 3> tiles{1, 1, 1};
+    std::vector<std::uint32_t> hidden_ids;
+    std::vector<Plane> sections;
+
+    std::optional<std::filesystem::path> path;
+    std::array<std::uint32_t, 2> size{1920, 1080};
+    double fov_degrees = 60;
+    std::optional<double> ortho_height;
+    std::optional<double> near_distance;
+    std::optional<double> far_distance;
+
+    std::optional<tools::Method> chosen_method;
+    std::uint32_t threads = 1;
+    float min_pixels = 0;
+    bool reproject = false;
+    GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
+    bool validate = false;
+
+    std::uint32_t frame = 0;
+    std::filesystem::path output = "sightline.png";
+
+    [[nodiscard]] tools::Method method() const {
+        return chosen_method.value_or(tools::Method::vulkan);
+    }
+};
+
+/// Returns none once it has answered `--help` or `--version`. Throws InputError for bad arguments.
+std::optional<Options> parse_options(int count, const char* const* arguments);
+
+}  // namespace sightline::cli
