@@ -1,0 +1,204 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "renderer/camera.hpp"
+#include "renderer/renderer.hpp"
+
+namespace sightline::tests {
+namespace {
+
+using namespace tools;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+enum Finish : std::uint8_t { paint, glass, two_sided_paint };
+
+/// With a height of 10 units on 40 pixels, a square of side 2 covers 8 by 8 of them.
+constexpr Lens lens{.width = 40, .height = 40, .ortho_height = 10, .far_distance = 100};
+constexpr Pose forward{.target = {0, 0, -1}};
+constexpr std::size_t square_pixels = 64;
+
+Geometry square_geometry(float reach = 1) {
+    return {.positions = {{-reach, -reach, 0},
+                          {reach, -reach, 0},
+                          {reach, reach, 0},
+                          {-reach, reach, 0}},
+            .indices = {0, 1, 2, 0, 2, 3},
+            .bounds = {{-reach, -reach, 0}, {reach, reach, 0}}};
+}
+
+Model without_instances() {
+    return {.geometries = {square_geometry()},
+            .materials = {{}, {{0.2F, 0.5F, 0.9F, 0.4F}, Opacity::blended}, {.two_sided = true}}};
+}
+
+std::size_t samples_of(const Frame& frame, std::uint32_t id) {
+    return std::ranges::count(frame.picture.ids, id);
+}
+
+class EveryMethod : public testing::TestWithParam<Method> {
+protected:
+    void TearDown() override { EXPECT_THAT(device().take_validation_messages(), IsEmpty()); }
+
+    static VulkanDevice& device() { return *shared_device; }
+    static void SetUpTestSuite() {
+        shared_device = std::make_unique<VulkanDevice>(DeviceOptions{.validate = true});
+    }
+    static void TearDownTestSuite() { shared_device.reset(); }
+
+    /// It faces +Z.
+    std::uint32_t add_square(const DVec3& centre, Finish finish = paint) {
+        return stage.add({.transform = {.position = centre}, .material = finish});
+    }
+
+    Renderer make_renderer(RendererOptions options = {}) {
+        options.method = GetParam();
+        return {device(), stage, options};
+    }
+
+    Difference difference_without(std::uint32_t id) {
+        Renderer renderer = make_renderer({.lose_id = id});
+        return compare(renderer.draw(view).picture, renderer.draw_unculled(view).picture);
+    }
+
+    static inline std::unique_ptr<VulkanDevice> shared_device;
+    Stage stage{without_instances()};
+    View view = make_view(forward, lens);
+};
+
+TEST_P(EveryMethod, ATieInDepthGoesToTheLowestIdWhicheverIsDrawnFirst) {
+    const auto lowest = add_square({0, 0, -5}, two_sided_paint);
+    const auto middle = add_square({0, 0, -5});
+    add_square({0, 0, -5}, two_sided_paint);
+    Renderer renderer = make_renderer();
+
+    stage.set_hidden(lowest, true);
+    EXPECT_EQ(samples_of(renderer.draw(view), middle), square_pixels);
+    stage.set_hidden(lowest, false);
+    EXPECT_EQ(samples_of(renderer.draw(view), lowest), square_pixels) << "newly visible";
+    EXPECT_EQ(samples_of(renderer.draw(view), lowest), square_pixels) << "settled";
+}
+
+TEST_P(EveryMethod, ALostInstanceIsCountedAndNamed) {
+    const auto front = add_square({0, 0, -5});
+    const auto hidden = add_square({0, 0, -6});
+
+    EXPECT_EQ(difference_without(front).pixels, square_pixels);
+    EXPECT_THAT(difference_without(front).lost, ElementsAre(front));
+    EXPECT_EQ(difference_without(hidden).pixels, 0);
+}
+
+TEST_P(EveryMethod, ALostPaneIsNamedEvenBehindAnother) {
+    add_square({0, 0, -4}, glass);
+    const auto behind_pane = add_square({0, 0, -5}, glass);
+    add_square({0, 0, -6});
+    const auto behind_wall = add_square({0, 0, -7}, glass);
+
+    EXPECT_EQ(difference_without(behind_pane).pixels, square_pixels);
+    EXPECT_THAT(difference_without(behind_pane).lost, ElementsAre(behind_pane));
+    EXPECT_EQ(difference_without(behind_wall).pixels, 0);
+}
+
+TEST_P(EveryMethod, FrontsShowAndBacksDoNotInEveryConvention) {
+    const auto facing = add_square({-3, 0, -5});
+    const auto mirrored = stage.add({.transform = {{-1, 0, 0, 0, 1, 0, 0, 0, 1}, {0, 0, -5}}});
+    const auto away = stage.add({.transform = {{-1, 0, 0, 0, 1, 0, 0, 0, -1}, {3, 0, -5}}});
+    Renderer renderer = make_renderer();
+
+    for (int bits = 0; bits < 16; ++bits) {
+        View changed = view;
+        changed.clip.flipped_y = (bits & 1) != 0;
+        if ((bits & 2) != 0) changed.view[0] = -1;
+        float& scale = changed.projection[10];
+        float& offset = changed.projection[14];
+        if ((bits & 4) != 0) {
+            changed.clip.reversed_depth = false;
+            scale = -scale;
+            offset = 1 - offset;
+        }
+        if ((bits & 8) != 0) {
+            changed.clip.depth_range = DepthRange::minus_one_to_one;
+            scale *= 2;
+            offset = 2 * offset - 1;
+        }
+        EXPECT_THAT(renderer.draw(changed).picture.visible_ids(), ElementsAre(facing, mirrored))
+            << "convention " << bits;
+    }
+    view.culled_faces = CulledFaces::front;
+    EXPECT_THAT(renderer.draw(view).picture.visible_ids(), ElementsAre(away));
+}
+
+TEST_P(EveryMethod, RowZeroIsTheTopAndMultisamplingGivesEverySample) {
+    const auto top_left = add_square({-4, 4, -5});
+    const auto pane = add_square({0, 0, -5}, glass);
+    view.viewport.x = 7;
+    view.viewport.y = 3;
+    Renderer renderer = make_renderer({.least_target_size = {64, 64}});
+
+    for (const std::uint32_t samples : {1, 4}) {
+        view.samples = samples;
+        const Frame frame = renderer.draw(view);
+        EXPECT_EQ(frame.picture.ids.at(0), top_left);
+        EXPECT_EQ(samples_of(frame, top_left), square_pixels * samples);
+        EXPECT_EQ(std::ranges::count_if(frame.picture.see_through_sums, std::identity()),
+                  square_pixels * samples);
+        EXPECT_THAT(frame.picture.see_through_ids, ElementsAre(pane));
+    }
+}
+
+TEST_P(EveryMethod, AClipPlaneCutsAtTheSamePixelFarFromZero) {
+    constexpr double far_out = 5e6 + 0.1;
+    const auto square = add_square({far_out, 0, -5});
+    const std::array<Plane, 1> keep_right_quarter{{{{2, 0, 0}, -2 * (far_out + 0.5)}}};
+    view = make_view({{far_out + 0.25, 0, 0}, {far_out + 0.25, 0, -1}}, lens);
+    view.clip_planes = keep_right_quarter;
+
+    EXPECT_EQ(samples_of(make_renderer().draw(view), square), square_pixels / 4);
+}
+
+TEST_P(EveryMethod, EachFrameInFlightShowsItsOwnEdits) {
+    const auto first = add_square({0, 0, -5});
+    Renderer renderer = make_renderer({.frames_in_flight = 3});
+    renderer.submit(view, Picture::ids);
+    stage.move(first, {.position = {5, 0, -5}});
+    renderer.submit(view, Picture::ids);
+    stage.remove(first);
+    const auto second = add_square({0, 0, -5});
+    stage.set_geometry(0, square_geometry(2));
+    renderer.submit(view, Picture::ids);
+
+    EXPECT_EQ(samples_of(renderer.collect(), first), square_pixels);
+    EXPECT_EQ(samples_of(renderer.collect(), first), square_pixels / 2);
+    const Frame last = renderer.collect();
+    EXPECT_EQ(samples_of(last, second), square_pixels * 4);
+    EXPECT_THAT(last.lists.ids(), ElementsAre(second));
+    EXPECT_EQ(last.lists.triangles, 2);
+}
+
+TEST_P(EveryMethod, PointsAndLinesShowButHideNothing) {
+    Model model = without_instances();
+    for (const Topology topology : {Topology::lines, Topology::points}) {
+        model.geometries.push_back(square_geometry());
+        model.geometries.back().topology = topology;
+    }
+    model.instances = {{.transform = {.position = {0.1, 0.1, -9}}},
+                       {.transform = {.position = {0.1, 0.1, -5}}, .geometry = 1},
+                       {.transform = {.position = {0.1, 0.1, -5}}, .geometry = 2}};
+    stage = Stage(model);
+
+    const Frame frame = make_renderer().draw(view);
+    EXPECT_EQ(samples_of(frame, 0), square_pixels);
+    EXPECT_THAT(frame.picture.see_through_ids, ElementsAre(1, 2));
+    EXPECT_EQ(frame.lists.triangles, 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(Methods, EveryMethod,
+                         testing::Values(Method::vulkan, Method::cpu, Method::none),
+                         [](const auto& method) {
+                             if (method.param == Method::vulkan) return "vulkan";
+                             return method.param == Method::cpu ? "cpu" : "none";
+                         });
+
+}  // namespace
+}  // namespace sightline::tests

@@ -1,0 +1,173 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iterator>
+
+#include "renderer/renderer.hpp"
+#include "renderer/sample_paths.hpp"
+#include "support/shared_files.hpp"
+
+namespace sightline::tests {
+namespace {
+
+using namespace tools;
+using testing::IsEmpty;
+using Ids = std::vector<std::uint32_t>;
+
+bool full_run() {
+    return std::getenv("SIGHTLINE_FULL") != nullptr;
+}
+
+Ids missing_from(const Ids& drawn, const Ids& wanted) {
+    Ids missing;
+    std::ranges::set_difference(wanted, drawn, std::back_inserter(missing));
+    return missing;
+}
+
+class SampleScene : public testing::Test {
+protected:
+    void SetUp() override { SIGHTLINE_REQUIRE_SHARED(); }
+
+    /// The first of `frames` is each culler's first. Others are reached by a camera cut, or with
+    /// `walk_up` through the frame before.
+    void expect_nothing_lost(const SamplePath& path, const std::vector<std::size_t>& frames,
+                             bool walk_up = false) {
+        Stage stage(path.model);
+        std::vector<Renderer> renderers;
+        for (const Method method : {Method::vulkan, Method::cpu, Method::frustum}) {
+            renderers.emplace_back(device, stage, RendererOptions{.method = method});
+        }
+        for (const std::size_t index : frames) {
+            const View view = path.view(index);
+            const IdPicture reference = renderers.front().draw_unculled(view).picture;
+            for (Renderer& renderer : renderers) {
+                SCOPED_TRACE(testing::Message()
+                             << "frame " << index << ", method " << &renderer - renderers.data());
+                if (walk_up && index != frames.front()) {
+                    renderer.draw(path.view(index - 1), Picture::none);
+                }
+                const Frame frame = renderer.draw(view);
+                const Difference difference = compare(frame.picture, reference);
+                EXPECT_EQ(difference.pixels, 0)
+                    << "lost " << testing::PrintToString(difference.lost);
+                if (path.lens.width == Lens().width && path.lens.height == Lens().height) {
+                    EXPECT_THAT(missing_from(frame.lists.ids(), path.truth.at(index).visible),
+                                IsEmpty());
+                }
+            }
+        }
+    }
+
+    VulkanDevice device;
+};
+
+class EveryPath : public SampleScene, public testing::WithParamInterface<std::string> {};
+
+TEST_P(EveryPath, KeepsEveryTrueIdAndEveryPixel) {
+    const SamplePath path(GetParam());
+    std::vector<std::size_t> frames{40, 130};
+    if (GetParam() == "godot_rooms_walk") frames.pop_back();  // 65 million triangles a frame.
+    if (full_run()) {
+        frames.clear();
+        for (const auto& [frame, truth] : path.truth) frames.push_back(frame);
+    }
+    expect_nothing_lost(path, frames, true);
+}
+
+INSTANTIATE_TEST_SUITE_P(Samples, EveryPath,
+                         testing::Values("clinic_walk", "schependomlaan_walk",
+                                         "ldraw_townhall_walk", "castle_walk", "oa_sanctuary_walk",
+                                         "godot_rooms_walk", "city_delft_walk",
+                                         "apartment_meshopt_walk", "clinic_orbit",
+                                         "schependomlaan_orbit", "lhcb_draco_orbit",
+                                         "ldraw_townhall_orbit", "city_delft_orbit"),
+                         [](const auto& path) { return path.param; });
+
+TEST_F(SampleScene, CameraCutsLoseNothing) {
+    expect_nothing_lost(SamplePath("oa_sanctuary_walk"), {0, 100, 10, 190});
+}
+
+TEST_F(SampleScene, OddAndExtremeSizesLoseNothing) {
+    SamplePath path("schependomlaan_walk");
+    for (const auto& [width, height] : {std::pair(1023, 767), {2047, 17}, {1, 1}}) {
+        SCOPED_TRACE(testing::Message() << width << "x" << height);
+        path.lens.width = width;
+        path.lens.height = height;
+        expect_nothing_lost(path, {0, 60, 61});
+    }
+}
+
+TEST_F(SampleScene, FiveThousandKilometresOutLosesNothing) {
+    SamplePath path("clinic_walk");
+    path.shift({5e6, 0, -5e6});
+    expect_nothing_lost(path, {20, 150});
+}
+
+// Every other test trusts the unculled picture, so this one checks it against the ray tracer.
+TEST_F(SampleScene, TheUnculledPictureShowsWhatRaysSee) {
+    const SamplePath path("city_delft_walk");
+    Stage stage(path.model);
+    Renderer renderer(device, stage, {.method = Method::none});
+    const Ids shown = renderer.draw(path.view(50)).picture.visible_ids();
+    const Ids& seen = path.truth.at(50).visible;
+
+    // They may differ in a sliver, or in which of two coplanar faces they name.
+    EXPECT_LE(missing_from(shown, seen).size(), seen.size() / 10);
+    EXPECT_LE(missing_from(seen, shown).size(), seen.size() / 10);
+}
+
+TEST_F(SampleScene, TheCombinedListKeepsCoplanarFacesSteadyWithAPlainDepthTest) {
+    SamplePath path("clinic_walk");
+    path.lens.width = 960;
+    path.lens.height = 540;
+    Stage stage(path.model);
+    Renderer renderer(device, stage, {.gpu = {.back_off = false, .combined_list = true}});
+
+    // A view that holds the whole clinic gives the order of all its instances.
+    View whole = make_view({.eye = {0, 500, 0}}, path.lens);
+    whole.occlusion = false;
+    DrawnLists all = renderer.draw(whole, Picture::none).lists;
+    ASSERT_EQ(all.ids().size(), path.model.instances.size());
+    all.combined.erase(std::unique(all.combined.begin(), all.combined.end()), all.combined.end());
+    all.early = all.combined;
+
+    for (const std::size_t index : {0, 1, 70, 71, 140, 145}) {
+        const Frame frame = renderer.draw(path.view(index), Picture::plain_ids);
+        renderer.submit_lists(path.view(index), all, Picture::plain_ids);
+        EXPECT_EQ(compare(frame.picture, renderer.collect().picture).pixels, 0)
+            << "frame " << index;
+        EXPECT_LT(frame.lists.combined.size(), all.combined.size() / 4) << "frame " << index;
+    }
+}
+
+TEST_F(SampleScene, TheClinicAsOneMeshDrawsAtMostAQuarterOfItsTrianglesInTheFrustum) {
+    SamplePath path("clinic_walk");
+    path.merge_into_one_mesh();
+    Stage stage(std::move(path.model));
+    Renderer renderer(device, stage, {.gpu = {.back_off = false}});
+
+    double drawn = 0;
+    double in_frustum = 0;
+    for (const auto& [index, truth] : path.truth) {
+        renderer.draw(path.view(index == 0 ? 0 : index - 1), Picture::none);
+        drawn +=
+            static_cast<double>(renderer.draw(path.view(index), Picture::none).lists.triangles);
+        in_frustum += truth.triangles_in_frustum;
+    }
+    RecordProperty("share_drawn", std::to_string(drawn / in_frustum));
+    EXPECT_LE(drawn, in_frustum / 4);
+
+    // Ids cannot tell the clusters of one instance apart, but shading can.
+    path.lens.width = 640;
+    path.lens.height = 360;
+    for (const std::size_t index : {30, 120}) {
+        const View view = path.view(index);
+        EXPECT_TRUE(renderer.draw(view, Picture::shaded).rgba ==
+                    renderer.draw_unculled(view, Picture::shaded).rgba)
+            << "frame " << index;
+    }
+}
+
+}  // namespace
+}  // namespace sightline::tests
