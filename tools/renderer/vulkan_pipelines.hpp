@@ -1,8 +1,8 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <map>
+#include <tuple>
 
 #include "renderer/stage.hpp"
 #include "renderer/vulkan_bindings.hpp"
@@ -31,8 +31,11 @@ struct DrawState {
     DrawState(Pass drawn_pass, const View& view);
 
     [[nodiscard]] DrawState for_range(const BucketRange& range) const;
-    bool operator==(const DrawState&) const = default;
-    std::strong_ordering operator<=>(const DrawState&) const = default;
+    [[nodiscard]] auto fields() const {
+        return std::tie(pass, bucket, culled_faces, clockwise, reversed_depth, clamps_depth,
+                        has_clip_planes, samples);
+    }
+    bool operator<(const DrawState& other) const { return fields() < other.fields(); }
 
     Pass pass;
     Bucket bucket = Bucket::one_sided;
