@@ -24,7 +24,7 @@ add_library(sightline_renderer STATIC
 sightline_configure(sightline_renderer)
 target_include_directories(sightline_renderer PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(sightline_renderer
-    PUBLIC sightline::core $<TARGET_NAME_IF_EXISTS:sightline::vulkan> Vulkan::Vulkan
+    PUBLIC sightline::core sightline::vulkan Vulkan::Vulkan
     PRIVATE fmt::fmt glm::glm)
 
 sightline_add_shader(sightline_renderer place shaders/place.vert)

@@ -74,6 +74,8 @@ CpuOptions matched_to_device(const RendererOptions& options, const VulkanDevice&
                      : options.depth_format == VK_FORMAT_D32_SFLOAT ? 32
                                                                     : 24;
     cpu.subpixel_bits = std::min(device.limits().subPixelPrecisionBits, cpu.subpixel_bits);
+    // The slope bias of the pipelines moves occluders back as coarser snapping would.
+    if (device.is_software()) cpu.subpixel_bits = std::max(cpu.subpixel_bits - 1, 4U);
     return cpu;
 }
 

@@ -1,6 +1,7 @@
 #include "renderer/vulkan_pipelines.hpp"
 
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "renderer/shader_inputs.hpp"
@@ -73,7 +74,18 @@ VkPipelineInputAssemblyStateCreateInfo input_assembly(Bucket bucket) {
             .topology = topology};
 }
 
-VkPipelineRasterizationStateCreateInfo rasterisation(const DrawState& state) {
+/// Lavapipe decides coverage from snapped vertices, but takes depth from the unsnapped plane. Just
+/// outside an edge-on triangle that plane can lie metres nearer than any of its vertices, and poke
+/// through a wall. Pushing depth back by its slope over one snapping step undoes that.
+float extrapolation_guard(const VulkanDevice& device, const DrawState& state) {
+    if (!device.is_software()) return 0;
+    constexpr float rounding_allowance = 1.25F;
+    const float step =
+        std::ldexp(rounding_allowance, -static_cast<int>(device.limits().subPixelPrecisionBits));
+    return state.reversed_depth ? -step : step;
+}
+
+VkPipelineRasterizationStateCreateInfo rasterisation(const DrawState& state, float slope_bias) {
     VkCullModeFlags cull_mode = VK_CULL_MODE_NONE;
     if (state.culled_faces == CulledFaces::back) cull_mode = VK_CULL_MODE_BACK_BIT;
     if (state.culled_faces == CulledFaces::front) cull_mode = VK_CULL_MODE_FRONT_BIT;
@@ -82,6 +94,8 @@ VkPipelineRasterizationStateCreateInfo rasterisation(const DrawState& state) {
         .depthClampEnable = state.clamps_depth,
         .cullMode = cull_mode,
         .frontFace = state.clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .depthBiasEnable = slope_bias != 0,
+        .depthBiasSlopeFactor = slope_bias,
         .lineWidth = 1};
 }
 
@@ -117,7 +131,7 @@ Owned<VkPipeline> make_graphics_pipeline(const VulkanDevice& device, const DrawS
                             fragment.as(VK_SHADER_STAGE_FRAGMENT_BIT)};
     const auto input = vertex_input();
     const auto assembly = input_assembly(state.bucket);
-    const auto raster = rasterisation(state);
+    const auto raster = rasterisation(state, extrapolation_guard(device, state));
     const auto depth = depth_test(state);
     const auto blend = blending(state.pass);
     const VkPipelineViewportStateCreateInfo viewport{
