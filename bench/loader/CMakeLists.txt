@@ -1,0 +1,6 @@
+find_package(TinyGLTF QUIET)
+if(SIGHTLINE_TOOLS AND UNIX AND TARGET TinyGLTF::TinyGLTF)
+    add_executable(bench_loader million_nodes.cpp)
+    sightline_configure(bench_loader)
+    target_link_libraries(bench_loader PRIVATE sightline_loader TinyGLTF::TinyGLTF)
+endif()

@@ -1,0 +1,6 @@
+find_package(assimp REQUIRED)
+find_package(meshoptimizer REQUIRED)
+
+sightline_add_tests(loader_tests
+    SOURCES camera_path_test.cpp gltf_test.cpp model_test.cpp other_formats_test.cpp
+    LIBRARIES sightline_loader assimp::assimp meshoptimizer::meshoptimizer)

@@ -8,37 +8,14 @@
 
 #include <algorithm>
 #include <span>
-#include <sstream>
 #include <utility>
 
 #include "loader/affine.hpp"
 #include "loader/primitives.hpp"
-#include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 
 namespace sightline::tools {
 namespace {
-
-/// Assimp allocates what a PLY header says, and reads on past the end of the file.
-void check_ply_header(const std::string& head, std::uint64_t file_size) {
-    std::istringstream lines(head);
-    std::uint64_t count = 0;
-    std::uint64_t least_bytes = 0;
-    for (std::string line; std::getline(lines, line);) {
-        std::istringstream words(line);
-        std::string keyword;
-        std::string name;
-        words >> keyword >> name;
-        if (keyword == "end_header") return;
-        if (keyword == "element") words >> count;
-        if (keyword == "property") least_bytes += count;
-        if (count > file_size || least_bytes > file_size) {
-            refuse("the file is truncated: a count of {} does not fit its {} bytes", count,
-                   file_size);
-        }
-    }
-    if (head.size() == file_size) refuse("the file is truncated: its header does not end");
-}
 
 /// Assimp's triangulation trusts the indices, and its own validation refuses point clouds.
 void check_faces(const aiMesh& mesh) {
@@ -142,9 +119,7 @@ Model convert(const aiScene& scene) {
 
 }  // namespace
 
-Model load_with_assimp(const std::filesystem::path& file, const std::string& head) {
-    if (head.starts_with("ply")) check_ply_header(head, checked_file_size(file));
-
+Model load_with_assimp(const std::filesystem::path& file) {
     Assimp::Importer importer;
     // Otherwise a file without meshes gets a made-up one that shows its nodes.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);

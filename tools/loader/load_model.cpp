@@ -9,6 +9,7 @@
 #include "loader/gltf/gltf_model.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
+#include "loader/truncation.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -38,7 +39,9 @@ Model load_by_format(const std::filesystem::path& file) {
     }
     if (head.starts_with(gltf::binary_magic)) return gltf::load(file);
     if (std::count(assimp_extensions.begin(), assimp_extensions.end(), extension) != 0) {
-        return load_with_assimp(file, head);
+        if (extension == ".ply") check_ply_is_whole(file);
+        if (extension == ".ifc") check_ifc_is_whole(file);
+        return load_with_assimp(file);
     }
     if (starts_like_json(head)) return gltf::load(file);
     if (extension == ".gltf" || extension == ".glb") {

@@ -9,6 +9,7 @@
 #include "loader/refuse.hpp"
 
 namespace sightline::tools {
+namespace {
 
 std::size_t checked_file_size(const std::filesystem::path& file) {
     constexpr std::uintmax_t max_size = std::uintmax_t{4} << 30;
@@ -20,6 +21,8 @@ std::size_t checked_file_size(const std::filesystem::path& file) {
     if (size > max_size) refuse("its {} bytes are past the limit of 4 GiB", size);
     return static_cast<std::size_t>(size);
 }
+
+}  // namespace
 
 std::string read_file(const std::filesystem::path& file, std::size_t max_bytes) {
     const std::size_t size = std::min(checked_file_size(file), max_bytes);

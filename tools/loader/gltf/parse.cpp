@@ -346,7 +346,7 @@ Document parse(std::string_view json) {
         });
     } catch (const simdjson::simdjson_error& error) {
         if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
-        refuse("its JSON is truncated or invalid{}: {}", place, error.what());
+        refuse("its JSON is truncated, or is not valid glTF 2.0{}: {}", place, error.what());
     }
     if (!has_asset) refuse("it is JSON, but not glTF: it has no \"asset\"");
     return document;

@@ -1,0 +1,59 @@
+#include "loader/camera_path.hpp"
+
+#include "scratch_files.hpp"
+
+namespace sightline::tests {
+namespace {
+
+using CameraPath = ScratchFiles;
+
+constexpr std::string_view header = "eye_x,eye_y,eye_z,target_x,target_y,target_z\n";
+
+TEST_F(CameraPath, ReadsAlikeInEverySpelling) {
+    const std::string head(header);
+    const std::string rows = "1.5,2,-3,4,5,6\n5000000.001,0,0,0,0,1e-3\n";
+    for (const std::string& text : std::vector<std::string>{
+             head + rows, "\xEF\xBB\xBF" + head + rows,
+             "A walk, by night; first take\n\n" + head + ",,,,,\n" + rows + "\n\n",
+             head + "1.5,2,-3,4,5,6\r\n5000000.001,0,0,0,0,1e-3",
+             head + "\"1,5\", +2 ,-3,4,5,6,\r\"5000000,001\",0,0,0,0,1E-3\r",
+             "EYE_X;Eye Y;eye_z;TARGET_X;target_y;target_z\r\n1,5;2;-3;4;5;6\r\n;;;;;\r\n"
+             "5000000,001;0;0;0;0;0,001\r\n",
+             "note\ttarget_z\ttarget_y\ttarget_x\teye_z\teye_y\teye_x\n"
+             "start\t6\t5\t4\t-3\t2\t1.5\n\t0.001\t0\t0\t0\t0\t5000000.001\n"}) {
+        SCOPED_TRACE(text);
+        const auto poses = tools::read_camera_path(write("path.csv", text));
+        ASSERT_EQ(poses.size(), 2U);
+        EXPECT_EQ(poses[0].eye, (DVec3{1.5, 2, -3}));
+        EXPECT_EQ(poses[0].target, (DVec3{4, 5, 6}));
+        EXPECT_EQ(poses[1].eye, (DVec3{5000000.001, 0, 0}));
+        EXPECT_EQ(poses[1].target, (DVec3{0, 0, 0.001}));
+    }
+}
+
+TEST_F(CameraPath, ABadRowIsRefusedByItsLine) {
+    for (const auto& [row, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"1,nan,3,4,5,6", "line 4: eye_y is \"nan\""},
+             {"1,2,3,4,5,1e999", "line 4: target_z"},
+             {"1,2,3 m,4,5,6", "line 4: eye_z is \"3 m\""},
+             {"1,2,3,1,2,3\n", "line 4: the eye and the target are the same"},
+             {"1,2,3,4\r\n1,2,3,4,5,6", "line 4: target_y is missing"},
+             {"1,5,2,3,4,5,6", "line 4 has 7 cells"},
+             {"\"1,234\",2,3,4,5,6", "no thousands separator"}}) {
+        const auto file = write("path.csv", std::string(header) + "0.5,0,0,0,0,1\r\n\n" + row);
+        expect_refusal(tools::read_camera_path, file, cause);
+    }
+}
+
+TEST_F(CameraPath, AFileWithoutFramesIsRefused) {
+    const auto read = tools::read_camera_path;
+    expect_refusal(read, folder / "absent.csv", "cannot open");
+    expect_refusal(read, write("path.csv", ""), "empty");
+    expect_refusal(read, write("path.csv", header), "no frames");
+    expect_refusal(read, write("path.csv", "1,2,3,4,5,6\n"), "no row names the columns");
+    expect_refusal(read, write("path.csv", "eye_x,eye_y,eye_z,target_x\n"), "target_y is missing");
+    expect_refusal(read, write("path.csv", "eye_x," + std::string(header)), "eye_x is there twice");
+}
+
+}  // namespace
+}  // namespace sightline::tests

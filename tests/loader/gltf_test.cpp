@@ -1,0 +1,315 @@
+#include <meshoptimizer.h>
+
+#include <cmath>
+#include <map>
+
+#include "loader/load_model.hpp"
+#include "loader/measure.hpp"
+#include "loader/read_file.hpp"
+#include "scratch_files.hpp"
+#include "support/shared_files.hpp"
+
+namespace sightline::tests {
+namespace {
+
+using namespace tools;
+using testing::ElementsAre;
+
+template <typename Value>
+std::string bytes_of(const std::vector<Value>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
+/// One triangle, until a test changes it.
+class Gltf : public ScratchFiles {
+protected:
+    /// Adds the next buffer view.
+    void store(const std::string& bytes, const std::string& more_members = "") {
+        append("bufferViews", R"({"buffer":0,"byteOffset":)" + std::to_string(binary.size()) +
+                                  R"(,"byteLength":)" + std::to_string(bytes.size()) +
+                                  more_members + "}");
+        binary += bytes;
+    }
+
+    void append(const std::string& array, const std::string& element) {
+        arrays[array] += (arrays[array].empty() ? "" : ",") + element;
+    }
+
+    void edit(const std::string& array, std::string_view from, std::string_view to) {
+        arrays[array] = replaced(arrays[array], from, to);
+    }
+
+    [[nodiscard]] std::string json(const std::string& buffer_members = "") const {
+        std::string text = R"({"asset":{"version":"2.0"},"buffers":[{)" + buffer_members +
+                           R"("byteLength":)" + std::to_string(binary.size()) + "}]";
+        for (const auto& [name, elements] : arrays) {
+            text.append(",\"").append(name).append("\":[").append(elements).append("]");
+        }
+        return text + "}";
+    }
+
+    [[nodiscard]] std::string glb() const {
+        const auto word = [](std::size_t value) {
+            return bytes_of<std::uint32_t>({static_cast<std::uint32_t>(value)});
+        };
+        const std::string chunks = word(json().size()) + "JSON" + json() + word(binary.size()) +
+                                   std::string("BIN\0", 4) + binary;
+        return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+    }
+
+    Model load() { return load_model(write("scene.glb", glb())); }
+
+    void expect_refused(const std::string& cause) {
+        expect_refusal(load_model, write("scene.glb", glb()), cause);
+    }
+
+    /// Makes the edit for this one check.
+    void expect_refused(const std::string& array, std::string_view from, std::string_view to,
+                        const std::string& cause) {
+        const auto before = arrays;
+        edit(array, from, to);
+        expect_refused(cause);
+        arrays = before;
+    }
+
+    void store_meshopt_positions(const std::string& extension, const std::string& count) {
+        std::vector<unsigned char> stream(meshopt_encodeVertexBufferBound(3, 12));
+        stream.resize(
+            meshopt_encodeVertexBuffer(stream.data(), stream.size(), binary.data(), 3, 12));
+        store(bytes_of(stream));
+        edit("bufferViews", R"("byteLength":36)",
+             R"("byteLength":36,"extensions":{")" + extension +
+                 R"(":{"buffer":0,"byteOffset":48,"byteStride":12,"mode":"ATTRIBUTES","count":)" +
+                 count + R"(,"byteLength":)" + std::to_string(stream.size()) + "}}");
+        binary.replace(0, 36, 36, '\0');
+        append("extensionsRequired", '"' + extension + '"');
+    }
+
+    void instance_by(const std::string& attributes) {
+        edit("nodes", "}",
+             R"(,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{)" + attributes + "}}}}");
+    }
+
+    std::string binary =
+        bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 2, 0}) + bytes_of<std::uint32_t>({0, 1, 2});
+    std::map<std::string, std::string> arrays{
+        {"bufferViews",
+         R"({"buffer":0,"byteLength":36},{"buffer":0,"byteOffset":36,"byteLength":12})"},
+        {"accessors", R"({"bufferView":0,"count":3,"componentType":5126,"type":"VEC3"},)"
+                      R"({"bufferView":1,"count":3,"componentType":5125,"type":"SCALAR"})"},
+        {"meshes", R"({"primitives":[{"attributes":{"POSITION":0},"indices":1}]})"},
+        {"nodes", R"({"mesh":0})"},
+        {"scenes", R"({"nodes":[0]})"}};
+};
+
+TEST_F(Gltf, TheContainerIsKnownByItsContentsUnderAnyName) {
+    write("50% é.bin", binary);
+    const std::string text = json(R"("uri":"50%%20%C3%A9.bin",)");
+    for (const auto& file : {write("a.GLTF", glb()), write("no extension", glb()),
+                             write("b.Glb", text), write("c.gltf", "\xEF\xBB\xBF\r\n" + text)}) {
+        EXPECT_EQ(triangle_count(load_model(file)), 1U) << file;
+    }
+}
+
+TEST_F(Gltf, IdsRunByNodeThenPrimitiveThenGpuInstance) {
+    append("meshes", R"({"primitives":[{"attributes":{"POSITION":0},"mode":0},)"
+                     R"({"attributes":{"POSITION":0},"indices":1}]})");
+    arrays["nodes"] = R"({"mesh":1,"name":"many"})";
+    instance_by(R"("TRANSLATION":0)");
+    append("nodes", R"({"mesh":0,"name":"last"},{"mesh":0,"name":"root","children":[0]})");
+    arrays["scenes"] = R"({"nodes":[2,1]})";
+    const Model model = load();
+    std::vector<std::string> order;
+    for (const ModelInstance& instance : model.instances) {
+        order.push_back(model.names[instance.name] + std::to_string(instance.geometry) +
+                        std::to_string(std::lround(instance.transform.position[1])));
+    }
+    EXPECT_THAT(order, ElementsAre("root00", "many10", "many10", "many12", "many00", "many00",
+                                   "many02", "last00"));
+    EXPECT_EQ(model.geometries.size(), 2U) << "the two meshes share their triangle";
+}
+
+TEST_F(Gltf, StripsFansAndLoopsBecomeListsThatWindOneWay) {
+    store(bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}));
+    append("accessors", R"({"bufferView":2,"count":4,"componentType":5126,"type":"VEC3"})");
+    const auto indices = [&](const std::string& mode) {
+        arrays["meshes"] = R"({"primitives":[{"attributes":{"POSITION":2},"mode":)" + mode + "}]}";
+        return load().geometries[0].indices;
+    };
+    EXPECT_THAT(indices("2"), ElementsAre(0, 1, 1, 2, 2, 3, 3, 0));
+    EXPECT_THAT(indices("3"), ElementsAre(0, 1, 1, 2, 2, 3));
+    EXPECT_THAT(indices("4"), ElementsAre(0, 1, 2));
+    EXPECT_THAT(indices("5"), ElementsAre(0, 1, 2, 1, 3, 2));
+    EXPECT_THAT(indices("6"), ElementsAre(1, 2, 0, 2, 3, 0));
+}
+
+TEST_F(Gltf, TranslationsKeepMillimetresFarFromZero) {
+    arrays["nodes"] =
+        R"({"translation":[5000000,0,0],"children":[1]},{"mesh":0,"translation":[0.001,0,0]})";
+    EXPECT_DOUBLE_EQ(load().instances[0].transform.position[0], 5000000.001);
+}
+
+TEST_F(Gltf, BoundsFitTheDecodedVerticesWhateverTheFileClaims) {
+    edit("accessors", R"("VEC3")", R"("VEC3","min":[0,0,0],"max":[0.1,0.1,0])");
+    EXPECT_EQ(load().geometries[0].bounds.max, (Vec3{1, 2, 0}));
+
+    store(bytes_of<std::int16_t>({-32768, 0, 0, 0, 32767, 0, 0, 0, 0, 32767, 0, 0}),
+          R"(,"byteStride":8)");
+    append("accessors", R"({"bufferView":2,"count":3,"componentType":5122,"type":"VEC3",)"
+                        R"("normalized":true,"min":[-32768,0,0],"max":[32767,32767,0]})");
+    edit("meshes", R"("POSITION":0)", R"("POSITION":2)");
+    const Box bounds = load().geometries[0].bounds;
+    EXPECT_EQ(bounds.min, (Vec3{-1, 0, 0}));
+    EXPECT_EQ(bounds.max, (Vec3{1, 1, 0}));
+}
+
+TEST_F(Gltf, ATriangleWithANanIsLeftOut) {
+    binary.replace(0, 4, bytes_of<float>({std::nanf("")}));
+    const Model model = load();
+    EXPECT_EQ(model.instances.size(), 1U);
+    EXPECT_EQ(triangle_count(model), 0U);
+}
+
+TEST_F(Gltf, EachGpuInstanceHasItsOwnPlaceAndWinding) {
+    std::vector<float> interleaved;
+    for (int i = 0; i < 100; ++i) {
+        interleaved.insert(interleaved.end(),
+                           {static_cast<float>(2 * i), 0, 0, i % 2 == 0 ? 1.0F : -1.0F, 1, 1});
+    }
+    store(bytes_of(interleaved), R"(,"byteStride":24)");
+    const std::string accessor =
+        R"({"bufferView":2,"count":100,"componentType":5126,"type":"VEC3")";
+    append("accessors", accessor + "}," + accessor + R"(,"byteOffset":12})");
+    edit("nodes", "{", R"({"translation":[1000,0,0],)");
+    instance_by(R"("TRANSLATION":2,"SCALE":3)");
+    const Model model = load();
+    ASSERT_EQ(model.instances.size(), 100U);
+    for (int i = 0; i < 100; ++i) {
+        EXPECT_EQ(model.instances[i].transform.position[0], 1000 + 2 * i);
+        EXPECT_EQ(model.instances[i].transform.basis[0], i % 2 == 0 ? 1 : -1);
+    }
+}
+
+TEST_F(Gltf, TransmissionIsSeeThroughAndOtherLooksAreAccepted) {
+    arrays["extensionsRequired"] =
+        R"("KHR_materials_transmission","KHR_texture_basisu","KHR_lights_punctual")";
+    arrays["images"] = R"({"uri":"absent.ktx2"})";
+    arrays["materials"] =
+        R"({"extensions":{"KHR_materials_transmission":{}}},)"
+        R"({"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}})";
+    const Model model = load();
+    EXPECT_EQ(model.materials[0].opacity, Opacity::opaque);
+    EXPECT_EQ(model.materials[1].opacity, Opacity::transmissive);
+}
+
+TEST_F(Gltf, TheKhronosNameForMeshoptIsDecoded) {
+    store_meshopt_positions("KHR_meshopt_compression", "3");
+    EXPECT_EQ(load().geometries[0].bounds.max, (Vec3{1, 2, 0}));
+    binary[48] = 0;
+    expect_refused("damaged meshopt");
+}
+
+TEST_F(Gltf, DeepNestingNeedsNoStack) {
+    constexpr int depth = 200'000;
+    arrays["extras"] = std::string(depth, '[') + std::string(depth, ']');
+    arrays["nodes"] = "";
+    for (int node = 1; node <= depth; ++node) {
+        append("nodes", R"({"translation":[1,0,0],"children":[)" + std::to_string(node) + "]}");
+    }
+    append("nodes", R"({"mesh":0})");
+    EXPECT_EQ(load().instances.at(0).transform.position[0], depth);
+    arrays["nodes"] = arrays["extras"];
+    expect_refused("not valid glTF 2.0 at \"nodes\"");
+}
+
+TEST_F(Gltf, AMissingEmptyOrForeignFileIsRefused) {
+    expect_refusal(load_model, folder / "absent.glb", "No such file");
+    expect_refusal(load_model, folder, "directory");
+    expect_refusal(load_model, write("empty.glb", ""), "empty");
+    expect_refusal(load_model, write("page.glb", "<html>"), "not glTF");
+    expect_refusal(load_model, write("data.json", "{}"), "not glTF");
+    expect_refusal(load_model, write("scene.blend", "BLENDER"), "unknown format");
+    expect_refusal(load_model, write("a.gltf", json(R"("uri":"absent.bin",)")), "absent.bin");
+    std::filesystem::resize_file(write("huge.glb", glb()), (std::uintmax_t{4} << 30) + 1);
+    expect_refusal(load_model, folder / "huge.glb", "limit of 4 GiB");
+}
+
+TEST_F(Gltf, AFileCutAtAnyByteIsRefused) {
+    const std::string text = json(R"("uri":"data.bin",)");
+    write("data.bin", binary);
+    for (const std::string& whole : {glb(), text}) {
+        for (std::size_t size = 1; size < whole.size(); ++size) {
+            expect_refusal(load_model, write("cut.gltf", whole.substr(0, size)), "truncated");
+        }
+    }
+    write("data.bin", binary.substr(1));
+    expect_refusal(load_model, write("whole.gltf", text), "data.bin is truncated");
+}
+
+TEST_F(Gltf, NodesThatAreNotTreesAreRefused) {
+    expect_refused("nodes", "}", R"(,"children":[0]})", "cycle");
+    expect_refused("nodes", "}", R"(},{"children":[2]},{"children":[1]})", "cycle");
+    expect_refused("nodes", "}", R"(,"children":[1,2]},{"children":[2]},{})", "two parents");
+    expect_refused("nodes", "}", R"(},{"children":[0]})", "also a child");
+    expect_refused("scenes", "0", "0,0", "twice");
+}
+
+TEST_F(Gltf, AnIndexOutOfRangeIsRefused) {
+    expect_refused("scenes", "0", "7", "node index 7 is out of range");
+    expect_refused("nodes", "0", "7", "mesh index 7 is out of range");
+    expect_refused("nodes", "0", "-1", "-1 is out of range");
+    expect_refused("nodes", "}", R"(,"children":[7]})", "node index 7 is out of range");
+    expect_refused("meshes", "0", "7", "accessor index 7 is out of range");
+    expect_refused("meshes", "1", R"(1,"material":7)", "material index 7 is out of range");
+    expect_refused("meshes", "1", R"(1,"mode":7)", "mode 7 is out of range");
+    expect_refused("accessors", "0", "7", "buffer view index 7 is out of range");
+    expect_refused("bufferViews", "0", "7", "buffer index 7 is out of range");
+    expect_refused("bufferViews", "12", "13", "buffer view 1 is out of range");
+    binary[44] = 3;
+    expect_refused("mesh 0: vertex index 3 is out of range");
+    expect_refused("accessors", "3",
+                   R"(3,"sparse":{"count":3,"indices":{"bufferView":1,"componentType":5125},)"
+                   R"("values":{"bufferView":0}})",
+                   "sparse index 3 is out of range");
+}
+
+TEST_F(Gltf, ACountOfTwoBillionIsRefusedWhereverItIs) {
+    const std::string cause = "count of 2000000000";
+    expect_refused("accessors", R"("count":3)", R"("count":2000000000)", cause);
+    expect_refused("accessors", R"("bufferView":0,"count":3)", R"("count":2000000000)", cause);
+    expect_refused("accessors", "3",
+                   R"(3,"sparse":{"count":2000000000,"values":{"bufferView":0},)"
+                   R"("indices":{"bufferView":1,"componentType":5125}})",
+                   cause);
+    append("accessors", R"({"count":2000000000,"componentType":5126,"type":"VEC3"})");
+    instance_by(R"("TRANSLATION":2)");
+    expect_refused(cause + " instances");
+    store_meshopt_positions("EXT_meshopt_compression", "2000000000");
+    expect_refused(cause + " cannot come from");
+}
+
+TEST_F(Gltf, DamagedDracoIsRefused) {
+    SIGHTLINE_REQUIRE_SHARED();
+    const auto sample = shared_folder() / "gltf/khronos/Box/glTF-Draco";
+    const std::string text = read_file(sample / "Box.gltf");
+    std::string stream = read_file(sample / "Box.bin");
+    write("Box.bin", stream);
+    expect_refusal(load_model, write("Box.gltf", replaced(text, ": 36,", ": 2000000000,")),
+                   "count of 2000000000");
+    write("Box.bin", stream.replace(0, 1, "?"));
+    expect_refusal(load_model, write("Box.gltf", text), "damaged Draco");
+}
+
+TEST_F(Gltf, WhatCannotBeDrawnRightIsRefused) {
+    expect_refused("nodes", "}", R"(,"scale":[1e300,1,1]})", "not a finite float");
+    expect_refused("nodes", "}", R"(,"matrix":[1,0]})", "needs 16");
+    arrays["extensionsRequired"] = R"("VENDOR_curved_surfaces")";
+    expect_refused("unsupported extension VENDOR_curved_surfaces");
+}
+
+}  // namespace
+}  // namespace sightline::tests
