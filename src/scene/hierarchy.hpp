@@ -71,6 +71,7 @@ struct Group {
 };
 
 struct Node : Group {
+    std::uint32_t full_leaves = 0;            ///< A bit for each lane whose leaf has no room.
     std::array<Child, node_size> children{};  ///< Nodes and leaves may be mixed.
     BoxLanes<node_size> boxes{};
 };

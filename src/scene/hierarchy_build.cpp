@@ -9,13 +9,16 @@
 #include "scene/leaves.hpp"
 #include "scene/spatial_split.hpp"
 #include "scene/tree.hpp"
-#include "support/prefetch.hpp"
+#include "support/huge_pages.hpp"
 
 namespace sightline {
 namespace {
 
 /// A new leaf leaves a few lanes free, so that the first instances to arrive do not split it.
 constexpr std::size_t built_leaf_size = 60;
+
+/// What rounding up to whole leaves makes of that.
+constexpr std::size_t typical_leaf_size = 57;
 
 /// Up to this many instances become the leaves of one node, and are cut by count to fill them.
 constexpr std::size_t bottom_node_instances = node_size * built_leaf_size;
@@ -59,9 +62,8 @@ public:
         std::array<Child, node_size> children;
         std::size_t count = 0;
         for (auto part = parts.begin(); part != end; ++part) {
-            const Keys next = part + 1 != end && part[1].size() <= leaf_size ? part[1] : Keys{};
             children[count++] =
-                part->size() > leaf_size ? build_node(*part, depth + 1) : build_leaf(*part, next);
+                part->size() > leaf_size ? build_node(*part, depth + 1) : build_leaf(*part);
         }
         return make_node(scene_.hierarchy, std::span(children).first(count));
     }
@@ -83,8 +85,7 @@ private:
         return split_keys(keys, spread, (keys.size() + leaves - 1) / leaves, rule);
     }
 
-    Child build_leaf(Keys keys, Keys next) {
-        for (const SplitKey& key : next) prefetch(scene_.instances[key.index()]);
+    Child build_leaf(Keys keys) {
         LeafWords slots;
         std::ranges::transform(keys, slots.begin(), &SplitKey::index);
         const std::uint32_t leaf = allocate_leaf(scene_.hierarchy);
@@ -109,7 +110,7 @@ void build_hierarchy(SceneData& scene) {
     std::vector<std::uint32_t>& unbounded = scene.scratch.homeless;
     keys.clear();
     unbounded.clear();
-    keys.reserve(scene.instance_count);
+    reserve_large(keys, scene.instance_count);
     DVec3 origin{};
     for (std::uint32_t slot = 0; slot < scene.instances.size(); ++slot) {
         InstanceRecord& instance = scene.instances[slot];
@@ -125,6 +126,7 @@ void build_hierarchy(SceneData& scene) {
         }
     }
 
+    reserve_leaves(tree, keys.size() / typical_leaf_size);
     if (!keys.empty()) tree.root = Builder(scene).build_node(keys, 0).index();
     for (std::size_t first = 0; first < unbounded.size(); first += leaf_size) {
         const std::size_t count = std::min<std::size_t>(leaf_size, unbounded.size() - first);

@@ -32,24 +32,32 @@ public:
         homeless_.clear();
         worn_.clear();
         const std::span<const std::uint32_t> edited = scene_.edited_instances;
+        // Edits land all over memory, so each stage is a loop that asks for its data well ahead.
         for (std::size_t index = 0; index < edited.size(); ++index) {
             if (index + 2 * lookahead < edited.size()) {
                 prefetch(scene_.instances[edited[index + 2 * lookahead]]);
             }
             if (index + lookahead < edited.size()) {
-                prefetch_lane(scene_.instances[edited[index + lookahead]].item);
+                prefetch_box(scene_.instances[edited[index + lookahead]].item);
             }
-            apply(edited[index]);
+            InstanceRecord& instance = scene_.instances[edited[index]];
+            const bool may_stay = instance.mesh != no_index && instance.item != no_index;
+            if (!may_stay || !update_in_place(edited[index])) homeless_.push_back(edited[index]);
+            instance.edit = Edit::none;
             if (scene_.is_bulk(homeless_.size())) return false;
         }
+        vacate_the_homeless();
         scene_.log.instances.insert(scene_.log.instances.end(), edited.begin(), edited.end());
         house_the_homeless();
-        for (const std::uint32_t leaf : worn_) tighten(leaf);
+        for (std::size_t index = 0; index < worn_.size(); ++index) {
+            if (index + 1 < worn_.size()) prefetch(tree_.lanes[worn_[index + 1]].boxes);
+            tighten(worn_[index]);
+        }
         return true;
     }
 
 private:
-    void prefetch_lane(std::uint32_t item) const noexcept {
+    void prefetch_box(std::uint32_t item) const noexcept {
         if (item == no_index) return;
         prefetch(tree_.leaves[item / leaf_size]);
         const BoxLanes<leaf_size>& boxes = tree_.lanes[item / leaf_size].boxes;
@@ -59,12 +67,11 @@ private:
         }
     }
 
-    void apply(std::uint32_t slot) {
-        InstanceRecord& instance = scene_.instances[slot];
-        const bool exists = instance.mesh != no_index;
-        if (instance.item != no_index && !(exists && update_in_place(slot))) vacate(instance);
-        if (exists && instance.item == no_index) homeless_.push_back(slot);
-        instance.edit = Edit::none;
+    void prefetch_lane(std::uint32_t leaf, std::uint32_t lane) const noexcept {
+        prefetch_box(leaf * leaf_size + lane);
+        prefetch(tree_.lanes[leaf].slots[lane]);
+        prefetch(tree_.lanes[leaf].layers[lane]);
+        prefetch(tree_.ids[leaf][lane]);
     }
 
     bool update_in_place(std::uint32_t slot) {
@@ -103,6 +110,22 @@ private:
         if (total >= worn_out) worn_.push_back(leaf);
     }
 
+    /// Leaves on the list only the instances that still exist.
+    void vacate_the_homeless() {
+        for (std::size_t index = 0; index < homeless_.size(); ++index) {
+            const std::uint32_t ahead =
+                homeless_[std::min(index + lookahead, homeless_.size() - 1)];
+            if (const std::uint32_t item = scene_.instances[ahead].item; item != no_index) {
+                prefetch_lane(item / leaf_size, item % leaf_size);
+                prefetch_lane(item / leaf_size, tree_.leaves[item / leaf_size].count - 1);
+            }
+            InstanceRecord& instance = scene_.instances[homeless_[index]];
+            if (instance.item != no_index) vacate(instance);
+        }
+        std::erase_if(homeless_,
+                      [&](std::uint32_t slot) { return scene_.instances[slot].mesh == no_index; });
+    }
+
     /// Takes an instance out of its leaf, whose last lane fills the hole.
     void vacate(InstanceRecord& instance) {
         const std::uint32_t index = instance.item / leaf_size;
@@ -113,6 +136,7 @@ private:
             overhang(leaf.summary.extent, extent_of_lanes(lanes.boxes, leaf.origin, lane, 1)) > 0;
 
         const std::uint32_t last = --leaf.count;
+        if (last + 1 == leaf_size) note_fullness(tree_, index);
         if (lane != last) {
             for (int axis = 0; axis < 3; ++axis) {
                 lanes.boxes.centre[axis][lane] = lanes.boxes.centre[axis][last];
@@ -131,21 +155,40 @@ private:
     }
 
     void house_the_homeless() {
-        for (const std::uint32_t slot : homeless_) {
-            const InstanceRecord& instance = scene_.instances[slot];
-            const AlignedBox box = aligned_box(scene_, instance);
-            const Summary summary = summary_of(instance, box);
-            if (box.trusted) {
-                house(slot, box, summary);
-            } else {
-                append(unbounded_leaf_with_room(), slot, box, summary);
+        struct Plan {
+            AlignedBox box;
+            LeafChoice choice;
+        };
+        std::array<Plan, lookahead> plans;
+        for (std::size_t first = 0; first < homeless_.size(); first += lookahead) {
+            const std::span<const std::uint32_t> slots =
+                std::span(homeless_).subspan(first, std::min(lookahead, homeless_.size() - first));
+            for (std::size_t index = 0; index < slots.size(); ++index) {
+                auto& [box, choice] = plans[index];
+                find_aligned_box(scene_, scene_.instances[slots[index]], box);
+                choice = box.trusted ? choose_leaf(tree_, extent_around(box.centre, box.half))
+                                     : LeafChoice{};
+                if (choice.leaf == no_index) continue;
+                prefetch_lane(choice.leaf, tree_.leaves[choice.leaf].count % leaf_size);
+            }
+            const std::size_t leaves_added_before = leaves_added_;
+            for (std::size_t index = 0; index < slots.size(); ++index) {
+                auto& [box, choice] = plans[index];
+                const Summary summary = summary_of(scene_.instances[slots[index]], box);
+                if (!box.trusted) {
+                    append(unbounded_leaf_with_room(), slots[index], box, summary);
+                    continue;
+                }
+                if (leaves_added_ != leaves_added_before)
+                    choice = choose_leaf(tree_, summary.extent);
+                house(slots[index], box, summary, choice);
             }
         }
         homeless_.clear();
     }
 
-    void house(std::uint32_t slot, const AlignedBox& box, const Summary& summary) {
-        const LeafChoice choice = choose_leaf(tree_, summary.extent);
+    void house(std::uint32_t slot, const AlignedBox& box, const Summary& summary,
+               const LeafChoice& choice) {
         if (choice.leaf == no_index) {
             add_leaf(std::span(&slot, 1), no_index);
             return;
@@ -188,12 +231,12 @@ private:
     void append(std::uint32_t leaf, std::uint32_t slot, const AlignedBox& box,
                 const Summary& summary) {
         write_lane(scene_, leaf * leaf_size + tree_.leaves[leaf].count++, slot, box);
+        if (tree_.leaves[leaf].count == leaf_size) note_fullness(tree_, leaf);
         widen(tree_, Child::leaf(leaf), summary);
         scene_.log.leaves.push_back(leaf);
     }
 
     void refill(std::uint32_t leaf, std::span<const std::uint32_t> slots) {
-        for (const std::uint32_t slot : slots) prefetch(scene_.instances[slot]);
         fill_leaf(scene_, leaf, slots);
         scene_.log.instances.insert(scene_.log.instances.end(), slots.begin(), slots.end());
         scene_.log.leaves.push_back(leaf);
@@ -203,6 +246,7 @@ private:
         const std::uint32_t leaf = allocate_leaf(tree_);
         refill(leaf, slots);
         attach_leaf(tree_, leaf, node);
+        ++leaves_added_;
         return leaf;
     }
 
@@ -214,6 +258,7 @@ private:
         std::ranges::transform(parts.order, slots.begin(),
                                [&](std::uint8_t lane) { return lanes.slots[lane]; });
         refill(leaf, std::span(slots).first(parts.first_count));
+        note_fullness(tree_, leaf);
         tighten_ancestors(tree_, Child::leaf(leaf), false);
         return add_leaf(std::span(slots).subspan(parts.first_count), tree_.leaves[leaf].parent);
     }
@@ -276,6 +321,7 @@ private:
     Hierarchy& tree_;
     std::vector<std::uint32_t>& homeless_;
     std::vector<std::uint32_t>& worn_;
+    std::size_t leaves_added_ = 0;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "scene/tree.hpp"
+#include "support/prefetch.hpp"
 
 namespace sightline {
 
@@ -23,12 +24,18 @@ void fill_leaf(SceneData& scene, std::uint32_t index,
                std::span<const std::uint32_t> slots) noexcept {
     Leaf& leaf = scene.hierarchy.leaves[index];
     leaf.count = static_cast<std::uint32_t>(slots.size());
+    constexpr std::uint32_t lookahead = 12;
+    for (const std::uint32_t slot : slots.first(std::min(lookahead, leaf.count))) {
+        prefetch(scene.instances[slot]);
+    }
     Summary summary;
     std::array<AlignedBox, leaf_size> boxes;
     for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
-        const InstanceRecord& instance = scene.instances[slots[lane]];
-        boxes[lane] = aligned_box(scene, instance);
-        include(summary, summary_of(instance, boxes[lane]));
+        if (lane + lookahead < leaf.count) prefetch(scene.instances[slots[lane + lookahead]]);
+        find_aligned_box(scene, scene.instances[slots[lane]], boxes[lane]);
+    }
+    for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
+        include(summary, summary_of(scene.instances[slots[lane]], boxes[lane]));
     }
     leaf.summary = summary;
     leaf.wear = 0;

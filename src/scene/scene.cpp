@@ -6,6 +6,7 @@
 #include "scene/editing.hpp"
 #include "scene/hierarchy_build.hpp"
 #include "scene/hierarchy_update.hpp"
+#include "support/huge_pages.hpp"
 #include "support/vectors.hpp"
 
 namespace sightline {
@@ -36,7 +37,7 @@ void settle_after_loading(SceneData& scene) {
     if (scene.instances.capacity() <= needed + needed / 16 + 1024) return;
     try {
         std::vector<InstanceRecord> fitted;
-        fitted.reserve(needed + needed / 32);
+        reserve_large(fitted, needed + needed / 32);
         fitted.assign(scene.instances.begin(), scene.instances.end());
         scene.instances.swap(fitted);
     } catch (const std::bad_alloc&) {

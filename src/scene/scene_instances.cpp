@@ -4,6 +4,7 @@
 #include "scene/editing.hpp"
 #include "sightline/limits.hpp"
 #include "sightline/scene.hpp"
+#include "support/huge_pages.hpp"
 #include "support/prefetch.hpp"
 #include "support/vectors.hpp"
 
@@ -135,7 +136,7 @@ Result<void> Scene::set_bucket(std::uint32_t bucket, const BucketDesc& desc) noe
 Result<void> Scene::reserve(std::uint32_t instances) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<void> {
         if (instances > limits::instances) return too_many_instances();
-        scene.instances.reserve(instances);
+        reserve_large(scene.instances, instances);
         if (instances > scene.instance_count) {
             make_room(scene.edited_instances, instances - scene.instance_count);
         }
@@ -151,6 +152,8 @@ Result<InstanceHandle> Scene::add(const InstanceDesc& desc) noexcept {
         std::uint32_t slot = scene.first_free_instance;
         if (slot == no_index) {
             slot = static_cast<std::uint32_t>(scene.instances.size());
+            if (slot == scene.instances.capacity())
+                reserve_large(scene.instances, std::size_t{2} * slot);
             scene.instances.emplace_back();
         } else {
             scene.first_free_instance = scene.instances[slot].id;

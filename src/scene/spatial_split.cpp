@@ -1,6 +1,7 @@
 #include "scene/spatial_split.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace sightline {
@@ -51,6 +52,17 @@ void select_least(std::span<SplitKey> keys, std::size_t count, int axis, float l
                              [axis](const SplitKey& key) { return key.values[axis]; });
 }
 
+float sampled_mean(std::span<const SplitKey> keys, int axis) noexcept {
+    const std::size_t stride = keys.size() / 256 + 1;
+    double sum = 0;
+    double samples = 0;
+    for (std::size_t index = 0; index < keys.size(); index += stride) {
+        sum += keys[index].values[axis];
+        ++samples;
+    }
+    return static_cast<float>(sum / samples);
+}
+
 /// How many keys are small beside the spread, if they should be parted from the rest; else 0.
 std::size_t count_small(std::span<const SplitKey> keys, const KeySpread& spread,
                         std::size_t unit) noexcept {
@@ -81,26 +93,22 @@ SplitKey::SplitKey(const Vec3& centre, float size, std::uint32_t index) noexcept
              std::bit_cast<float>(rank_of_size(size) << index_bits | index)} {}
 
 KeySpread::KeySpread(std::span<const SplitKey> keys) noexcept {
-    std::array<float, 4> low = keys[0].values;
-    std::array<float, 4> high = low;
-    for (const SplitKey& key : keys) {
-        const auto& [x, y, z, size] = key.values;
-        low = {std::min(low[0], x), std::min(low[1], y), std::min(low[2], z),
-               std::min(low[3], size)};
-        high = {std::max(high[0], x), std::max(high[1], y), std::max(high[2], z),
-                std::max(high[3], size)};
+    // Two keys at a time, in a loop that compilers turn into vector instructions.
+    using Pair = std::array<float, 8>;
+    Pair low = std::bit_cast<Pair>(std::array{keys.back(), keys.back()});
+    Pair high = low;
+    for (std::size_t first = 0; first + 1 < keys.size(); first += 2) {
+        Pair pair;
+        std::memcpy(pair.data(), &keys[first], sizeof(pair));
+        for (std::size_t at = 0; at < pair.size(); ++at) {
+            low[at] = pair[at] < low[at] ? pair[at] : low[at];
+            high[at] = pair[at] > high[at] ? pair[at] : high[at];
+        }
     }
-    min = low;
-    max = high;
-
-    const std::size_t stride = keys.size() / 256 + 1;
-    DVec3 sum{};
-    double samples = 0;
-    for (std::size_t index = 0; index < keys.size(); index += stride) {
-        for (int axis = 0; axis < 3; ++axis) sum[axis] += keys[index].values[axis];
-        ++samples;
+    for (std::size_t axis = 0; axis < min.size(); ++axis) {
+        min[axis] = std::min(low[axis], low[axis + 4]);
+        max[axis] = std::max(high[axis], high[axis + 4]);
     }
-    for (int axis = 0; axis < 3; ++axis) mean[axis] = static_cast<float>(sum[axis] / samples);
 }
 
 int KeySpread::longest_axis() const noexcept {
@@ -120,8 +128,8 @@ std::size_t split_keys(std::span<SplitKey> keys, const KeySpread& spread, std::s
         axis = SplitKey::size_axis;
     } else if (rule != SplitRule::median) {
         const float middle = spread.min[axis] + spread.length(axis) / 2;
-        const std::size_t below =
-            partition_below(keys, axis, rule == SplitRule::mean ? spread.mean[axis] : middle);
+        const std::size_t below = partition_below(
+            keys, axis, rule == SplitRule::mean ? sampled_mean(keys, axis) : middle);
         if (below > 0 && below < keys.size()) return below;
     }
     select_least(keys, first_units * unit, axis, spread.min[axis], spread.max[axis]);

@@ -26,7 +26,7 @@ struct alignas(16) SplitKey {
     std::array<float, 4> values;
 };
 
-/// The least and greatest of each of the keys' values, and the mean of their centres.
+/// The least and greatest of each of the keys' values.
 struct KeySpread {
     explicit KeySpread(std::span<const SplitKey> keys) noexcept;
 
@@ -35,7 +35,6 @@ struct KeySpread {
 
     std::array<float, 4> min;
     std::array<float, 4> max;
-    Vec3 mean{};
 };
 
 /// Reorders more than `unit` keys into two parts, neither empty, and returns the size of the first.

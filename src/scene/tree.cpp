@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <vector>
 
 #include "scene/extents.hpp"
 #include "scene/lane_split.hpp"
+#include "support/prefetch.hpp"
 
 namespace sightline {
 namespace {
@@ -30,6 +32,7 @@ void set_child(Hierarchy& tree, std::uint32_t node, std::uint32_t lane, Child ch
     Group& group = tree.group(child);
     group.parent = node;
     group.lane_in_parent = lane;
+    if (child.is_leaf()) note_fullness(tree, child.index());
     store_in_parent(tree, group);
 }
 
@@ -112,6 +115,17 @@ void detach(Hierarchy& tree, const Group& group) noexcept {
     tighten_ancestors(tree, first, true);
 }
 
+/// Pairwise, so that the compiler can use vectors.
+float least_of(const std::array<float, node_size>& values) noexcept {
+    const auto lesser = [](float a, float b) { return a < b ? a : b; };
+    std::array<float, 4> least;
+    for (std::size_t at = 0; at < least.size(); ++at) {
+        least[at] =
+            lesser(lesser(values[at], values[at + 4]), lesser(values[at + 8], values[at + 12]));
+    }
+    return lesser(lesser(least[0], least[1]), lesser(least[2], least[3]));
+}
+
 /// A search for the leaf of least cost, which follows the children that must grow least.
 class LeafSearch {
 public:
@@ -120,6 +134,7 @@ public:
 
     void visit(const Node& node) noexcept {
         --visits_left_;
+        prefetch(node);
         std::array<float, node_size> growth{};
         for (int axis = 0; axis < 3; ++axis) {
             const auto centre = static_cast<float>(centre_[axis] - node.origin[axis]);
@@ -132,15 +147,19 @@ public:
                 growth[lane] += (above + std::abs(above) + below + std::abs(below)) / 2;
             }
         }
+        // With its lane in the low bits, the least growth says whose it is.
+        for (std::uint32_t lane = 0; lane < node_size; ++lane) {
+            const std::uint32_t unused = lane < node.count ? 0 : ~0U;
+            const std::uint32_t bits = std::min(std::bit_cast<std::uint32_t>(growth[lane]) | unused,
+                                                std::bit_cast<std::uint32_t>(never));
+            growth[lane] = std::bit_cast<float>((bits & ~lane_bits) | lane);
+        }
         while (visits_left_ > 0 || best_.leaf == no_index) {
-            float least = infinity;
-            std::uint32_t lane = 0;
-            for (std::uint32_t other = 0; other < node.count; ++other) {
-                lane = growth[other] < least ? other : lane;
-                least = std::min(least, growth[other]);
-            }
-            if (least == infinity || least > growth_to_beat_) return;
-            growth[lane] = infinity;
+            const auto packed = std::bit_cast<std::uint32_t>(least_of(growth));
+            const std::uint32_t lane = packed & lane_bits;
+            const auto least = std::bit_cast<float>(packed & ~lane_bits);
+            if (least >= never || least > growth_to_beat_) return;
+            growth[lane] = never;
             if (node.children[lane].is_leaf()) {
                 consider(node, lane, least);
             } else {
@@ -159,7 +178,7 @@ private:
         const float size = 2 * (half[0][lane] + half[1][lane] + half[2][lane]);
         // A neighbour may grow a little to spare a full leaf from splitting into two half-empty
         // ones.
-        const float crowding = tree_.leaves[leaf].count == leaf_size ? size / 64 : 0;
+        const float crowding = (node.full_leaves >> lane & 1) != 0 ? size / 64 : 0;
         // Counting the size keeps small boxes out of the leaves of large ones, which hold them all.
         const float cost = (growth + crowding) * growth_weight + size;
         if (cost >= best_cost_) return;
@@ -169,6 +188,8 @@ private:
     }
 
     static constexpr float infinity = std::numeric_limits<float>::infinity();
+    static constexpr float never = 0x1p127F;
+    static constexpr std::uint32_t lane_bits = node_size - 1;
     static constexpr float growth_weight = 16;
 
     const Hierarchy& tree_;
@@ -189,12 +210,16 @@ void clear_tree(Hierarchy& tree) noexcept {
     tree.unbounded_leaves.clear();
 }
 
+void reserve_leaves(Hierarchy& tree, std::size_t count) {
+    tree.leaves.reserve(count);
+    tree.lanes.reserve(count);
+    tree.ids.reserve(count);
+}
+
 std::uint32_t allocate_leaf(Hierarchy& tree) {
     std::uint32_t index = tree.first_free_leaf;
     if (index == no_index) {
-        tree.leaves.reserve(tree.leaf_count + 1);
-        tree.lanes.reserve(tree.leaf_count + 1);
-        tree.ids.reserve(tree.leaf_count + 1);
+        reserve_leaves(tree, tree.leaf_count + 1);
         index = tree.leaf_count++;
     } else {
         tree.first_free_leaf = tree.leaves[index].parent;
@@ -233,6 +258,14 @@ void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept {
     tree.leaves[leaf] = {};
     tree.leaves[leaf].parent = tree.first_free_leaf;
     tree.first_free_leaf = leaf;
+}
+
+void note_fullness(Hierarchy& tree, std::uint32_t index) noexcept {
+    const Leaf& leaf = tree.leaves[index];
+    if (leaf.parent == no_index) return;
+    std::uint32_t& full = tree.nodes[leaf.parent].full_leaves;
+    const std::uint32_t bit = 1U << leaf.lane_in_parent;
+    full = leaf.count == leaf_size ? full | bit : full & ~bit;
 }
 
 void widen(Hierarchy& tree, Child child, const Summary& added) noexcept {

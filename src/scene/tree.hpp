@@ -14,6 +14,9 @@ namespace sightline {
 /// Forgets every node and leaf, and keeps their memory.
 void clear_tree(Hierarchy& tree) noexcept;
 
+/// Makes room for this many leaves in all.
+void reserve_leaves(Hierarchy& tree, std::size_t count);
+
 /// An empty leaf that hangs nowhere.
 std::uint32_t allocate_leaf(Hierarchy& tree);
 
@@ -25,6 +28,9 @@ void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node);
 
 /// Takes a leaf out of the tree, or out of the unbounded ones, and frees it.
 void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept;
+
+/// Tells a leaf's parent whether it is full.
+void note_fullness(Hierarchy& tree, std::uint32_t index) noexcept;
 
 /// Makes the summaries of a child and its ancestors cover `added`.
 void widen(Hierarchy& tree, Child child, const Summary& added) noexcept;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -13,7 +15,7 @@ namespace sightline {
 inline constexpr double farthest_trusted = 1e30;
 
 /// `SceneData::world_box` without the scale, for the loops that do not need it.
-inline WorldBox place_box(const OrientedBox& local, const InstanceRecord& instance) noexcept {
+HWY_INLINE WorldBox place_box(const OrientedBox& local, const InstanceRecord& instance) noexcept {
     const std::array<float, 9>& basis = instance.transform.basis;
     WorldBox box;
     Vec3 farthest_vertex;
@@ -46,23 +48,38 @@ inline WorldBox place_box(const OrientedBox& local, const InstanceRecord& instan
 
 /// The axis-aligned box around an instance, with its slack.
 struct AlignedBox {
-    DVec3 centre{};
-    Vec3 half{};
-    bool exact = false;  ///< The instance's own box is axis-aligned.
-    bool trusted = false;
+    DVec3 centre;
+    Vec3 half;
+    bool exact;  ///< The instance's own box is axis-aligned.
+    bool trusted;
 };
 
-inline AlignedBox aligned_box(const SceneData& scene, const InstanceRecord& instance) noexcept {
+/// Writes in place: a copy would wait for these narrow stores to land before it could load them.
+HWY_INLINE void find_aligned_box(const SceneData& scene, const InstanceRecord& instance,
+                                 AlignedBox& box) noexcept {
     const WorldBox world = place_box(scene.local_box(instance), instance);
-    AlignedBox box{.centre = world.centre, .half = {world.slack, world.slack, world.slack}};
+    float x = world.slack;
+    float y = world.slack;
+    float z = world.slack;
     float off_axis = 0;
     for (const Vec3& half : world.half_axes) {
-        const Vec3 size{std::abs(half[0]), std::abs(half[1]), std::abs(half[2])};
-        for (int axis = 0; axis < 3; ++axis) box.half[axis] += size[axis];
-        off_axis += size[0] + size[1] + size[2] - std::max(std::max(size[0], size[1]), size[2]);
+        const float along_x = std::abs(half[0]);
+        const float along_y = std::abs(half[1]);
+        const float along_z = std::abs(half[2]);
+        x += along_x;
+        y += along_y;
+        z += along_z;
+        off_axis += along_x + along_y + along_z - std::max(std::max(along_x, along_y), along_z);
     }
+    box.centre = {world.centre[0], world.centre[1], world.centre[2]};
+    box.half = {x, y, z};
     box.exact = off_axis <= world.slack;
     box.trusted = world.trusted;
+}
+
+HWY_INLINE AlignedBox aligned_box(const SceneData& scene, const InstanceRecord& instance) noexcept {
+    AlignedBox box;
+    find_aligned_box(scene, instance, box);
     return box;
 }
 

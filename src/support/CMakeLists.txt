@@ -1,1 +1,1 @@
-target_sources(sightline_core PRIVATE result.cpp)
+target_sources(sightline_core PRIVATE huge_pages.cpp result.cpp)

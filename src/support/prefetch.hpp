@@ -2,6 +2,7 @@
 
 #include <hwy/cache_control.h>
 
+#include <atomic>
 #include <cstddef>
 
 namespace sightline {
@@ -9,6 +10,8 @@ namespace sightline {
 /// Starts loading every cache line of `object`.
 template <typename Object>
 void prefetch(const Object& object) noexcept {
+    // Without this, GCC takes a function that only prefetches for one with no effect, and drops it.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     constexpr std::size_t line = 64;
     const char* bytes = reinterpret_cast<const char*>(&object);
     for (std::size_t offset = 0; offset < sizeof(Object); offset += line) {

@@ -1,5 +1,6 @@
 #include "cpu/frustum/traversal.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -18,6 +19,20 @@ namespace sightline::HWY_NAMESPACE {
 namespace {
 
 constexpr PlaneMask side_planes = (1U << ViewFrustum::side_count) - 1;
+
+constexpr std::uint32_t packed_lanes = std::min(vector_lanes, 8U);
+
+/// The lanes of each mask, in order. Highway 1.0's own compression builds its table on each call.
+alignas(32) constexpr auto packing_orders = [] {
+    std::array<std::array<std::int32_t, packed_lanes>, 1U << packed_lanes> orders{};
+    for (std::uint32_t mask = 0; mask < orders.size(); ++mask) {
+        std::size_t count = 0;
+        for (std::uint32_t rest = mask; rest != 0; rest &= rest - 1) {
+            orders[mask][count++] = std::countr_zero(rest);
+        }
+    }
+    return orders;
+}();
 
 /// Some of a view's planes, in floats relative to a node's or leaf's origin.
 struct LocalPlanes {
@@ -80,24 +95,37 @@ struct LaneClasses {
     LaneMask centred = 0;  ///< The centre is inside, so the instance is kept whatever its shape.
 };
 
+/// With the number of planes known, they stay in registers.
+template <std::size_t plane_count>
 HWY_INLINE LaneClasses classify_lanes(const BoxLanes<leaf_size>& boxes, std::uint32_t count,
-                                      const LocalPlanes& local) {
+                                      std::span<const LocalPlanes::Plane, plane_count> planes,
+                                      float surely_inside) {
     const FloatTag floats;
     LaneClasses classes;
     for (std::uint32_t first = 0; first < count; first += vector_lanes) {
         const Triple centre = load_triple(boxes.centre, first);
         const Triple half = load_triple(boxes.half, first);
-        Floats of_centre = splat(local.surely_inside);
-        Floats of_corner = hn::Zero(floats);
-        for (const LocalPlanes::Plane& plane : local.all()) {
+        Floats of_centre = dot_add(splat(planes[0].normal), centre, splat(planes[0].offset));
+        Floats of_corner = dot_add(splat(planes[0].magnitudes), half, of_centre);
+        for (const LocalPlanes::Plane& plane : planes.template subspan<1>()) {
             const Floats distance = dot_add(splat(plane.normal), centre, splat(plane.offset));
             of_centre = hn::Min(of_centre, distance);
             of_corner = hn::Min(of_corner, dot_add(splat(plane.magnitudes), half, distance));
         }
         classes.outside |= lanes_of(floats, hn::Lt(of_corner, hn::Zero(floats)), first);
-        classes.centred |= lanes_of(floats, hn::Ge(of_centre, splat(local.surely_inside)), first);
+        classes.centred |= lanes_of(floats, hn::Ge(of_centre, splat(surely_inside)), first);
     }
     return classes;
+}
+
+HWY_INLINE LaneClasses classify_lanes(const BoxLanes<leaf_size>& boxes, std::uint32_t count,
+                                      const LocalPlanes& local) {
+    const auto planes = local.all();
+    if (planes.size() == 1)
+        return classify_lanes(boxes, count, planes.first<1>(), local.surely_inside);
+    if (planes.size() == 2)
+        return classify_lanes(boxes, count, planes.first<2>(), local.surely_inside);
+    return classify_lanes(boxes, count, planes, local.surely_inside);
 }
 
 HWY_INLINE bool needs_margin(const Group& group, PlaneMask crossed) {
@@ -150,7 +178,8 @@ ChildrenInView test_children_simd(const ViewFrustum& frustum, const Node& node, 
     return children;
 }
 
-LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, std::uint32_t layers) {
+HWY_INLINE LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index,
+                                         std::uint32_t layers) {
     const Leaf& leaf = tree.leaves[index];
     if ((leaf.summary.all_layers & layers) != 0) return first_lanes(leaf.count);
     if ((leaf.summary.any_layers & layers) == 0) return 0;
@@ -164,8 +193,8 @@ LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, std::u
     return first_lanes(leaf.count) & ~excluded;
 }
 
-LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t index,
-                        PlaneMask crossed) {
+HWY_INLINE LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum,
+                                   std::uint32_t index, PlaneMask crossed) {
     const Leaf& leaf = scene.hierarchy.leaves[index];
     const LeafLanes& lanes = scene.hierarchy.lanes[index];
     LaneMask kept = lanes_in_layers_simd(scene.hierarchy, index, frustum.layers);
@@ -184,44 +213,38 @@ LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std:
     return kept;
 }
 
-void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lanes, IdList& list) {
+HWY_INLINE void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
+                                  IdList& list) {
     if (lanes == 0) return;
-    const WordTag words;
+    const hn::CappedTag<std::uint32_t, packed_lanes> words;
     const LeafWords& ids = scene.hierarchy.ids[leaf];
     std::uint32_t* next = list.ids + list.count;
     list.count += static_cast<std::uint32_t>(hwy::PopCount(lanes));
     if ((lanes & (lanes + 1)) == 0) {  // The first few lanes, which need no packing.
-        for (std::uint32_t first = 0; first < leaf_size; first += vector_lanes) {
+        for (std::uint32_t first = 0; first < leaf_size; first += packed_lanes) {
             hn::StoreU(hn::LoadU(words, &ids[first]), words, next + first);
         }
         return;
     }
-    for (std::uint32_t first = 0; first < leaf_size; first += vector_lanes) {
-        const LaneMask bits = lanes >> first & first_lanes(vector_lanes);
-        const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits),
-                                                static_cast<std::uint8_t>(bits >> 8)};
-        next += hn::CompressBitsStore(hn::LoadU(words, &ids[first]), bytes.data(), words, next);
+    for (std::uint32_t first = 0; first < leaf_size; first += packed_lanes) {
+        const LaneMask bits = lanes >> first & first_lanes(packed_lanes);
+        const auto order = hn::SetTableIndices(words, packing_orders[bits].data());
+        hn::StoreU(hn::TableLookupLanes(hn::LoadU(words, &ids[first]), order), words, next);
+        next += hwy::PopCount(bits);
     }
 }
 
-void cull_subtree_simd(const SceneData& scene, const ViewFrustum& frustum, Child child,
-                       PlaneMask crossed, IdList& list) {
-    const auto cull_leaf = [&](std::uint32_t leaf, PlaneMask planes) HWY_ATTR {
-        append_lanes_simd(scene, leaf, test_leaf_simd(scene, frustum, leaf, planes), list);
-    };
-    if (child.is_leaf()) {
-        cull_leaf(child.index(), crossed);
-        return;
-    }
-    const Node& node = scene.hierarchy.nodes[child.index()];
+void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
+               PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
-        const Child next = node.children[lane];
-        if (next.is_leaf()) {
-            cull_leaf(next.index(), children.crossed[lane]);
+        const std::uint32_t index = node.children[lane].index();
+        if (node.children[lane].is_leaf()) {
+            append_lanes_simd(scene, index,
+                              test_leaf_simd(scene, frustum, index, children.crossed[lane]), list);
         } else {
-            cull_subtree_simd(scene, frustum, next, children.crossed[lane], list);
+            cull_node(scene, frustum, scene.hierarchy.nodes[index], children.crossed[lane], list);
         }
     }
 }
@@ -236,7 +259,7 @@ HWY_EXPORT(test_children_simd);
 HWY_EXPORT(lanes_in_layers_simd);
 HWY_EXPORT(test_leaf_simd);
 HWY_EXPORT(append_lanes_simd);
-HWY_EXPORT(cull_subtree_simd);
+HWY_EXPORT(cull_node);
 
 ChildrenInView test_children(const ViewFrustum& frustum, const Node& node,
                              PlaneMask crossed) noexcept {
@@ -259,7 +282,12 @@ void append_lanes(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
 
 void cull_subtree(const SceneData& scene, const ViewFrustum& frustum, Child child,
                   PlaneMask crossed, IdList& list) noexcept {
-    HWY_DYNAMIC_DISPATCH(cull_subtree_simd)(scene, frustum, child, crossed, list);
+    if (child.is_leaf()) {
+        append_lanes(scene, child.index(), test_leaf(scene, frustum, child.index(), crossed), list);
+        return;
+    }
+    const Node& node = scene.hierarchy.nodes[child.index()];
+    HWY_DYNAMIC_DISPATCH(cull_node)(scene, frustum, node, crossed, list);
 }
 
 void append_unbounded(const SceneData& scene, std::uint32_t layers, IdList& list) noexcept {
