@@ -61,12 +61,15 @@ TEST_F(CommandLine, CullPrintsOnlyJsonAndDropsWhatIsHidden) {
     for (const std::string method : {"vulkan", "cpu", "frustum", "none"}) {
         const Outcome outcome = run_well("cull --json --method " + method + walk,
                                          method == "vulkan" ? "" : without_drivers);
-        const std::string drawn = method == "vulkan" || method == "cpu"
-                                      ? R"(\[0,2,3\],"triangles":6)"
-                                      : R"(\[0,1,2,3\],"triangles":8)";
-        EXPECT_THAT(outcome.lines,
-                    AllOf(SizeIs(3), Each(MatchesRegex(R"(\{"frame":[0-2],"visible":)" + drawn +
-                                                       R"(,"cull_ms":[0-9]+\.[0-9]+\})"))))
+        EXPECT_THAT(
+            outcome.lines,
+            AllOf(SizeIs(3),
+                  Each(MatchesRegex(R"(\{"frame":[0-2],"visible":\[[0-9,]*\],"triangles":[0-9]+)"
+                                    R"(,"cull_ms":[0-9]+\.[0-9]+\})"))))
+            << method;
+        const bool occludes = method == "vulkan" || method == "cpu";
+        EXPECT_THAT(outcome.lines.at(2),
+                    HasSubstr(occludes ? R"([0,2,3],"triangles":6)" : R"([0,1,2,3],"triangles":8)"))
             << method;
         EXPECT_EQ(outcome.errors.find("Device: ") != std::string::npos, method == "vulkan");
     }

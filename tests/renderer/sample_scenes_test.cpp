@@ -33,6 +33,7 @@ protected:
     /// `walk_up` through the frame before.
     void expect_nothing_lost(const SamplePath& path, const std::vector<std::size_t>& frames,
                              bool walk_up = false) {
+        const bool at_truth_size = path.lens.width == 1920 && path.lens.height == 1080;
         Stage stage(path.model);
         std::vector<Renderer> renderers;
         for (const Method method : {Method::vulkan, Method::cpu, Method::frustum}) {
@@ -51,7 +52,7 @@ protected:
                 const Difference difference = compare(frame.picture, reference);
                 EXPECT_EQ(difference.pixels, 0)
                     << "lost " << testing::PrintToString(difference.lost);
-                if (path.lens.width == Lens().width && path.lens.height == Lens().height) {
+                if (at_truth_size && path.truth.contains(index)) {
                     EXPECT_THAT(missing_from(frame.lists.ids(), path.truth.at(index).visible),
                                 IsEmpty());
                 }
@@ -102,6 +103,13 @@ TEST_F(SampleScene, FiveThousandKilometresOutLosesNothing) {
     SamplePath path("clinic_walk");
     path.shift({5e6, 0, -5e6});
     expect_nothing_lost(path, {20, 150});
+}
+
+// On lavapipe these frames have a hidden triangle with no area, and one that is seen edge-on,
+// whose depths would poke through a wall.
+TEST_F(SampleScene, SliversStayBehindWalls) {
+    expect_nothing_lost(SamplePath("schependomlaan_orbit"), {3});
+    expect_nothing_lost(SamplePath("clinic_orbit"), {103});
 }
 
 // Every other test trusts the unculled picture, so this one checks it against the ray tracer.

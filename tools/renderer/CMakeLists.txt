@@ -29,6 +29,7 @@ target_link_libraries(sightline_renderer
 
 sightline_add_shader(sightline_renderer place shaders/place.vert)
 sightline_add_shader(sightline_renderer place_clipped shaders/place.vert DEFINES CLIP_PLANES)
+sightline_add_shader(sightline_renderer depth shaders/depth.frag)
 sightline_add_shader(sightline_renderer id shaders/id.frag)
 sightline_add_shader(sightline_renderer hash shaders/hash.frag)
 sightline_add_shader(sightline_renderer glass shaders/glass.frag)

@@ -6,6 +6,7 @@
 
 #include "renderer/shader_inputs.hpp"
 
+#include "depth.spv.h"
 #include "glass.spv.h"
 #include "hash.spv.h"
 #include "id.spv.h"
@@ -29,11 +30,13 @@ public:
                                        .codeSize = code.size_bytes(),
                                        .pCode = code.data()})) {}
 
-    [[nodiscard]] VkPipelineShaderStageCreateInfo as(VkShaderStageFlagBits stage) const {
+    [[nodiscard]] VkPipelineShaderStageCreateInfo as(
+        VkShaderStageFlagBits stage, const VkSpecializationInfo* constants = nullptr) const {
         return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = stage,
                 .module = module_.get(),
-                .pName = "main"};
+                .pName = "main",
+                .pSpecializationInfo = constants};
     }
 
 private:
@@ -41,6 +44,7 @@ private:
 };
 
 Code fragment_code(Pass pass) {
+    if (pass == Pass::depth) return depth_spv;
     if (pass == Pass::hashes) return hash_spv;
     if (pass == Pass::glass) return glass_spv;
     return id_spv;
@@ -127,8 +131,11 @@ Owned<VkPipeline> make_graphics_pipeline(const VulkanDevice& device, const DrawS
     const bool has_colour = state.pass != Pass::depth;
     const Shader vertex(device, state.has_clip_planes ? Code(place_clipped_spv) : Code(place_spv));
     const Shader fragment(device, fragment_code(state.pass));
+    const VkBool32 depth_can_break = device.is_software();  // See shaders/broken_depth.glsl.
+    const VkSpecializationMapEntry constant{.size = sizeof depth_can_break};
+    const VkSpecializationInfo constants{1, &constant, sizeof depth_can_break, &depth_can_break};
     const std::array stages{vertex.as(VK_SHADER_STAGE_VERTEX_BIT),
-                            fragment.as(VK_SHADER_STAGE_FRAGMENT_BIT)};
+                            fragment.as(VK_SHADER_STAGE_FRAGMENT_BIT, &constants)};
     const auto input = vertex_input();
     const auto assembly = input_assembly(state.bucket);
     const auto raster = rasterisation(state, extrapolation_guard(device, state));
@@ -152,7 +159,7 @@ Owned<VkPipeline> make_graphics_pipeline(const VulkanDevice& device, const DrawS
         .pDynamicStates = dynamic_states.data()};
     const VkGraphicsPipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        .stageCount = has_colour ? 2U : 1U,
+        .stageCount = has_colour || depth_can_break ? 2U : 1U,
         .pStages = stages.data(),
         .pVertexInputState = &input,
         .pInputAssemblyState = &assembly,

@@ -1,4 +1,6 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
+#include "broken_depth.glsl"
 
 // Adds a see-through surface to its samples' sums, and notes that its instance shows.
 
@@ -9,6 +11,7 @@ layout(location = 0) out float result;
 layout(binding = 2, std430) buffer Seen { uint seen_bits[]; };
 
 void main() {
+    if (depth_is_broken()) discard;
     uint bit = 1u << (id % 32u);
     if ((seen_bits[id / 32u] & bit) == 0u) atomicOr(seen_bits[id / 32u], bit);
 
