@@ -26,6 +26,9 @@ struct CpuOptions {
     bool back_off = true;
     /// Off to let only the occluders of `set_occluders` hide anything.
     bool automatic_occluders = true;
+    /// The share of the viewport that a triangle or quad must be able to cover to be an automatic
+    /// occluder. Less culls more and takes longer.
+    float occluder_share = 0.001F;
     /// Takes instances whose edges coincide exactly in the world, such as the panels of a wall, to
     /// leave no gap. Where their transforms differ, a GPU's rounding can open a stray pixel on the
     /// joint; turn this off to keep what could show through such a pixel.

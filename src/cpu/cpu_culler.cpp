@@ -14,6 +14,8 @@ void check_options(const CpuOptions& options) {
     const auto require = [](bool holds, const char* message) {
         if (!holds) throw Error(ErrorCode::invalid_argument, message);
     };
+    require(options.occluder_share >= 0 && options.occluder_share <= 1,
+            "occluder_share must be from 0 to 1");
     const std::uint32_t bits = options.depth_bits;
     require(bits == 16 || bits == 24 || bits == 32, "depth_bits must be 16, 24 or 32");
     require(options.subpixel_bits >= 4 && options.subpixel_bits <= 8,

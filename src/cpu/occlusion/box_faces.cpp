@@ -43,69 +43,76 @@ glm::dmat3 grow(glm::dmat3& axes, double padding) {
     return normals;
 }
 
-/// A box after projection, in x, y and w, with n apart.
+/// A box after projection, in x, y and w, with n apart. x and y count from the middle of its
+/// rectangle. Every edge and face is a sum of the same six cross products.
 class ProjectedBox {
 public:
     ProjectedBox(const ScreenSpace& screen, const Occludee& box, const PixelRect& rect)
-        : anchor_((rect.left + rect.right) * 0.5, (rect.top + rect.bottom) * 0.5, 1),
+        : anchor_x_(static_cast<float>(rect.left + rect.right) / 2),
+          anchor_y_(static_cast<float>(rect.top + rect.bottom) / 2),
           reach_(screen.reach_pixels + box.margin_pixels),
           depth_step_(screen.depth_step) {
-        const glm::dvec4 centre = screen.to_screen * glm::dvec4(box.centre, 1);
-        centre_ = {centre.x, centre.y, centre.w};
-        centre_n_ = centre.z;
+        const auto project = [&](const glm::dvec3& vector, double w, double& n) {
+            const glm::dvec4 point = screen.to_screen * glm::dvec4(vector, w);
+            n = point.z;
+            return glm::dvec3(point.x - anchor_x_ * point.w, point.y - anchor_y_ * point.w,
+                              point.w);
+        };
+        centre_ = project(box.centre, 1, centre_n_);
+        glm::dmat3 axes;
         for (int axis = 0; axis < 3; ++axis) {
-            const glm::dvec4 half = screen.to_screen * glm::dvec4(box.half_axes[axis], 0);
-            axes_[axis] = {half.x, half.y, half.w};
-            axes_n_[axis] = half.z;
+            axes[axis] = project(box.half_axes[axis], 0, axes_n_[axis]);
+            through_centre_[axis] = glm::cross(centre_, axes[axis]);
         }
+        across_ = face_normals(axes);
+        centre_across_ = centre_ * across_;
+        volume_ = glm::dot(axes[0], across_[0]);
     }
 
     /// Leaving out a plane or an edge only loosens the bounds, so extreme ones are left out.
     void add_plane(int axis, double side, BoxFaces& faces) const {
         const int u = axis_cycle[axis + 1];
         const int v = axis_cycle[axis + 2];
-        const glm::dvec3 point = centre_ + axes_[axis] * side;
-        const glm::dvec3 across = glm::cross(axes_[u], axes_[v]);
-        const glm::dvec3 plane =
-            (across * (centre_n_ + axes_n_[axis] * side) +
-             glm::cross(axes_[v], point) * axes_n_[u] + glm::cross(point, axes_[u]) * axes_n_[v]) *
-            (1 / glm::dot(across, point));
+        const glm::dvec3 plane = (across_[axis] * (centre_n_ + axes_n_[axis] * side) +
+                                  (across_[u] * side - through_centre_[v]) * axes_n_[u] +
+                                  (across_[v] * side + through_centre_[u]) * axes_n_[v]) *
+                                 (1 / (centre_across_[axis] + volume_ * side));
         const double steepness = std::abs(plane.x) + std::abs(plane.y);
-        const double nearness = glm::dot(plane, anchor_);
-        if (!(steepness + std::abs(nearness) < extreme)) return;
         const double bias =
-            steepness * reach_ + std::abs(nearness) * ScreenSpace::depth_rounding + depth_step_;
-        faces.planes[faces.plane_count++] = {
-            static_cast<float>(anchor_.x), static_cast<float>(anchor_.y),
-            static_cast<float>(nearness + bias), static_cast<float>(plane.x),
-            static_cast<float>(plane.y)};
+            steepness * reach_ + std::abs(plane.z) * ScreenSpace::depth_rounding + depth_step_;
+        faces.planes[faces.plane_count] = {anchor_x_, anchor_y_, static_cast<float>(plane.z + bias),
+                                           static_cast<float>(plane.x),
+                                           static_cast<float>(plane.y)};
+        faces.plane_count += side != 0 && steepness + std::abs(plane.z) < extreme ? 1 : 0;
     }
 
     /// The edge along `axis`, on the given sides of the other two.
     void add_edge(int axis, double u_side, double v_side, BoxFaces& faces) const {
-        const glm::dvec3 point =
-            centre_ + axes_[axis_cycle[axis + 1]] * u_side + axes_[axis_cycle[axis + 2]] * v_side;
-        glm::dvec3 line = glm::cross(point, axes_[axis]);
-        line *= std::copysign(1 / std::sqrt(line.x * line.x + line.y * line.y),
-                              glm::dot(line, centre_));
-        const double distance = glm::dot(line, anchor_);
-        if (!(std::abs(distance) < limits::pixels)) return;
-        faces.edges[faces.edge_count++] =
-            HalfPlane::inside(static_cast<float>(anchor_.x - line.x * distance),
-                              static_cast<float>(anchor_.y - line.y * distance),
-                              static_cast<float>(line.y), static_cast<float>(-line.x), -reach_);
+        const int u = axis_cycle[axis + 1];
+        const int v = axis_cycle[axis + 2];
+        const glm::dvec3 line = through_centre_[axis] + across_[u] * v_side - across_[v] * u_side;
+        const double at_centre = centre_across_[u] * v_side - centre_across_[v] * u_side;
+        const double rise = HalfPlane::at_least_tilted(line.x, line.y);
+        const double per_rise = -1 / rise;
+        const double from_anchor = line.z * per_rise;
+        faces.edges[faces.edge_count] =
+            HalfPlane::beside(static_cast<float>(anchor_x_ + from_anchor), anchor_y_,
+                              static_cast<float>(line.y * per_rise),
+                              static_cast<float>(std::copysign(1.0, rise * at_centre)), -reach_);
+        faces.edge_count += std::abs(from_anchor) < extreme ? 1 : 0;
     }
 
 private:
     static constexpr double extreme = 1e20;
 
-    glm::dvec3 anchor_;
-    float reach_;
-    float depth_step_;
+    float anchor_x_, anchor_y_, reach_, depth_step_;
     glm::dvec3 centre_;
-    glm::dmat3 axes_;
-    double centre_n_;
-    glm::dvec3 axes_n_;
+    double centre_n_ = 0;
+    glm::dvec3 axes_n_{};
+    glm::dmat3 through_centre_;  ///< The centre crossed with each axis.
+    glm::dmat3 across_;          ///< The other two axes crossed.
+    glm::dvec3 centre_across_;
+    double volume_;
 };
 
 }  // namespace
@@ -131,13 +138,19 @@ bool find_box_faces(const ScreenSpace& screen, Occludee box, const PixelRect& re
     const ProjectedBox projected(screen, box, rect);
     faces.edge_count = faces.plane_count = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        if (front[axis] != 0) projected.add_plane(axis, front[axis], faces);
+        projected.add_plane(axis, front[axis], faces);
         // The outline runs between a face that looks at the eye and one that does not.
         const double u = front[axis_cycle[axis + 1]];
         const double v = front[axis_cycle[axis + 2]];
         if (u == 0 && v == 0) continue;
-        projected.add_edge(axis, u != 0 ? u : 1, u != 0 ? (v != 0 ? -v : 1) : v, faces);
-        projected.add_edge(axis, v != 0 ? (u != 0 ? -u : -1) : u, v != 0 ? v : -1, faces);
+        if (u != 0 && v != 0) {
+            projected.add_edge(axis, u, -v, faces);
+            projected.add_edge(axis, -u, v, faces);
+        } else {
+            // Both edges of the one face.
+            projected.add_edge(axis, u + std::abs(v), v + std::abs(u), faces);
+            projected.add_edge(axis, u - std::abs(v), v - std::abs(u), faces);
+        }
     }
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "scene/world_box.hpp"
+
 namespace sightline {
 
 BoxGroup BoxTester::projection_from(const DVec3& origin, float margin_pixels) const noexcept {
@@ -27,7 +29,7 @@ BoxGroup BoxTester::projection_from(const DVec3& origin, float margin_pixels) co
 
 Occludee BoxTester::occludee_of(const SceneData& scene, std::uint32_t slot) const noexcept {
     const InstanceRecord& instance = scene.instances[slot];
-    const WorldBox box = scene.world_box(instance);
+    const WorldBox box = place_box(scene.local_box(instance), instance);
     const auto axis = [&](int index) { return glm::make_vec3(box.half_axes[index].data()); };
     return {glm::make_vec3(box.centre.data()) - screen_.origin,
             glm::dmat3(axis(0), axis(1), axis(2)), box.slack, instance.margin_pixels};

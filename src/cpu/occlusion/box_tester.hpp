@@ -18,20 +18,20 @@ public:
     /// Those of a node's children that may show.
     [[nodiscard]] LaneMask test_children(const Node& node, LaneMask lanes) const noexcept;
 
-    /// Those of a leaf's instances that may show. An instance for which `presumed(slot)` holds is
-    /// spared the costly test of its faces.
-    template <typename Presumed>
+    /// Those of a leaf's instances that may show, with the rectangles of all `lanes` in `boxes`.
+    /// The costly test of the faces is made only where `deserves_faces(slot)`.
+    template <typename Deserves>
     [[nodiscard]] LaneMask test_instances(const SceneData& scene, std::uint32_t index,
-                                          LaneMask lanes, Presumed presumed) const noexcept {
+                                          LaneMask lanes, ScreenBoxes& boxes,
+                                          Deserves deserves_faces) const noexcept {
         const Leaf& leaf = scene.hierarchy.leaves[index];
         if (leaf.unbounded || lanes == 0) return lanes;
         const LeafLanes& contents = scene.hierarchy.lanes[index];
-        ScreenBoxes boxes;
         const BoxGroup group = group_of(contents.boxes, leaf.origin, leaf.summary.margin_pixels);
         LaneMask shown = cull_rects(buffer_, group, lanes, boxes);
         for_each_lane(shown, [&](std::uint32_t lane) {
             const std::uint32_t slot = contents.slots[lane];
-            if (presumed(slot) || centre_shows(boxes, lane)) return;
+            if (!deserves_faces(slot) || centre_shows(boxes, lane)) return;
             if (faces_hidden(occludee_of(scene, slot), boxes, lane)) shown ^= LaneMask{1} << lane;
         });
         return shown;

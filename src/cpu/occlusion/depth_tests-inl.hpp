@@ -15,17 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
 
-/// The first block of a row, from `column` on, whose floor is not nearer than `nearest`; or some
-/// column past `last`.
-HWY_INLINE int next_doubtful(const float* floors, int column, int last, float nearest) {
-    for (; column <= last; column += lanes()) {
-        const auto doubtful = hn::Le(hn::LoadU(Floats(), floors + column), splat(nearest));
-        const auto lane = static_cast<int>(hn::FindFirstTrue(Floats(), doubtful));
-        if (lane >= 0) return column + lane;
-    }
-    return column;
-}
-
 /// `rect` is relative to the block.
 HWY_INLINE bool floors_hide(const Block& block, const PixelRect& rect, float nearest) {
     const auto x = [&](int tile) {
@@ -37,7 +26,7 @@ HWY_INLINE bool floors_hide(const Block& block, const PixelRect& rect, float nea
                        hn::Lt(tile_tops(tile), splat(rect.bottom + 1)));
     };
     auto shows = hn::FirstN(Floats(), 0);
-    for (int tile = 0; tile < tiles_in_block; tile += lanes()) {
+    for (int tile = 0; tile < tiles_in_block; tile += lanes) {
         const auto touched = hn::RebindMask(Floats(), hn::And(x(tile), y(tile)));
         const auto behind = hn::Le(hn::Load(Floats(), &block.floor[tile]), splat(nearest));
         shows = hn::Or(shows, hn::And(touched, behind));
@@ -67,11 +56,40 @@ HWY_NOINLINE bool hides_rect(const DepthBuffer& buffer, const PixelRect& rect, f
     return rect_is_hidden(buffer, rect, nearest);
 }
 
+/// A bit for each box, from `lane` on, that spans at most 2x2 blocks and is behind them all. Most
+/// hidden instances are settled here, without a branch to mispredict.
+HWY_INLINE std::uint64_t small_and_hidden(const DepthBuffer& buffer, const ScreenBoxes& boxes,
+                                          int lane) {
+    const auto block_of = [&](const auto& pixels) {
+        return hn::ShiftRight<5>(hn::Load(Ints(), &pixels[lane]));
+    };
+    static_assert(block_side == 1 << 5);
+    const auto left = block_of(boxes.left);
+    const auto right = block_of(boxes.right);
+    const auto top = block_of(boxes.top);
+    const auto bottom = block_of(boxes.bottom);
+    const auto is_small = hn::Lt(hn::Max(hn::Sub(right, left), hn::Sub(bottom, top)), splat(2));
+    if (hn::AllFalse(Ints(), is_small)) return 0;
+
+    const auto least_in_row = [&](IntVec row) {
+        const auto start = hn::Mul(row, splat(buffer.stride));
+        const float* floors = buffer.block_floors.data();
+        return hn::Min(hn::GatherIndex(Floats(), floors, hn::Add(start, left)),
+                       hn::GatherIndex(Floats(), floors, hn::Add(start, right)));
+    };
+    const auto behind = hn::Gt(hn::Min(least_in_row(top), least_in_row(bottom)),
+                               hn::Load(Floats(), &boxes.nearest[lane]));
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(Floats(), hn::And(behind, hn::RebindMask(Floats(), is_small)), bits.data());
+    return bits[0];
+}
+
 HWY_NOINLINE std::uint64_t cull_rects(const DepthBuffer& buffer, const BoxGroup& group,
                                       std::uint64_t wanted, ScreenBoxes& boxes) {
-    for (int lane = 0; lane < ScreenBoxes::size && wanted >> lane != 0; lane += lanes()) {
-        if ((wanted >> lane & ((1U << lanes()) - 1)) == 0) continue;
+    for (int lane = 0; lane < ScreenBoxes::size && wanted >> lane != 0; lane += lanes) {
+        if ((wanted >> lane & ((1U << lanes) - 1)) == 0) continue;
         BoxProjector(group, lane).store(buffer, boxes);
+        wanted &= ~(small_and_hidden(buffer, boxes, lane) << lane);
     }
     std::uint64_t shown = 0;
     for (; wanted != 0; wanted &= wanted - 1) {
@@ -104,9 +122,9 @@ public:
 
         const int top = block_row * block_side;
         find_spans(top);
-        const SpanBounds bounds(spans_);
-        last = (bounds.some_end - 1) / block_side;
-        for (column = std::max(column, bounds.some_begin / block_side); column <= last; ++column) {
+        const PixelRange extent = spans_.extent();
+        last = (extent.end - 1) / block_side;
+        for (column = std::max(column, extent.begin / block_side); column <= last; ++column) {
             if (floors[column] > nearest_) continue;
             if (!hides_block(start + column, column * block_side, top)) return false;
         }
@@ -116,19 +134,17 @@ public:
 private:
     HWY_INLINE void find_spans(int top) {
         spans_.choose_rows(rect_.top - top, rect_.bottom - top);
-        const auto before = splat(static_cast<float>(rect_.left - 1));
-        const auto last = splat(static_cast<float>(rect_.right));
-        for (int row = spans_.first; row <= spans_.last; row += lanes()) {
-            const auto rows = count_from(top + row);
-            auto left = before;
-            auto right = last;
-            for (int edge = 0; edge < faces_.edge_count; ++edge) {
-                cut(faces_.edges[edge], hn::ConvertTo(Floats(), rows), left, right);
-            }
+        const auto before = static_cast<float>(rect_.left - 1);
+        const auto last = static_cast<float>(rect_.right);
+        RowBounds bounds(top, top + block_side, before, last);
+        for (int edge = 0; edge < faces_.edge_count; ++edge) bounds.cut_by(faces_.edges[edge]);
+        for (int part = 0; part < RowBounds::vectors; ++part) {
+            const auto rows = count_from(top + part * lanes);
             const auto in_rect =
                 hn::And(hn::Gt(rows, splat(rect_.top - 1)), hn::Lt(rows, splat(rect_.bottom + 1)));
-            spans_.store(row, Spans::pixel_after(hn::Min(left, last)),
-                         hn::IfThenElseZero(in_rect, Spans::pixel_after(hn::Max(right, before))));
+            const auto end = Spans::pixel_after(hn::Max(bounds.right[part], splat(before)));
+            spans_.store(part * lanes, Spans::pixel_after(hn::Min(bounds.left[part], splat(last))),
+                         hn::IfThenElseZero(in_rect, end));
         }
     }
 
@@ -144,7 +160,7 @@ private:
         const BlockState state = buffer_.states[index];
         const Block& block = buffer_.blocks[index];
         auto shows = hn::FirstN(Floats(), 0);
-        for (int tile = spans_.first; tile <= spans_.last; tile += lanes()) {
+        for (int tile = spans_.first; tile <= spans_.last; tile += lanes) {
             auto nearest = splat(nearest_);
             for (int face = 0; face < faces_.plane_count; ++face) {
                 nearest = hn::Min(nearest, tile_gains_[face].at(at_block[face], tile));

@@ -15,32 +15,55 @@ namespace sightline::HWY_NAMESPACE {
 /// Draws one polygon, a row of blocks at a time.
 class PolygonPainter {
 public:
-    HWY_INLINE PolygonPainter(DepthBuffer& buffer, const ScreenPolygon& polygon)
-        : buffer_(buffer), polygon_(polygon), plane_(polygon.plane) {
+    HWY_INLINE PolygonPainter(DepthBuffer& buffer, const ScreenPolygon& polygon, float least_gain)
+        : buffer_(buffer),
+          polygon_(polygon),
+          plane_(polygon.plane),
+          farthest_(std::max(polygon.farthest, 0.0F)),
+          least_gain_(least_gain) {
         tile_gains_.fill(plane_, plane_.least_gain(tile_width, tile_height));
     }
 
-    /// Returns whether any pixel came nearer.
-    HWY_INLINE bool draw_row(int block_row) {
+    /// Returns how many tiles came nearer.
+    HWY_INLINE int draw_row(int block_row) {
+        const int last = polygon_.rect.right / block_side;
+        if (next_doubtful(&buffer_.block_floors[block_row * buffer_.stride],
+                          polygon_.rect.left / block_side, last, polygon_.nearest) > last) {
+            return 0;
+        }
         const int top = block_row * block_side;
         find_spans(top);
-        const SpanBounds bounds(spans_);
+        // The outline is convex, so what the first and the last row have, all have.
+        const PixelRange inner{std::max(spans_.begins[0], spans_.begins[block_side - 1]),
+                               std::min(spans_.ends[0], spans_.ends[block_side - 1])};
+        add_seams(top);
+        const PixelRange extent = spans_.extent();
         const float block_gain = plane_.greatest_gain(block_side, block_side);
-        const int end = std::min(bounds.some_end, buffer_.width);
-        bool improved = false;
-        for (int left = bounds.some_begin & -block_side; left < end; left += block_side) {
+        const int end = std::min(extent.end, buffer_.width);
+        int improved = 0;
+        for (int left = extent.begin & -block_side; left < end; left += block_side) {
             const int index = block_row * buffer_.stride + left / block_side;
             const float nearness = plane_.at(left, top);
             if (std::min(nearness + block_gain, polygon_.nearest) <= buffer_.block_floors[index]) {
                 continue;
             }
-            const bool whole = left >= bounds.every_begin && left + block_side <= bounds.every_end;
-            improved |= whole ? cover_block(index, nearness) : merge_block(index, nearness, left);
+            const bool whole = left >= inner.begin && left + block_side <= inner.end;
+            if (buffer_.states[index] == BlockState::empty) {
+                improved +=
+                    whole ? start_whole(index, nearness) : start_part(index, nearness, left);
+            } else {
+                improved +=
+                    whole ? cover_block(index, nearness) : merge_block(index, nearness, left);
+            }
         }
         return improved;
     }
 
 private:
+    static HWY_INLINE int count(hn::Mask<Floats> mask) {
+        return static_cast<int>(hn::CountTrue(Floats(), mask));
+    }
+
     [[nodiscard]] HWY_INLINE FloatVec row_coordinates(int first) const {
         return hn::ConvertTo(Floats(), hn::Min(count_from(first), splat(buffer_.height - 1)));
     }
@@ -66,21 +89,29 @@ private:
         const bool reaches_padding = polygon_.rect.bottom == buffer_.height - 1;
         spans_.choose_rows(polygon_.rect.top - top,
                            reaches_padding ? block_side : polygon_.rect.bottom - top);
-        for (int row = spans_.first; row <= spans_.last; row += lanes()) {
-            auto left = splat(-1.0F);
-            auto right = splat(static_cast<float>(buffer_.width - 1));
-            cut_by_edges(polygon_, nullptr, row_coordinates(top + row), left, right);
+        RowBounds bounds(top, buffer_.height - 1, -1.0F, static_cast<float>(buffer_.width - 1));
+        const auto middle = static_cast<float>(2 * top + block_side - 1);
+        for (const PolygonEdge& edge : std::span(polygon_.edges, polygon_.edge_count)) {
+            // An edge that ends well above or below these rows does not bound them.
+            const float from = edge.inside.anchor_y;
+            const float reach = std::abs(edge.end_y - from) + 2 * edge.inset + (block_side + 2);
+            if (std::abs(from + edge.end_y - middle) <= reach) bounds.cut_by(edge.inside);
+        }
+        for (int part = 0; part < RowBounds::vectors; ++part) {
             IntVec begin;
             IntVec end;
-            to_pixels(left, right, begin, end);
-            spans_.store(row, begin, end);
+            to_pixels(bounds.left[part], bounds.right[part], begin, end);
+            spans_.store(part * lanes, begin, end);
         }
+    }
+
+    HWY_INLINE void add_seams(int top) {
         for (const Seam& seam : std::span(polygon_.seams, polygon_.seam_count)) {
             const int last = seam.bottom >= buffer_.height - 1
                                  ? spans_.last
                                  : std::min(spans_.last, (seam.bottom - top) | (max_lanes - 1));
             for (int row = std::max(spans_.first, (seam.top - top) & -max_lanes); row <= last;
-                 row += lanes()) {
+                 row += lanes) {
                 add_seam(seam, top, row);
             }
         }
@@ -90,7 +121,19 @@ private:
         const auto y = row_coordinates(top + row);
         auto left = splat(-1.0F);
         auto right = splat(static_cast<float>(buffer_.width - 1));
+        auto inner_left = left;
+        auto inner_right = right;
         cut(seam.far_side, y, left, right);
+        cut(seam.edge->inside, y, inner_left, inner_right);
+        // The strip is a hundredth of a pixel wide, so most rows have no centre in it.
+        const auto pixel = [&](FloatVec x) {
+            return Spans::pixel_after(hn::Min(hn::Max(x, splat(-1.0F)), splat(1e6F)));
+        };
+        const bool on_left = seam.far_side.right == HalfPlane::unbounded;
+        if (hn::AllTrue(Ints(), hn::Eq(pixel(on_left ? left : right),
+                                       pixel(on_left ? inner_left : inner_right)))) {
+            return;
+        }
         cut_by_edges(polygon_, seam.edge, y, left, right);
         cut_by_edges(*seam.neighbour, seam.neighbours_edge, y, left, right);
         IntVec begin;
@@ -102,67 +145,88 @@ private:
         const auto apart = hn::Or(hn::Gt(begin, old_end), hn::Gt(old_begin, end));
         const auto joins =
             hn::AndNot(hn::And(apart, hn::Lt(old_begin, old_end)), hn::Lt(begin, end));
-        spans_.store(row, hn::IfThenElse(joins, hn::Min(begin, old_begin), old_begin),
-                     hn::IfThenElse(joins, hn::Max(end, old_end), old_end));
+        const auto had_none = hn::Not(hn::Lt(old_begin, old_end));
+        const auto both_begin = hn::IfThenElse(had_none, begin, hn::Min(begin, old_begin));
+        const auto both_end = hn::IfThenElse(had_none, end, hn::Max(end, old_end));
+        spans_.store(row, hn::IfThenElse(joins, both_begin, old_begin),
+                     hn::IfThenElse(joins, both_end, old_end));
     }
 
     [[nodiscard]] HWY_INLINE FloatVec tile_nearness(float block_nearness, int tile) const {
-        return hn::Max(tile_gains_.at(block_nearness, tile), splat(polygon_.farthest));
+        return hn::Max(tile_gains_.at(block_nearness, tile), splat(farthest_));
     }
 
-    static HWY_INLINE void zero(std::array<float, tiles_in_block>& values) {
-        for (int tile = 0; tile < tiles_in_block; tile += lanes()) {
-            hn::Store(splat(0.0F), Floats(), &values[tile]);
+    HWY_INLINE int start_whole(int index, float block_nearness) {
+        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
+            hn::Store(tile_nearness(block_nearness, tile), Floats(),
+                      &buffer_.blocks[index].floor[tile]);
         }
+        buffer_.states[index] = BlockState::floors;
+        buffer_.block_floors[index] =
+            std::max(block_nearness + plane_.least_gain(block_side, block_side), farthest_);
+        return tiles_in_block;
+    }
+
+    HWY_INLINE int start_part(int index, float block_nearness, int block_left) {
+        Block& block = buffer_.blocks[index];
+        int untouched = 0;
+        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
+            const auto added = spans_.tile_masks(block_left, tile);
+            const auto nearness = tile_nearness(block_nearness, tile);
+            hn::Store(hn::IfThenElseZero(is_zero(hn::Not(added)), nearness), Floats(),
+                      &block.floor[tile]);
+            hn::Store(hn::IfThenZeroElse(is_zero(added), nearness), Floats(), &block.layer[tile]);
+            hn::Store(added, Words(), &block.mask[tile]);
+            untouched += count(is_zero(added));
+        }
+        buffer_.states[index] = BlockState::floors_and_layers;
+        return tiles_in_block - untouched;
     }
 
     HWY_INLINE void update_block_floor(int index) {
         const Block& block = buffer_.blocks[index];
         auto least = hn::Load(Floats(), block.floor.data());
-        for (int tile = lanes(); tile < tiles_in_block; tile += lanes()) {
+        for (int tile = lanes; tile < tiles_in_block; tile += lanes) {
             least = hn::Min(least, hn::Load(Floats(), &block.floor[tile]));
         }
         buffer_.block_floors[index] = hn::GetLane(hn::MinOfLanes(Floats(), least));
     }
 
-    HWY_INLINE bool cover_block(int index, float block_nearness) {
+    HWY_INLINE int cover_block(int index, float block_nearness) {
         Block& block = buffer_.blocks[index];
-        if (buffer_.states[index] == BlockState::empty) {
-            zero(block.floor);
-            buffer_.states[index] = BlockState::floors;
-        }
-        auto rose = hn::FirstN(Floats(), 0);
-        for (int tile = 0; tile < tiles_in_block; tile += lanes()) {
+        int improved = 0;
+        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
             const auto floor = hn::Load(Floats(), &block.floor[tile]);
             const auto nearness = tile_nearness(block_nearness, tile);
-            rose = hn::Or(rose, hn::Gt(nearness, floor));
+            improved += count(hn::Gt(nearness, hn::Mul(floor, splat(least_gain_))));
             hn::Store(hn::Max(floor, nearness), Floats(), &block.floor[tile]);
         }
         update_block_floor(index);
-        return !hn::AllFalse(Floats(), rose);
+        return improved;
     }
 
-    HWY_INLINE bool merge_block(int index, float block_nearness, int block_left) {
+    HWY_INLINE int merge_block(int index, float block_nearness, int block_left) {
         Block& block = buffer_.blocks[index];
         if (buffer_.states[index] != BlockState::floors_and_layers) {
-            if (buffer_.states[index] == BlockState::empty) zero(block.floor);
-            zero(block.layer);
+            for (int tile = 0; tile < tiles_in_block; tile += lanes) {
+                hn::Store(splat(0.0F), Floats(), &block.layer[tile]);
+            }
             buffer_.states[index] = BlockState::floors_and_layers;
         }
-        auto changed = hn::FirstN(Floats(), 0);
-        for (int tile = spans_.first; tile <= spans_.last; tile += lanes()) {
-            changed = hn::Or(changed, merge_tiles(block, tile, spans_.tile_masks(block_left, tile),
-                                                  tile_nearness(block_nearness, tile)));
+        int improved = 0;
+        for (int tile = spans_.first; tile <= spans_.last; tile += lanes) {
+            improved += count(merge_tiles(block, tile, spans_.tile_masks(block_left, tile),
+                                          tile_nearness(block_nearness, tile)));
         }
         update_block_floor(index);
-        return !hn::AllFalse(Floats(), changed);
+        return improved;
     }
 
     /// A tile cannot keep three bounds. If the new pixels complete the layer, the farther of the
     /// two becomes the floor and the nearer the layer. Otherwise they join the layer, or replace
     /// one that lies much farther back.
-    static HWY_INLINE hn::Mask<Floats> merge_tiles(Block& block, int tile, WordVec added,
-                                                   FloatVec nearness) {
+    HWY_INLINE hn::Mask<Floats> merge_tiles(Block& block, int tile, WordVec added,
+                                            FloatVec nearness) const {
         const auto words = [](hn::Mask<Floats> mask) { return hn::RebindMask(Words(), mask); };
         const auto floor = hn::Load(Floats(), &block.floor[tile]);
         const auto layer = hn::Load(Floats(), &block.layer[tile]);
@@ -188,28 +252,30 @@ private:
         hn::Store(
             hn::IfThenElse(words(replaces), added, hn::IfThenElse(words(joins), joined, mask)),
             Words(), &block.mask[tile]);
-        return changes;
+        return hn::And(changes, hn::Gt(nearness, hn::Mul(floor, splat(least_gain_))));
     }
 
     DepthBuffer& buffer_;
     const ScreenPolygon& polygon_;
     const DepthPlane plane_;
+    const float farthest_;
+    const float least_gain_;
     TileGains tile_gains_;
     Spans spans_;
 };
 
 HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons,
-                                Band band, std::uint8_t* improved) {
+                                Band band, float least_gain, std::uint8_t* improved) {
     for (const ScreenPolygon* polygon : polygons) {
         int row = polygon->rect.top / block_side;
         if (band.step > 1) row += (band.first + band.step - row % band.step) % band.step;
         const int last_row = polygon->rect.bottom / block_side;
-        bool any = false;
+        int tiles = 0;
         if (row <= last_row) {
-            PolygonPainter painter(buffer, *polygon);
-            for (; row <= last_row; row += band.step) any |= painter.draw_row(row);
+            PolygonPainter painter(buffer, *polygon, least_gain);
+            for (; row <= last_row; row += band.step) tiles += painter.draw_row(row);
         }
-        *improved++ = any ? 1 : 0;
+        *improved++ = static_cast<std::uint8_t>(std::min(tiles, 255));
     }
 }
 

@@ -17,8 +17,8 @@ HWY_EXPORT(hides_faces);
 HWY_EXPORT(cull_rects);
 
 void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons, Band band,
-                   std::uint8_t* improved) noexcept {
-    HWY_DYNAMIC_DISPATCH(draw_polygons)(buffer, polygons, band, improved);
+                   float least_gain, std::uint8_t* improved) noexcept {
+    HWY_DYNAMIC_DISPATCH(draw_polygons)(buffer, polygons, band, least_gain, improved);
 }
 
 bool hides_rect(const DepthBuffer& buffer, const PixelRect& rect, float nearest) noexcept {

@@ -17,10 +17,11 @@ struct Band {
     int step = 1;
 };
 
-/// Draws the polygons in order, best the nearest first. Sets each one's entry of `improved` to
-/// whether it brought some pixel of the band nearer.
+/// Draws the polygons in order, best the nearest first. Sets each one's entry of `improved` to the
+/// number of the band's tiles, at most 255, whose nearness it raised by more than `least_gain`
+/// times.
 void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons, Band band,
-                   std::uint8_t* improved) noexcept;
+                   float least_gain, std::uint8_t* improved) noexcept;
 
 /// Whether all tiles that the rectangle touches are nearer than `nearest`.
 bool hides_rect(const DepthBuffer& buffer, const PixelRect& rect, float nearest) noexcept;
@@ -47,6 +48,7 @@ struct ScreenBoxes {
 
     alignas(32) std::array<std::int32_t, size> left, top, right, bottom, centre_x, centre_y;
     alignas(32) std::array<float, size> nearest, centre_nearness;
+    alignas(32) std::array<float, size> least_w;  ///< 0 or less if it reaches behind the eye.
 
     [[nodiscard]] PixelRect rect(std::uint32_t lane) const noexcept {
         return {left[lane], top[lane], right[lane], bottom[lane]};

@@ -1,5 +1,8 @@
 #include "cpu/occlusion/occluder_library.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 #include <optional>
 
 #include "sightline/limits.hpp"
@@ -12,9 +15,38 @@ bool is_live(const SceneData& scene, MeshHandle mesh) noexcept {
            scene.meshes[mesh.slot].generation == mesh.generation;
 }
 
+bool may_occlude(const InstanceRecord& instance) noexcept {
+    const InstanceFlags flags = instance.flags;
+    return instance.mesh != no_index && instance.own_bounds == no_index &&
+           instance.margin_pixels == 0 && !flags.hidden && !flags.see_through &&
+           !flags.never_occludes && !flags.always_drawn && !flags.transform_on_gpu;
+}
+
+double greatest_area_scale(const glm::dmat3& basis) noexcept {
+    const glm::dvec3 squares(glm::dot(basis[0], basis[0]), glm::dot(basis[1], basis[1]),
+                             glm::dot(basis[2], basis[2]));
+    return std::sqrt(
+        std::max({squares.x * squares.y, squares.y * squares.z, squares.z * squares.x}));
+}
+
+void OccluderLibrary::Prepared::summarise(const MeshRecord& record) noexcept {
+    if (record.levels.empty()) return;
+    const LevelRecord& level = record.levels[0];
+    const std::size_t count = std::max<std::size_t>(level.range.count, level.indices.size()) / 3;
+    triangles = count == 0
+                    ? InstanceSize::many
+                    : static_cast<std::uint16_t>(std::min<std::size_t>(count, InstanceSize::many));
+    const auto include = [&](const OccluderMesh& mesh) {
+        if (!mesh.polygons.empty()) largest_area = std::max(largest_area, mesh.polygons[0].area);
+    };
+    include(finest);
+    std::ranges::for_each(coarser, include);
+}
+
 void OccluderLibrary::update(const SceneData& scene) {
     if (scene_version_ == scene.version()) return;
     meshes_.resize(scene.meshes.size());
+    sizes_.resize(scene.instances.size());
 
     std::optional<OccluderMeshBuilder> builder;
     const auto prepare = [&](std::uint32_t slot) {
@@ -22,18 +54,37 @@ void OccluderLibrary::update(const SceneData& scene) {
         if (meshes_[slot].revision == record.revision) return;
         if (!builder) builder.emplace();
         Prepared prepared{.revision = record.revision};
-        if (!record.levels.empty()) prepared.finest = builder->build(record.levels[0]);
+        if (!record.levels.empty())
+            prepared.finest = builder->build(record.levels[0], record.bounds);
         for (std::size_t level = 1; level < record.levels.size(); ++level) {
-            prepared.coarser.push_back(builder->build(record.levels[level]));
+            prepared.coarser.push_back(builder->build(record.levels[level], record.bounds));
         }
+        prepared.summarise(record);
         meshes_[slot] = std::move(prepared);
     };
     if (const std::optional<SceneChanges> changes = scene.changes_since(scene_version_)) {
         for (const std::uint32_t slot : changes->meshes) prepare(slot);
+        for (const std::uint32_t slot : changes->instances) measure(scene, slot);
     } else {
         for (std::uint32_t slot = 0; slot < meshes_.size(); ++slot) prepare(slot);
+        for (std::uint32_t slot = 0; slot < sizes_.size(); ++slot) measure(scene, slot);
     }
     scene_version_ = scene.version();
+}
+
+void OccluderLibrary::measure(const SceneData& scene, std::uint32_t slot) noexcept {
+    const InstanceRecord& instance = scene.instances[slot];
+    if (instance.mesh == no_index) return;
+    const Prepared& mesh = meshes_[instance.mesh];
+    const double side =
+        may_occlude(instance)
+            ? std::sqrt(mesh.largest_area *
+                        greatest_area_scale(glm::make_mat3(instance.transform.basis.data())))
+            : 0;
+    // Rounds up, and turns a NaN into 0.
+    const auto bits =
+        bits_as<std::uint32_t>(side > 0 ? static_cast<float>(std::min(side, 1e38)) : 0.0F);
+    sizes_[slot] = {mesh.triangles, static_cast<std::uint16_t>((bits + 0xFFFF) >> 16)};
 }
 
 void OccluderLibrary::set_host_occluders(const SceneData& scene,

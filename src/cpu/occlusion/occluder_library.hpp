@@ -1,14 +1,30 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/mat3x3.hpp>
 #include <span>
 #include <vector>
 
+#include "cpu/occlusion/bits.hpp"
 #include "cpu/occlusion/occluder_mesh.hpp"
 #include "scene/scene_data.hpp"
 #include "sightline/cpu.hpp"
 
 namespace sightline {
+
+/// What decides how much work an instance is worth, small enough to stay in the cache.
+struct InstanceSize {
+    /// The most that `triangles` holds, and its value where the scene does not know.
+    static constexpr std::uint16_t many = 0xFFFF;
+
+    std::uint16_t triangles = 0;
+    /// The upper half of a float: the square root of the area of its largest polygon, in the world.
+    std::uint16_t polygon_side_bits = 0;
+
+    [[nodiscard]] float polygon_side() const noexcept {
+        return bits_as<float>(std::uint32_t{polygon_side_bits} << 16);
+    }
+};
 
 /// All that can occlude, for every view: the polygons of the scene's meshes, and the host's own
 /// occluders.
@@ -24,6 +40,8 @@ public:
         return level == 0 ? meshes_[slot].finest : meshes_[slot].coarser[level - 1];
     }
 
+    [[nodiscard]] InstanceSize size(std::uint32_t slot) const noexcept { return sizes_[slot]; }
+
     [[nodiscard]] std::span<const Occluder> host_occluders() const noexcept { return host_; }
 
     /// Changes whenever the scene or the host's occluders do.
@@ -34,13 +52,26 @@ private:
         OccluderMesh finest;
         std::vector<OccluderMesh> coarser;
         std::uint64_t revision = 0;
+        float largest_area = 0;
+        std::uint16_t triangles = 0;
+
+        void summarise(const MeshRecord& record) noexcept;
     };
 
+    void measure(const SceneData& scene, std::uint32_t slot) noexcept;
+
     std::vector<Prepared> meshes_;
+    std::vector<InstanceSize> sizes_;
     std::vector<Occluder> host_;
     std::uint64_t scene_version_ = 0;
     std::uint64_t host_version_ = 0;
 };
+
+/// Whether the host draws exactly the mesh's triangles, opaque, where the scene has them.
+bool may_occlude(const InstanceRecord& instance) noexcept;
+
+/// The most that a basis without shear multiplies an area by.
+double greatest_area_scale(const glm::dmat3& basis) noexcept;
 
 /// Whether the handle still names a mesh of the scene.
 bool is_live(const SceneData& scene, MeshHandle mesh) noexcept;

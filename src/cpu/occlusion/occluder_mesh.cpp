@@ -4,9 +4,11 @@
 #include <cmath>
 #include <cstring>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <limits>
 #include <utility>
 
+#include "cpu/occlusion/bits.hpp"
 #include "geometry/view_setup.hpp"
 
 namespace sightline {
@@ -14,13 +16,6 @@ namespace {
 
 constexpr int area_step_shift = 22;  // Keeps a float's exponent and one more bit.
 constexpr std::uint32_t area_steps = 512;
-
-template <typename To, typename From>
-To bits_as(const From& from) {
-    To to;
-    std::memcpy(&to, &from, sizeof to);
-    return to;
-}
 
 std::uint32_t area_step(float area) {
     return bits_as<std::uint32_t>(area) >> area_step_shift;
@@ -36,12 +31,30 @@ std::uint32_t hash_of(const Vec3& position) {
 
 /// Whether the outline turns clearly toward the inside. At a straight corner, each of the two
 /// edges would keep the other from being joined to its neighbour.
-bool turns_inward(const glm::dvec3& incoming, const glm::dvec3& outgoing,
-                  const glm::dvec3& normal) {
-    constexpr double least_sine = 0.1;
-    const double turn = glm::dot(glm::cross(incoming, outgoing), normal);
+bool turns_inward(const glm::vec3& incoming, const glm::vec3& outgoing, const glm::vec3& normal) {
+    constexpr float least_sine = 0.1F;
+    const float turn = glm::dot(glm::cross(incoming, outgoing), normal);
     return turn > 0 && turn * turn > least_sine * least_sine * glm::dot(incoming, incoming) *
-                                         glm::dot(outgoing, outgoing) * glm::dot(normal, normal);
+                                         glm::dot(outgoing, outgoing);
+}
+
+/// To within the rounding that every vertex is allowed anyway.
+bool lies_in_plane(const glm::dvec3& point, const glm::dmat3& triangle) {
+    constexpr double flatness = host_rounding / 4;
+    const glm::dvec3 normal = glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+    const double height = glm::dot(point - triangle[0], normal);
+    return height * height <=
+           flatness * flatness * glm::dot(point, point) * glm::dot(normal, normal);
+}
+
+float largest_face(const OrientedBox& box) {
+    float area = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        area = std::max(area, 4 * glm::length(glm::cross(
+                                      glm::make_vec3(box.half_axes[axis].data()),
+                                      glm::make_vec3(box.half_axes[(axis + 1) % 3].data()))));
+    }
+    return area;
 }
 
 }  // namespace
@@ -52,7 +65,14 @@ std::uint32_t OccluderMesh::count_at_least(float area) const noexcept {
     return static_cast<std::uint32_t>(end - polygons.begin());
 }
 
-OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level) {
+OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level, const OrientedBox& bounds) {
+    // Joining is most of the work, and most triangles are the fine detail of small parts, which is
+    // hardly ever drawn. Only in a dense mesh can a small triangle well be part of a large surface.
+    constexpr std::size_t dense_indices = std::size_t{3} * 2048;
+    constexpr float least_joined_share = 1.0F / 64;
+    least_joined_area_ =
+        level.indices.size() < dense_indices ? largest_face(bounds) * least_joined_share : 0;
+
     positions_ = level.positions;
     drafts_.clear();
     const std::vector<std::uint32_t>& indices = level.indices;
@@ -62,18 +82,26 @@ OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level) {
     return sort_drafts();
 }
 
-glm::dvec3 OccluderMeshBuilder::position(std::uint32_t vertex) const {
+glm::vec3 OccluderMeshBuilder::position(std::uint32_t vertex) const {
     const Vec3& point = positions_[vertex];
     return {point[0], point[1], point[2]};
 }
 
 void OccluderMeshBuilder::add_triangle(const Triangle& triangle) {
-    const glm::dvec3 first = position(triangle[0]);
-    const glm::dvec3 normal =
+    const glm::vec3 first = position(triangle[0]);
+    const glm::vec3 normal =
         glm::cross(position(triangle[1]) - first, position(triangle[2]) - first);
-    const double area = glm::length(normal) / 2;
-    if (!(area > 0 && area < std::numeric_limits<float>::max() / OccluderMesh::max_corners)) return;
+    const float length = glm::length(normal);
+    if (!(length > 0 && length <= std::numeric_limits<float>::max())) return;
+    if (length / 2 < least_joined_area_) {
+        drafts_.push_back({{triangle[0], triangle[1], triangle[2]}, {}, length / 2, 3});
+    } else {
+        join_triangle(triangle, normal / length, length / 2);
+    }
+}
 
+void OccluderMeshBuilder::join_triangle(const Triangle& triangle, const glm::vec3& normal,
+                                        float area) {
     const Triangle hashes{hash_of(positions_[triangle[0]]), hash_of(positions_[triangle[1]]),
                           hash_of(positions_[triangle[2]])};
     const auto recent = [&](int from, int to) -> std::uint32_t& {
@@ -84,8 +112,9 @@ void OccluderMeshBuilder::add_triangle(const Triangle& triangle) {
     for (int edge = 0; edge < 3; ++edge) {
         const int next = (edge + 1) % 3;
         const std::uint32_t other = recent(next, edge) - drafts_before_;
-        if (other < drafts_.size() && try_to_extend(drafts_[other], triangle[next], triangle[edge],
-                                                    triangle[(edge + 2) % 3])) {
+        if (other < drafts_.size() && glm::dot(normal, drafts_[other].normal) > 0.9999F &&
+            try_to_extend(drafts_[other], triangle[next], triangle[edge],
+                          triangle[(edge + 2) % 3])) {
             owner = other;
             break;
         }
@@ -93,23 +122,19 @@ void OccluderMeshBuilder::add_triangle(const Triangle& triangle) {
     if (owner == drafts_.size()) {
         drafts_.push_back({{triangle[0], triangle[1], triangle[2]}, normal, 0, 3});
     }
-    drafts_[owner].area += static_cast<float>(area);
+    drafts_[owner].area += area;
     recent(0, 1) = recent(1, 2) = recent(2, 0) = owner + drafts_before_;
 }
 
 bool OccluderMeshBuilder::try_to_extend(Draft& draft, std::uint32_t from, std::uint32_t to,
                                         std::uint32_t apex) const {
     const std::uint32_t count = draft.corner_count;
-    const glm::dvec3 start = position(from);
-    const glm::dvec3 tip = position(apex);
-    // Flat to within the rounding that every vertex is allowed anyway.
-    constexpr double flatness = host_rounding / 4;
-    const double height = glm::dot(tip - position(draft.corners[0]), draft.normal);
+    const glm::vec3 start = position(from);
+    const glm::vec3 tip = position(apex);
     if (count == OccluderMesh::max_corners ||
-        height * height >
-            flatness * flatness * glm::dot(tip, tip) * glm::dot(draft.normal, draft.normal)) {
+        !lies_in_plane(tip, {position(draft.corners[0]), position(draft.corners[1]),
+                             position(draft.corners[count - 1])}))
         return false;
-    }
 
     const auto corner = [&](std::uint32_t index) {
         return draft.corners[index < count ? index : index - count];
@@ -120,7 +145,7 @@ bool OccluderMeshBuilder::try_to_extend(Draft& draft, std::uint32_t from, std::u
     }
     if (positions_[corner(edge + 1)] != positions_[to]) return false;
 
-    const glm::dvec3 end = position(to);
+    const glm::vec3 end = position(to);
     if (!turns_inward(start - position(corner(edge + count - 1)), tip - start, draft.normal) ||
         !turns_inward(end - tip, position(corner(edge + 2)) - end, draft.normal) ||
         !turns_inward(tip - start, end - tip, draft.normal)) {

@@ -31,25 +31,28 @@ struct OccluderMesh {
 class OccluderMeshBuilder {
 public:
     /// Leaves out the triangles that have no area or are not finite.
-    OccluderMesh build(const LevelRecord& level);
+    OccluderMesh build(const LevelRecord& level, const OrientedBox& bounds);
 
 private:
     using Triangle = std::array<std::uint32_t, 3>;
 
     struct Draft {
         std::array<std::uint32_t, OccluderMesh::max_corners> corners;
-        glm::dvec3 normal;  ///< Of its first triangle, as long as twice that one's area.
+        glm::vec3 normal;  ///< Of its first triangle, with unit length. Not set for one that is
+                           ///< never joined.
         float area;
         std::uint32_t corner_count;
     };
 
     void add_triangle(const Triangle& triangle);
+    void join_triangle(const Triangle& triangle, const glm::vec3& normal, float area);
     [[nodiscard]] bool try_to_extend(Draft& draft, std::uint32_t from, std::uint32_t to,
                                      std::uint32_t apex) const;
-    [[nodiscard]] glm::dvec3 position(std::uint32_t vertex) const;
+    [[nodiscard]] glm::vec3 position(std::uint32_t vertex) const;
     [[nodiscard]] OccluderMesh sort_drafts();
 
     std::span<const Vec3> positions_;
+    float least_joined_area_ = 0;
     std::vector<Draft> drafts_;
     std::vector<std::uint32_t> order_;
     /// The draft that last had an edge with each hash. The triangles of a face come close together

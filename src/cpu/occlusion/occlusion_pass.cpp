@@ -11,10 +11,14 @@ namespace {
 
 // These trade time against tightness. docs/performance-cpu.md gives the effect of each.
 
-/// The least area of a polygon, as a share of the viewport: facing the eye at the nearest point of
-/// its instance, and as it really projects.
-constexpr float least_estimated_share = 100 / 2e6F;
-constexpr float least_projected_share = 20 / 2e6F;
+/// How much of `CpuOptions::occluder_share` a polygon must really cover, once it is projected.
+constexpr float least_projected_share = 0.2F;
+/// A polygon is worth replaying if it brings this many tiles this much nearer.
+constexpr int least_tiles = 1;
+constexpr float least_gain = 1.1F;
+/// A view at rest takes polygons this small from instances that span this much of its width.
+constexpr float finest_pixels = 8;
+constexpr float large_instance_share = 0.25F;
 
 /// The frames in which all visible instances get one trial,
 constexpr std::uint32_t trial_period = 8;
@@ -23,6 +27,9 @@ constexpr std::uint32_t largest_polygons = 64;
 constexpr std::uint32_t window_polygons = 64;
 /// The frames for which a visible instance is presumed to stay so.
 constexpr std::uint32_t retest_period = 2;
+/// Drawing fewer triangles than this costs less than testing the faces of their box.
+constexpr std::uint32_t cheap_triangles = 50;
+constexpr std::size_t few_instances = 32;
 
 /// The most polygons that each of steps 2 and 4 tries in a frame.
 constexpr std::size_t spread_budget = 1024;
@@ -38,7 +45,15 @@ public:
         : frame_(frame),
           scene_(frame.scene),
           thorough_(effort == Effort::thorough),
-          pixels_(static_cast<float>(buffer.width) * static_cast<float>(buffer.height)),
+          least_pixels_(frame.options.occluder_share *
+                        static_cast<float>(buffer.width * buffer.height)),
+          large_side_(static_cast<float>(std::max(buffer.width, buffer.height)) *
+                      large_instance_share),
+          least_side_at_unit_w_(
+              static_cast<float>(std::sqrt(least_pixels_) / frame.screen.pixels_per_unit)),
+          // With few in view, testing all costs next to nothing.
+          least_tested_triangles_(
+              thorough_ || history.visible_count < few_instances ? 0 : cheap_triangles),
           history_(history),
           scratch_(scratch),
           buffer_(buffer),
@@ -84,14 +99,22 @@ private:
         flush();
     }
 
+    [[nodiscard]] PolygonFilter filter(const DepthBuffer* hidden_in) const {
+        if (thorough_) return {.least_pixels = finest_pixels / 4, .hidden_in = hidden_in};
+        // In a parallel projection, the ratio of two nearnesses means nothing.
+        const float gain = frame_.screen.eye.w == 0 ? 1 : least_gain;
+        return {least_pixels_ * least_projected_share, hidden_in, gain, least_tiles};
+    }
+
     void replay() {
-        const PolygonFilter filter{least_projected_share * pixels_};
-        history_.polygons.record_replay(draw(history_.polygons.names(), filter));
+        const auto useful = draw(history_.polygons.names(), filter(nullptr));
+        history_.polygons.record_replay(useful);
     }
 
     [[nodiscard]] OccluderSize measure(std::uint32_t slot) const {
+        const float if_large = thorough_ ? std::min(finest_pixels, least_pixels_) : least_pixels_;
         return measure_occluder(PlacedOccluder(frame_, slot), frame_.screen,
-                                least_estimated_share * pixels_);
+                                {least_pixels_, if_large, large_side_});
     }
 
     /// Queues at most `room` of an occluder's first `count` polygons.
@@ -113,7 +136,7 @@ private:
     /// Returns whether any of the queued polygons brought a pixel nearer.
     bool draw_trials() {
         if (scratch_.trials.empty()) return false;
-        const auto useful = draw(scratch_.trials, {least_projected_share * pixels_, &buffer_});
+        const auto useful = draw(scratch_.trials, filter(&buffer_));
         history_.polygons.record_trials(scratch_.trials, useful);
         scratch_.trials.clear();
         return std::find(useful.begin(), useful.end(), 1) != useful.end();
@@ -121,7 +144,7 @@ private:
 
     void try_last_visible() {
         const std::size_t budget = thorough_ ? thorough_budget : spread_budget;
-        const std::vector<std::uint32_t>& slots = history_.visible;
+        const std::vector<std::uint32_t>& slots = history_.candidates;
         // The start moves, so that a budget that runs out does not always spare the same ones.
         std::size_t index = slots.empty() ? 0 : history_.frame * std::uint64_t{7919} % slots.size();
         for (std::size_t left = slots.size(); left != 0 && scratch_.trials.size() < budget;
@@ -160,19 +183,12 @@ private:
             return true;
         });
 
-        const auto presumed = [&](std::uint32_t slot) {
-            return !thorough_ && ((slot + history_.frame) & (retest_period - 1)) != 0 &&
-                   was_visible(slot);
-        };
-        scratch_.new_lanes.resize(visits_.size());
+        scratch_.notes.resize(visits_.size());
         test_visits([&](LeafVisit& visit, std::size_t index) {
             const LaneMask in_view = test_leaf(scene_, frame_.frustum, visit.leaf, visit.crossed);
-            visit.lanes = tester_.test_instances(scene_, visit.leaf, in_view, presumed);
-            LaneMask new_lanes = 0;
-            for_each_lane(visit.lanes, [&](std::uint32_t lane) {
-                new_lanes |= LaneMask{!was_visible(slot_of(visit, lane))} << lane;
-            });
-            scratch_.new_lanes[index] = new_lanes;
+            ScreenBoxes boxes;
+            visit.lanes = test_instances(visit, in_view, boxes);
+            scratch_.notes[index] = take_notes(visit, boxes);
             return std::popcount(in_view);
         });
     }
@@ -181,8 +197,37 @@ private:
         return scene_.hierarchy.lanes[visit.leaf].slots[lane];
     }
 
+    [[nodiscard]] LaneMask test_instances(const LeafVisit& visit, LaneMask lanes,
+                                          ScreenBoxes& boxes) const {
+        return tester_.test_instances(scene_, visit.leaf, lanes, boxes, [&](std::uint32_t slot) {
+            const bool presumed_visible =
+                ((slot + history_.frame) & (retest_period - 1)) != 0 && was_visible(slot);
+            return thorough_ || (!presumed_visible &&
+                                 frame_.library.size(slot).triangles >= least_tested_triangles_);
+        });
+    }
+
     [[nodiscard]] LaneMask test_again(const LeafVisit& visit, LaneMask lanes) const {
-        return tester_.test_instances(scene_, visit.leaf, lanes, [](auto) { return false; });
+        ScreenBoxes boxes;
+        return test_instances(visit, lanes, boxes);
+    }
+
+    [[nodiscard]] OcclusionScratch::LeafNotes take_notes(const LeafVisit& visit,
+                                                         const ScreenBoxes& boxes) const {
+        OcclusionScratch::LeafNotes notes{};
+        if (scene_.hierarchy.leaves[visit.leaf].unbounded) return notes;
+        for_each_lane(visit.lanes, [&](std::uint32_t lane) {
+            const std::uint32_t slot = slot_of(visit, lane);
+            const float side = frame_.library.size(slot).polygon_side();
+            notes.is_new |= LaneMask{!was_visible(slot)} << lane;
+            const PixelRect rect = boxes.rect(lane);
+            const auto span =
+                static_cast<float>(std::max(rect.right - rect.left, rect.bottom - rect.top));
+            const float least_side =
+                span > large_side_ ? 0 : least_side_at_unit_w_ * boxes.least_w[lane];
+            notes.is_large |= LaneMask{side > least_side} << lane;
+        });
+        return notes;
     }
 
     /// Lists those that are worth drawing. Returns whether so little is left of the last frame that
@@ -192,10 +237,10 @@ private:
         std::size_t staying = 0;
         std::size_t arriving = 0;
         for (std::uint32_t index = 0; index < visits_.size(); ++index) {
-            const LaneMask new_lanes = scratch_.new_lanes[index];
+            const LaneMask new_lanes = scratch_.notes[index].is_new;
             arriving += std::popcount(new_lanes);
             staying += std::popcount(visits_[index].lanes & ~new_lanes);
-            for_each_lane(new_lanes, [&](std::uint32_t lane) {
+            for_each_lane(new_lanes & scratch_.notes[index].is_large, [&](std::uint32_t lane) {
                 const std::uint32_t slot = slot_of(visits_[index], lane);
                 const OccluderSize size = measure(slot);
                 if (size.polygons != 0) scratch_.newcomers.push_back({size, slot, index, lane});
@@ -235,7 +280,7 @@ private:
         if (!draw_trials() && !improved) return;
 
         test_visits([&](LeafVisit& visit, std::size_t index) {
-            const LaneMask lanes = visit.lanes & scratch_.new_lanes[index];
+            const LaneMask lanes = visit.lanes & scratch_.notes[index].is_new;
             visit.lanes ^= lanes ^ test_again(visit, lanes);
             return std::popcount(lanes);
         });
@@ -243,12 +288,17 @@ private:
 
     void remember() {
         history_.polygons.end_frame();
-        history_.visible.clear();
-        for (const LeafVisit& visit : visits_) {
+        history_.candidates.clear();
+        history_.visible_count = 0;
+        for (std::size_t index = 0; index < visits_.size(); ++index) {
+            const LeafVisit& visit = visits_[index];
+            history_.visible_count += std::popcount(visit.lanes);
             for_each_lane(visit.lanes, [&](std::uint32_t lane) {
-                const std::uint32_t slot = slot_of(visit, lane);
-                history_.visible.push_back(slot);
-                history_.last_seen[slot] = static_cast<std::uint8_t>(history_.frame);
+                history_.last_seen[slot_of(visit, lane)] =
+                    static_cast<std::uint8_t>(history_.frame);
+            });
+            for_each_lane(visit.lanes & scratch_.notes[index].is_large, [&](std::uint32_t lane) {
+                history_.candidates.push_back(slot_of(visit, lane));
             });
         }
     }
@@ -256,7 +306,10 @@ private:
     const FrameView& frame_;
     const SceneData& scene_;
     const bool thorough_;
-    const float pixels_;
+    const float least_pixels_;
+    const float large_side_;
+    const float least_side_at_unit_w_;
+    const std::uint32_t least_tested_triangles_;
     OcclusionHistory& history_;
     OcclusionScratch& scratch_;
     DepthBuffer& buffer_;
@@ -269,7 +322,7 @@ private:
 
 void OcclusionHistory::forget() {
     polygons.clear();
-    visible.clear();
+    candidates.clear();
     ++frame;
 }
 
@@ -284,10 +337,10 @@ CpuCounters cull_occluded(const FrameView& frame, Effort effort, OcclusionHistor
     // All that can allocate comes first, and only when the scene or the viewport has grown.
     const SceneData& scene = frame.scene;
     if (history.frame == 0) history.forget();
-    history.visible.reserve(scene.instances.capacity());
+    history.candidates.reserve(scene.instances.capacity());
     history.last_seen.resize(scene.instances.size());
     scratch.newcomers.reserve(scene.instances.capacity());
-    scratch.new_lanes.reserve(visits.capacity());
+    scratch.notes.reserve(visits.capacity());
     buffer.clear(frame.view.viewport.width, frame.view.viewport.height);
 
     ++history.frame;

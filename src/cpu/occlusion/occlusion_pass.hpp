@@ -13,9 +13,11 @@ namespace sightline {
 /// much is culled, but whatever it holds nothing visible is lost.
 struct OcclusionHistory {
     PolygonMemory polygons;
-    std::vector<std::uint32_t> visible;  ///< The slots of the last frame.
+    std::vector<std::uint32_t>
+        candidates;  ///< The slots that last frame showed large enough to occlude.
     /// By slot, the low byte of the last frame that showed it. A false match only keeps it.
     std::vector<std::uint8_t> last_seen;
+    std::size_t visible_count = 0;
     std::uint32_t frame = 0;
 
     void forget();
@@ -31,11 +33,16 @@ struct OcclusionScratch {
         std::uint32_t slot, visit, lane;
     };
 
+    struct LeafNotes {
+        LaneMask is_new;    ///< The last frame did not show it.
+        LaneMask is_large;  ///< It may have a polygon that is worth drawing.
+    };
+
     PolygonBatch batch;
     std::vector<PolygonName> trials;
     std::vector<std::uint8_t> useful;
     std::vector<Newcomer> newcomers;
-    std::vector<LaneMask> new_lanes;  ///< For each visit.
+    std::vector<LeafNotes> notes;  ///< For each visit.
 };
 
 /// A moving view spreads the search for occluders over several frames. A view that has just come

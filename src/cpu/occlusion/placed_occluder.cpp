@@ -8,18 +8,6 @@
 #include "scene/level_choice.hpp"
 
 namespace sightline {
-namespace {
-
-/// Whether the host draws exactly the mesh's triangles, opaque, where the scene has them.
-bool may_occlude(const InstanceRecord& instance, const View& view) {
-    const InstanceFlags flags = instance.flags;
-    return instance.mesh != no_index && (instance.layers & view.layers) != 0 &&
-           instance.own_bounds == no_index && instance.margin_pixels == 0 && !flags.hidden &&
-           !flags.see_through && !flags.never_occludes && !flags.always_drawn &&
-           !flags.transform_on_gpu;
-}
-
-}  // namespace
 
 PlacedOccluder::PlacedOccluder(const FrameView& frame, std::uint32_t name) noexcept {
     const SceneData& scene = frame.scene;
@@ -31,7 +19,7 @@ PlacedOccluder::PlacedOccluder(const FrameView& frame, std::uint32_t name) noexc
     }
     if (name >= scene.instances.size()) return;
     const InstanceRecord& instance = scene.instances[name];
-    if (!may_occlude(instance, frame.view)) return;
+    if (!may_occlude(instance) || (instance.layers & frame.view.layers) == 0) return;
     if (frame.view.min_pixels > 0 && !frame.frustum.keeps(scene, instance, 0)) return;
 
     const MeshRecord& record = scene.meshes[instance.mesh];
@@ -56,7 +44,7 @@ void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
 }
 
 OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace& screen,
-                              float least_pixels) noexcept {
+                              const LeastArea& least) noexcept {
     if (occluder.mesh == nullptr || occluder.mesh->polygons.empty()) return {};
     const auto local = [](const Vec3& vector) { return glm::dvec3(glm::make_vec3(vector.data())); };
     const glm::dvec3 centre =
@@ -65,17 +53,19 @@ OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace&
     const glm::dvec3 w_axis(screen.to_screen[0].w, screen.to_screen[1].w, screen.to_screen[2].w);
     const glm::dvec3 local_w_axis = w_axis * occluder.basis;
     double w_radius = 0;
+    double squared_radius = 0;
     for (const Vec3& half : occluder.bounds->half_axes) {
         w_radius += std::abs(glm::dot(local_w_axis, local(half)));
+        squared_radius += glm::dot(local(half) * local(half), occluder.squared_scales);
     }
     // Around the eye, few of a mesh's polygons are as near as its box is.
     constexpr double least_share_of_radius = 0.25;
     const double w = std::max(projected.w - w_radius, w_radius * least_share_of_radius);
 
-    const glm::dvec3& squares = occluder.squared_scales;
-    const double area_scale =
-        std::sqrt(std::max({squares.x * squares.y, squares.y * squares.z, squares.z * squares.x}));
+    const double area_scale = greatest_area_scale(occluder.basis);
     const double units_per_pixel = w / screen.pixels_per_unit;
+    const bool is_large = 2 * std::sqrt(squared_radius) > least.large_side * units_per_pixel;
+    const double least_pixels = is_large ? least.if_large : least.usual;
     const double least_area = least_pixels * units_per_pixel * units_per_pixel / area_scale;
     const double distance = screen.eye.w == 0 ? -projected.z : w;
     constexpr double huge = 1e37;

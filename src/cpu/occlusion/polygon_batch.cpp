@@ -1,7 +1,6 @@
 #include "cpu/occlusion/polygon_batch.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "cpu/occlusion/kernels.hpp"
@@ -12,8 +11,7 @@ namespace {
 /// Rises as the nearness falls from 1, in 2,048 steps for each halving.
 std::uint16_t depth_key(float nearness) {
     constexpr std::uint32_t one = 0x3F800000;
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &nearness, sizeof bits);
+    const auto bits = bits_as<std::uint32_t>(nearness);
     return static_cast<std::uint16_t>(std::min((one - std::min(bits, one)) >> 12, 0xFFFFU));
 }
 
@@ -53,7 +51,7 @@ std::uint32_t PolygonBatch::draw(const FrameView& frame, std::span<const Polygon
         set_up(frame, part, filter);
         used_ += part.size();
         const std::size_t count = sort(part.size());
-        rasterise(frame.workers, count, buffer, useful.subspan(first));
+        rasterise(frame.workers, filter, count, buffer, useful.subspan(first));
         drawn += count;
     }
     return static_cast<std::uint32_t>(drawn);
@@ -101,19 +99,20 @@ std::size_t PolygonBatch::sort(std::size_t name_count) noexcept {
     return count;
 }
 
-void PolygonBatch::rasterise(const Workers& workers, std::size_t count, DepthBuffer& buffer,
-                             std::span<std::uint8_t> useful) noexcept {
+void PolygonBatch::rasterise(const Workers& workers, const PolygonFilter& filter, std::size_t count,
+                             DepthBuffer& buffer, std::span<std::uint8_t> useful) noexcept {
     if (count == 0) return;
     const std::uint32_t bands = std::min(max_bands_, static_cast<std::uint32_t>(buffer.block_rows));
     workers.for_each(bands, [&](std::uint32_t band) {
         draw_polygons(buffer, {storage_->sorted.data(), count},
-                      {static_cast<int>(band), static_cast<int>(bands)},
+                      {static_cast<int>(band), static_cast<int>(bands)}, filter.least_gain,
                       &improved_[band * part_size]);
     });
-    for (std::uint32_t band = 0; band < bands; ++band) {
-        for (std::size_t rank = 0; rank < count; ++rank) {
-            useful[storage_->order[rank]] |= improved_[band * part_size + rank];
-        }
+    for (std::size_t rank = 0; rank < count; ++rank) {
+        int tiles = 0;
+        for (std::uint32_t band = 0; band < bands; ++band)
+            tiles += improved_[band * part_size + rank];
+        useful[storage_->order[rank]] = tiles >= filter.least_tiles ? 1 : 0;
     }
 }
 

@@ -27,8 +27,8 @@ public:
     /// Starts a view: its polygons share no seams with those drawn before.
     void restart() noexcept;
 
-    /// Sets each polygon's entry of `useful` to whether it brought a pixel nearer, and returns how
-    /// many were rasterised. Polygons of one occluder are best kept together.
+    /// Sets each polygon's entry of `useful` to whether it was, as the filter has it, and returns
+    /// how many were rasterised. Polygons of one occluder are best kept together.
     std::uint32_t draw(const FrameView& frame, std::span<const PolygonName> names,
                        const PolygonFilter& filter, DepthBuffer& buffer,
                        std::span<std::uint8_t> useful) noexcept;
@@ -53,8 +53,8 @@ private:
     void set_up(const FrameView& frame, std::span<const PolygonName> names,
                 const PolygonFilter& filter) noexcept;
     std::size_t sort(std::size_t name_count) noexcept;
-    void rasterise(const Workers& workers, std::size_t count, DepthBuffer& buffer,
-                   std::span<std::uint8_t> useful) noexcept;
+    void rasterise(const Workers& workers, const PolygonFilter& filter, std::size_t count,
+                   DepthBuffer& buffer, std::span<std::uint8_t> useful) noexcept;
 
     std::unique_ptr<Storage> storage_;
     std::size_t used_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <glm/geometric.hpp>
 
 #include "cpu/occlusion/kernels.hpp"
@@ -62,8 +61,7 @@ bool clip(Outline& outline, const glm::dvec4& plane, double margin) {
 }
 
 std::uint64_t mix(std::uint64_t hash, double value) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
+    const auto bits = bits_as<std::uint64_t>(value);
     hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15U;
     return hash ^ hash >> 29;
 }

@@ -12,6 +12,10 @@ namespace sightline {
 struct PolygonFilter {
     float least_pixels = 0;
     const DepthBuffer* hidden_in = nullptr;  ///< Optional.
+    /// One that is drawn counts as useful if it multiplies the nearness of `least_tiles` tiles by
+    /// more than `least_gain`.
+    float least_gain = 1;
+    int least_tiles = 1;
 };
 
 /// Clips and projects one polygon of an occluder. `edges` has room for `ScreenPolygon::max_edges`.

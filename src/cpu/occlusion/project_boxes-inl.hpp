@@ -6,8 +6,6 @@
 #define SIGHTLINE_PROJECT_BOXES_INL
 #endif
 
-#include <utility>
-
 #include "cpu/occlusion/kernels.hpp"
 #include "cpu/occlusion/screen_space.hpp"
 #include "cpu/occlusion/spans-inl.hpp"
@@ -16,24 +14,22 @@ HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
 
 /// One row of the projection, applied to boxes: its value at their centres, and its step along
-/// each of their half axes. Highway's vectors cannot be members on every target.
+/// each of their half axes.
 struct ProjectedRow {
-    alignas(32) float values[4][max_lanes];
+    FloatVec centre;
+    FloatVec steps[3];
 
     /// Bit i of `corner` picks the side along axis i.
     [[nodiscard]] HWY_INLINE FloatVec at_corner(int corner) const {
         const auto step = [&](FloatVec from, int axis) {
-            const auto by = hn::Load(Floats(), values[axis]);
-            return (corner >> axis & 1) != 0 ? hn::Add(from, by) : hn::Sub(from, by);
+            return (corner >> axis & 1) != 0 ? hn::Add(from, steps[axis])
+                                             : hn::Sub(from, steps[axis]);
         };
-        return step(step(step(at_centre(), 2), 1), 0);
+        return step(step(step(centre, 2), 1), 0);
     }
 
-    [[nodiscard]] HWY_INLINE FloatVec at_centre() const { return hn::Load(Floats(), values[3]); }
-
     [[nodiscard]] HWY_INLINE FloatVec radius() const {
-        const auto size = [&](int axis) { return hn::Abs(hn::Load(Floats(), values[axis])); };
-        return hn::Add(hn::Add(size(2), size(1)), size(0));
+        return hn::Add(hn::Add(hn::Abs(steps[2]), hn::Abs(steps[1])), hn::Abs(steps[0]));
     }
 };
 
@@ -58,7 +54,7 @@ public:
         auto right = splat(-huge);
         auto bottom = right;
         auto nearest = splat(0.0F);
-        const auto add_corner = [&](int corner) {
+        for (int corner = 0; corner < 8; ++corner) {
             const auto per_w = hn::Div(splat(1.0F), w_.at_corner(corner));
             const auto x = hn::Mul(x_.at_corner(corner), per_w);
             const auto y = hn::Mul(y_.at_corner(corner), per_w);
@@ -67,17 +63,13 @@ public:
             top = hn::Min(top, y);
             bottom = hn::Max(bottom, y);
             nearest = hn::Max(nearest, hn::Mul(n_.at_corner(corner), per_w));
-        };
-        [&]<int... corners>(std::integer_sequence<int, corners...>) {
-            (add_corner(corners), ...);
         }
-        (std::make_integer_sequence<int, 8>());
 
         // Only these lanes are free of infinities and NaNs, which targets treat differently.
         const auto size = [](const ProjectedRow& row) {
-            return hn::Add(hn::Abs(row.at_centre()), row.radius());
+            return hn::Add(hn::Abs(row.centre), row.radius());
         };
-        const auto least_w = hn::Sub(w_.at_centre(), w_.radius());
+        const auto least_w = hn::Sub(w_.centre, w_.radius());
         const auto all = hn::Add(hn::Add(size(x_), size(y_)), hn::Add(size(n_), size(w_)));
         const auto in_front =
             hn::And(hn::Lt(all, splat(huge)), hn::Lt(hn::Mul(all, splat(0x1p-32F)), least_w));
@@ -85,11 +77,12 @@ public:
         nearest = hn::Add(hn::Mul(nearest, splat(1 + ScreenSpace::depth_rounding)),
                           splat(group_.depth_step));
         hn::Store(hn::IfThenElse(in_front, nearest, splat(huge)), Floats(), &boxes.nearest[lane_]);
+        hn::Store(hn::IfThenElseZero(in_front, least_w), Floats(), &boxes.least_w[lane_]);
         store_range(in_front, left, right, buffer.width, &boxes.left[lane_], &boxes.right[lane_]);
         store_range(in_front, top, bottom, buffer.height, &boxes.top[lane_], &boxes.bottom[lane_]);
 
         const auto at_centre = [&](const ProjectedRow& row) {
-            return hn::IfThenElseZero(in_front, hn::Div(row.at_centre(), w_.at_centre()));
+            return hn::IfThenElseZero(in_front, hn::Div(row.centre, w_.centre));
         };
         hn::Store(to_pixel(hn::Add(at_centre(x_), splat(0.5F)), buffer.width), Ints(),
                   &boxes.centre_x[lane_]);
@@ -109,14 +102,12 @@ private:
     }
 
     HWY_INLINE void project_row(int row, FloatVec padding, ProjectedRow& projected) const {
-        const auto add_axis = [&](FloatVec sum, int axis) {
+        projected.centre = splat(group_.to_screen[3][row]);
+        for (int axis = 0; axis < 3; ++axis) {
             const auto factor = splat(group_.to_screen[axis][row]);
-            hn::Store(hn::Mul(hn::Add(half(axis), padding), factor), Floats(),
-                      projected.values[axis]);
-            return hn::Add(sum, hn::Mul(centre(axis), factor));
-        };
-        hn::Store(add_axis(add_axis(add_axis(splat(group_.to_screen[3][row]), 0), 1), 2), Floats(),
-                  projected.values[3]);
+            projected.steps[axis] = hn::Mul(hn::Add(half(axis), padding), factor);
+            projected.centre = hn::Add(projected.centre, hn::Mul(centre(axis), factor));
+        }
     }
 
     /// Rounds down, into the viewport.

@@ -20,15 +20,24 @@ struct HalfPlane {
 
     float anchor_y, slope, left, right;
 
-    /// What lies at least `inset` pixels, along both axes, inside the line through (x, y) in the
-    /// direction (dx, dy). Inside is the side that (-dy, dx) points to.
-    static HalfPlane inside(float x, float y, float dx, float dy, float inset) noexcept {
-        // A level line becomes one that rises by an immeasurable amount across the screen.
-        const float rise = std::copysign(std::max(std::abs(dy), std::abs(dx) * 0x1p-32F), dy);
-        const float slope = dx / rise;
+    /// What lies at least `inset` pixels, along both axes, to one side of a line through (x, y):
+    /// toward greater x if `side` is positive.
+    static HalfPlane beside(float x, float y, float slope, float side, float inset) noexcept {
         const float shift = inset * (1 + std::abs(slope));
-        const float to_left = std::copysign(unbounded, -rise);
-        return {y, slope, std::min(x + shift, to_left), std::max(x - shift, to_left)};
+        const float open_end = std::copysign(unbounded, side);
+        return {y, slope, std::min(x + shift, open_end), std::max(x - shift, open_end)};
+    }
+
+    /// For the line through (x, y) in the direction (dx, dy), the side that (-dy, dx) points to.
+    static HalfPlane inside(float x, float y, float dx, float dy, float inset) noexcept {
+        const float rise = at_least_tilted(dy, dx);
+        return beside(x, y, dx / rise, -rise, inset);
+    }
+
+    /// Gives a level line a rise that is immeasurable across the screen, and so a finite slope.
+    template <typename Real>
+    static Real at_least_tilted(Real rise, Real run) noexcept {
+        return std::copysign(std::max(std::abs(rise), std::abs(run) * Real{0x1p-32}), rise);
     }
 
     [[nodiscard]] HalfPlane widened(float pixels) const noexcept {

@@ -23,9 +23,7 @@ using FloatVec = hn::Vec<Floats>;
 using IntVec = hn::Vec<Ints>;
 using WordVec = hn::Vec<Words>;
 
-HWY_INLINE int lanes() {
-    return static_cast<int>(hn::Lanes(Floats()));
-}
+inline constexpr int lanes = static_cast<int>(hn::MaxLanes(Floats()));
 
 HWY_INLINE FloatVec splat(float value) {
     return hn::Set(Floats(), value);
@@ -55,7 +53,7 @@ struct TileGains {
     alignas(32) float gains[tiles_in_block];
 
     HWY_INLINE void fill(const DepthPlane& plane, float within_tile) {
-        for (int tile = 0; tile < tiles_in_block; tile += lanes()) {
+        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
             const auto x = hn::Mul(hn::ConvertTo(Floats(), tile_lefts(tile)), splat(plane.per_x));
             const auto y = hn::Mul(hn::ConvertTo(Floats(), tile_tops(tile)), splat(plane.per_y));
             hn::Store(hn::Add(hn::Add(x, y), splat(within_tile)), Floats(), gains + tile);
@@ -73,6 +71,31 @@ HWY_INLINE void cut(const HalfPlane& half, FloatVec y, FloatVec& left, FloatVec&
     left = hn::Max(left, hn::Add(shift, splat(half.left)));
     right = hn::Min(right, hn::Add(shift, splat(half.right)));
 }
+
+struct PixelRange {
+    int begin, end;
+};
+
+/// The bounds of a convex shape in all rows of a block, before they are rounded to pixels.
+struct RowBounds {
+    static constexpr int vectors = block_side / lanes;
+
+    FloatVec y[vectors], left[vectors], right[vectors];
+
+    /// Rows past `last_row` repeat it.
+    HWY_INLINE RowBounds(int top, int last_row, float least, float greatest) {
+        for (int part = 0; part < vectors; ++part) {
+            const auto rows = hn::Min(count_from(top + part * lanes), splat(last_row));
+            y[part] = hn::ConvertTo(Floats(), rows);
+            left[part] = splat(least);
+            right[part] = splat(greatest);
+        }
+    }
+
+    HWY_INLINE void cut_by(const HalfPlane& half) {
+        for (int part = 0; part < vectors; ++part) cut(half, y[part], left[part], right[part]);
+    }
+};
 
 /// The pixels of a shape in one row of blocks: from `begins[row]` up to `ends[row]`. Four rows
 /// hold four tiles of a block, so `first` and `last` bound both the rows and the tiles in use.
@@ -94,11 +117,24 @@ struct Spans {
         return hn::ConvertTo(Ints(), hn::Add(x, splat(1.0F)));
     }
 
-    /// An empty span is stored so that it drops out of the least begin and the greatest end.
     HWY_INLINE void store(int row, IntVec begin, IntVec end) {
-        const auto filled = hn::Lt(begin, end);
-        hn::Store(hn::IfThenElse(filled, begin, splat(nowhere)), Ints(), begins + row);
-        hn::Store(hn::IfThenElseZero(filled, end), Ints(), ends + row);
+        hn::Store(begin, Ints(), begins + row);
+        hn::Store(end, Ints(), ends + row);
+    }
+
+    /// From the first pixel that any row has up to the last.
+    [[nodiscard]] HWY_INLINE PixelRange extent() const {
+        auto least = splat(nowhere);
+        auto greatest = splat(0);
+        for (int row = 0; row < block_side; row += lanes) {
+            const auto begin = hn::Load(Ints(), begins + row);
+            const auto end = hn::Load(Ints(), ends + row);
+            const auto filled = hn::Lt(begin, end);
+            least = hn::Min(least, hn::IfThenElse(filled, begin, least));
+            greatest = hn::Max(greatest, hn::IfThenElseZero(filled, end));
+        }
+        return {hn::GetLane(hn::MinOfLanes(Ints(), least)),
+                hn::GetLane(hn::MaxOfLanes(Ints(), greatest))};
     }
 
     /// The masks of the tiles from `tile` on, in the block that starts at pixel `block_left`.
@@ -126,36 +162,27 @@ private:
 
     static HWY_INLINE WordVec bits_from(const std::int32_t* pixels, int block_left) {
         const auto bit = hn::Max(hn::Sub(hn::Load(Ints(), pixels), splat(block_left)), splat(0));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+        // Only here is a shift by 32 or more known to give 0.
+        return hn::Shl(hn::Set(Words(), ~0U), hn::BitCast(Words(), bit));
+#else
         const auto shift = hn::BitCast(Words(), hn::Min(bit, splat(block_side - 1)));
         const auto within = hn::RebindMask(Words(), hn::Lt(bit, splat(block_side)));
         return hn::IfThenElseZero(within, hn::Shl(hn::Set(Words(), ~0U), shift));
+#endif
     }
 };
 
-/// Of the spans of a row of blocks: the pixels that some row has, and those that every row has.
-struct SpanBounds {
-    int some_begin, some_end, every_begin, every_end;
-
-    HWY_INLINE explicit SpanBounds(const Spans& spans) {
-        auto least_begin = splat(Spans::nowhere);
-        auto least_end = least_begin;
-        auto greatest_begin = splat(0);
-        auto greatest_end = greatest_begin;
-        for (int row = spans.first; row <= spans.last; row += lanes()) {
-            const auto begin = hn::Load(Ints(), spans.begins + row);
-            const auto end = hn::Load(Ints(), spans.ends + row);
-            least_begin = hn::Min(least_begin, begin);
-            least_end = hn::Min(least_end, end);
-            greatest_begin = hn::Max(greatest_begin, begin);
-            greatest_end = hn::Max(greatest_end, end);
-        }
-        some_begin = hn::GetLane(hn::MinOfLanes(Ints(), least_begin));
-        some_end = hn::GetLane(hn::MaxOfLanes(Ints(), greatest_end));
-        every_begin = hn::GetLane(hn::MaxOfLanes(Ints(), greatest_begin));
-        const bool has_all_rows = spans.last - spans.first == block_side - 1;
-        every_end = has_all_rows ? hn::GetLane(hn::MinOfLanes(Ints(), least_end)) : 0;
+/// The first block of a row, from `column` on, whose floor is not nearer than `nearest`; or some
+/// column past `last`.
+HWY_INLINE int next_doubtful(const float* floors, int column, int last, float nearest) {
+    for (; column <= last; column += lanes) {
+        const auto doubtful = hn::Le(hn::LoadU(Floats(), floors + column), splat(nearest));
+        const auto lane = static_cast<int>(hn::FindFirstTrue(Floats(), doubtful));
+        if (lane >= 0) return column + lane;
     }
-};
+    return column;
+}
 
 HWY_INLINE hn::Mask<Floats> is_zero(WordVec bits) {
     return hn::RebindMask(Floats(), hn::Eq(bits, hn::Zero(Words())));
