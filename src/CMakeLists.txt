@@ -1,3 +1,6 @@
+option(SIGHTLINE_FITTING "Build sightline::fitting, which needs Qhull and Eigen"
+       ${PROJECT_IS_TOP_LEVEL})
+
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
@@ -21,6 +24,9 @@ add_subdirectory(support)
 add_subdirectory(geometry)
 add_subdirectory(scene)
 add_subdirectory(cpu)
+if(SIGHTLINE_FITTING)
+    add_subdirectory(fitting)
+endif()
 if(SIGHTLINE_VULKAN)
     add_subdirectory(gpu)
     add_subdirectory(vulkan)

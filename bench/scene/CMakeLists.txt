@@ -1,14 +1,25 @@
 find_package(Bullet REQUIRED)
 find_package(glm REQUIRED)
 
+add_library(bench_scene_workload STATIC workload.cpp)
+sightline_configure(bench_scene_workload)
+target_include_directories(bench_scene_workload PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(bench_scene_workload PUBLIC sightline::core glm::glm)
+
+if(SIGHTLINE_FITTING AND SIGHTLINE_TOOLS)
+    add_executable(bench_fitting fitting.cpp)
+    sightline_configure(bench_fitting)
+    target_link_libraries(bench_fitting
+        PRIVATE bench_scene_workload sightline::fitting sightline_loader)
+endif()
+
 # The flat loop that the hierarchy is compared with is written in AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_executable(bench_scene baselines.cpp editing.cpp frustum.cpp main.cpp workload.cpp)
+    add_executable(bench_scene baselines.cpp coherence.cpp editing.cpp frustum.cpp main.cpp)
     sightline_configure(bench_scene)
-    target_include_directories(bench_scene PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_include_directories(bench_scene SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-    target_link_libraries(bench_scene PRIVATE sightline::core glm::glm
-        ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+    target_link_libraries(bench_scene
+        PRIVATE bench_scene_workload ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
     set_source_files_properties(baselines.cpp PROPERTIES
         COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mfma>")
     # GCC cannot see that btDbvt's plane test covers every case of its switch.

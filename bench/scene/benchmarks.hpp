@@ -9,6 +9,7 @@ void measure_moves();
 void measure_ageing();
 void measure_frustum();
 void measure_split_rules();
+void measure_coherence();
 void measure_several_views();
 
 }  // namespace sightline::bench

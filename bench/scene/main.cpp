@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
                                                           {"ageing", measure_ageing},
                                                           {"frustum", measure_frustum},
                                                           {"rules", measure_split_rules},
+                                                          {"coherence", measure_coherence},
                                                           {"views", measure_several_views}});
     for (const Benchmark& benchmark : benchmarks) {
         if (argc != 2 || std::string_view(argv[1]) != benchmark.name) continue;

@@ -71,7 +71,9 @@ BuiltScene build_scene(std::span<const Transform> transforms, const SceneDesc& d
     value_or_throw(built.scene.reserve(static_cast<std::uint32_t>(transforms.size())));
     for (const Transform& transform : transforms) {
         instance.transform = transform;
-        built.handles.push_back(value_or_throw(built.scene.add(instance)));
+        const Result<InstanceHandle> added = built.scene.add(instance);
+        if (!added) throw Error(added.error());
+        built.handles.push_back(*added);
         ++instance.id;
     }
     value_or_throw(built.scene.commit());

@@ -28,7 +28,8 @@ constexpr int deepest_uneven_node = 8;
 
 using Keys = std::span<SplitKey>;
 
-SplitKey key_of(const AlignedBox& box, const DVec3& origin, std::uint32_t slot) noexcept {
+HWY_INLINE SplitKey key_of(const AlignedBox& box, const DVec3& origin,
+                           std::uint32_t slot) noexcept {
     return {to_floats(to_dvec3(box.centre) - to_dvec3(origin)),
             2 * std::max(std::max(box.half[0], box.half[1]), box.half[2]), slot};
 }
@@ -108,15 +109,17 @@ void build_hierarchy(SceneData& scene) {
 
     std::vector<SplitKey>& keys = scene.scratch.keys;
     std::vector<std::uint32_t>& unbounded = scene.scratch.homeless;
-    keys.clear();
     unbounded.clear();
+    keys.clear();
     reserve_large(keys, scene.instance_count);
     DVec3 origin{};
     for (std::uint32_t slot = 0; slot < scene.instances.size(); ++slot) {
         InstanceRecord& instance = scene.instances[slot];
-        instance.item = no_index;
-        instance.edit = Edit::none;
-        if (instance.mesh == no_index) continue;
+        if (instance.mesh == no_index) {
+            instance.item = no_index;
+            instance.edit = Edit::none;
+            continue;
+        }
         const AlignedBox box = aligned_box(scene, instance);
         if (box.trusted) {
             if (keys.empty()) origin = box.centre;

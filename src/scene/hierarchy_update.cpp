@@ -17,8 +17,18 @@ constexpr std::uint32_t worn_out = 48;
 /// A leaf with fewer instances hands them to its neighbours, if it has any.
 constexpr std::uint32_t sparse_leaf = 24;
 
-/// How many edits ahead memory is asked for.
+/// How many edits one stage of a pipeline runs ahead of the next.
 constexpr std::size_t lookahead = 8;
+
+/// Passes each index below `count` through the stages in turn. Edits land all over memory, so the
+/// early stages ask for what the later ones will need.
+template <typename... Stages>
+void pipeline(std::size_t count, const Stages&... stages) {
+    for (std::size_t lead = 0; lead < count + (sizeof...(stages) - 1) * lookahead; ++lead) {
+        std::size_t index = lead + lookahead;  // Below zero it wraps, and so is past `count`.
+        (((index -= lookahead) < count ? stages(index) : void()), ...);
+    }
+}
 
 class Update {
 public:
@@ -32,20 +42,16 @@ public:
         homeless_.clear();
         worn_.clear();
         const std::span<const std::uint32_t> edited = scene_.edited_instances;
-        // Edits land all over memory, so each stage is a loop that asks for its data well ahead.
-        for (std::size_t index = 0; index < edited.size(); ++index) {
-            if (index + 2 * lookahead < edited.size()) {
-                prefetch(scene_.instances[edited[index + 2 * lookahead]]);
-            }
-            if (index + lookahead < edited.size()) {
-                prefetch_box(scene_.instances[edited[index + lookahead]].item);
-            }
-            InstanceRecord& instance = scene_.instances[edited[index]];
-            const bool may_stay = instance.mesh != no_index && instance.item != no_index;
-            if (!may_stay || !update_in_place(edited[index])) homeless_.push_back(edited[index]);
-            instance.edit = Edit::none;
-            if (scene_.is_bulk(homeless_.size())) return false;
-        }
+        pipeline(
+            edited.size(), [&](std::size_t at) { prefetch(scene_.instances[edited[at]]); },
+            [&](std::size_t at) { prefetch_box(scene_.instances[edited[at]].item); },
+            [&](std::size_t at) {
+                InstanceRecord& instance = scene_.instances[edited[at]];
+                const bool may_stay = instance.mesh != no_index && instance.item != no_index;
+                if (!may_stay || !update_in_place(edited[at])) homeless_.push_back(edited[at]);
+                instance.edit = Edit::none;
+            });
+        if (scene_.is_bulk(homeless_.size())) return false;
         vacate_the_homeless();
         scene_.log.instances.insert(scene_.log.instances.end(), edited.begin(), edited.end());
         house_the_homeless();
@@ -67,11 +73,12 @@ private:
         }
     }
 
-    void prefetch_lane(std::uint32_t leaf, std::uint32_t lane) const noexcept {
-        prefetch_box(leaf * leaf_size + lane);
-        prefetch(tree_.lanes[leaf].slots[lane]);
-        prefetch(tree_.lanes[leaf].layers[lane]);
-        prefetch(tree_.ids[leaf][lane]);
+    void prefetch_lane(std::uint32_t item) const noexcept {
+        if (item == no_index) return;
+        prefetch_box(item);
+        prefetch(tree_.lanes[item / leaf_size].slots[item % leaf_size]);
+        prefetch(tree_.lanes[item / leaf_size].layers[item % leaf_size]);
+        prefetch(tree_.ids[item / leaf_size][item % leaf_size]);
     }
 
     bool update_in_place(std::uint32_t slot) {
@@ -112,18 +119,23 @@ private:
 
     /// Leaves on the list only the instances that still exist.
     void vacate_the_homeless() {
-        for (std::size_t index = 0; index < homeless_.size(); ++index) {
-            const std::uint32_t ahead =
-                homeless_[std::min(index + lookahead, homeless_.size() - 1)];
-            if (const std::uint32_t item = scene_.instances[ahead].item; item != no_index) {
-                prefetch_lane(item / leaf_size, item % leaf_size);
-                prefetch_lane(item / leaf_size, tree_.leaves[item / leaf_size].count - 1);
-            }
-            InstanceRecord& instance = scene_.instances[homeless_[index]];
-            if (instance.item != no_index) vacate(instance);
-        }
-        std::erase_if(homeless_,
-                      [&](std::uint32_t slot) { return scene_.instances[slot].mesh == no_index; });
+        std::size_t remaining = 0;
+        const auto instance = [&](std::size_t at) -> InstanceRecord& {
+            return scene_.instances[homeless_[at]];
+        };
+        pipeline(
+            homeless_.size(), [&](std::size_t at) { prefetch(instance(at)); },
+            [&](std::size_t at) { prefetch_lane(instance(at).item); },
+            [&](std::size_t at) {
+                if (instance(at).item == no_index) return;
+                const std::uint32_t leaf = instance(at).item / leaf_size;
+                prefetch_lane(leaf * leaf_size + tree_.leaves[leaf].count - 1);
+            },
+            [&](std::size_t at) {
+                if (instance(at).item != no_index) vacate(instance(at));
+                if (instance(at).mesh != no_index) homeless_[remaining++] = homeless_[at];
+            });
+        homeless_.resize(remaining);
     }
 
     /// Takes an instance out of its leaf, whose last lane fills the hole.
@@ -158,37 +170,42 @@ private:
         struct Plan {
             AlignedBox box;
             LeafChoice choice;
+            std::size_t leaves_added;  ///< If there are more by now, one of those may suit better.
         };
-        std::array<Plan, lookahead> plans;
-        for (std::size_t first = 0; first < homeless_.size(); first += lookahead) {
-            const std::span<const std::uint32_t> slots =
-                std::span(homeless_).subspan(first, std::min(lookahead, homeless_.size() - first));
-            for (std::size_t index = 0; index < slots.size(); ++index) {
-                auto& [box, choice] = plans[index];
-                find_aligned_box(scene_, scene_.instances[slots[index]], box);
-                choice = box.trusted ? choose_leaf(tree_, extent_around(box.centre, box.half))
-                                     : LeafChoice{};
-                if (choice.leaf == no_index) continue;
-                prefetch_lane(choice.leaf, tree_.leaves[choice.leaf].count % leaf_size);
-            }
-            const std::size_t leaves_added_before = leaves_added_;
-            for (std::size_t index = 0; index < slots.size(); ++index) {
-                auto& [box, choice] = plans[index];
-                const Summary summary = summary_of(scene_.instances[slots[index]], box);
-                if (!box.trusted) {
-                    append(unbounded_leaf_with_room(), slots[index], box, summary);
-                    continue;
-                }
-                if (leaves_added_ != leaves_added_before)
-                    choice = choose_leaf(tree_, summary.extent);
-                house(slots[index], box, summary, choice);
-            }
-        }
+        std::array<Plan, 4 * lookahead> plans;
+        const auto choose = [&](Plan& plan) {
+            plan.leaves_added = leaves_added_;
+            plan.choice = plan.box.trusted
+                              ? choose_leaf(tree_, extent_around(plan.box.centre, plan.box.half))
+                              : LeafChoice{};
+        };
+        pipeline(
+            homeless_.size(), [&](std::size_t at) { prefetch(scene_.instances[homeless_[at]]); },
+            [&](std::size_t at) {
+                Plan& plan = plans[at % plans.size()];
+                find_aligned_box(scene_, scene_.instances[homeless_[at]], plan.box);
+                choose(plan);
+                if (plan.choice.leaf != no_index) prefetch(tree_.leaves[plan.choice.leaf]);
+            },
+            [&](std::size_t at) {
+                const std::uint32_t leaf = plans[at % plans.size()].choice.leaf;
+                if (leaf == no_index) return;
+                prefetch_lane(leaf * leaf_size + tree_.leaves[leaf].count % leaf_size);
+            },
+            [&](std::size_t at) {
+                Plan& plan = plans[at % plans.size()];
+                if (plan.leaves_added != leaves_added_) choose(plan);
+                house(homeless_[at], plan.box, plan.choice);
+            });
         homeless_.clear();
     }
 
-    void house(std::uint32_t slot, const AlignedBox& box, const Summary& summary,
-               const LeafChoice& choice) {
+    void house(std::uint32_t slot, const AlignedBox& box, const LeafChoice& choice) {
+        const Summary summary = summary_of(scene_.instances[slot], box);
+        if (!box.trusted) {
+            append(unbounded_leaf_with_room(), slot, box, summary);
+            return;
+        }
         if (choice.leaf == no_index) {
             add_leaf(std::span(&slot, 1), no_index);
             return;

@@ -13,6 +13,7 @@ void write_lane(SceneData& scene, std::uint32_t item, std::uint32_t slot,
     const std::uint32_t leaf = item / leaf_size;
     const std::uint32_t lane = item % leaf_size;
     instance.item = item;
+    instance.edit = Edit::none;
     scene.hierarchy.ids[leaf][lane] = instance.id;
     LeafLanes& lanes = scene.hierarchy.lanes[leaf];
     lanes.slots[lane] = slot;

@@ -34,7 +34,8 @@ struct MeshRecord {
 /// What has happened to an instance since the last commit.
 enum class Edit : std::uint8_t { none, moved, changed };
 
-struct InstanceRecord {
+/// 96 bytes, aligned to lie in two cache lines.
+struct alignas(32) InstanceRecord {
     Transform transform{};
     std::uint32_t mesh = no_index;  ///< A mesh slot, or `no_index` while this slot is free.
     std::uint32_t id = 0;           ///< In a free slot, the next free one.

@@ -23,14 +23,18 @@ InstanceRecord& find_instance(SceneData& scene, InstanceHandle handle) {
                      handle.slot, handle.generation);
 }
 
+void look_ahead(const SceneData& scene, std::span<const InstanceHandle> handles,
+                std::size_t index) noexcept {
+    const std::size_t ahead = index + 16;
+    if (ahead < handles.size() && handles[ahead].slot < scene.instances.size()) {
+        prefetch(scene.instances[handles[ahead].slot]);
+    }
+}
+
 /// Checks a batch, and makes room to list it as edited.
 void prepare_batch(SceneData& scene, std::span<const InstanceHandle> handles) {
-    constexpr std::size_t lookahead = 16;
     for (std::size_t index = 0; index < handles.size(); ++index) {
-        if (index + lookahead < handles.size()) {
-            const std::uint32_t ahead = handles[index + lookahead].slot;
-            if (ahead < scene.instances.size()) prefetch(scene.instances[ahead]);
-        }
+        look_ahead(scene, handles, index);
         if (is_live(scene, handles[index])) continue;
         throw make_error(ErrorCode::stale_handle,
                          "instance %u (generation %u), at index %zu, is not in the scene",
@@ -209,6 +213,7 @@ Result<void> Scene::move(std::span<const InstanceHandle> instances,
         }
         prepare_batch(scene, instances);
         for (std::size_t index = 0; index < instances.size(); ++index) {
+            look_ahead(scene, instances, index);
             mark_edited(scene, instances[index].slot, Edit::moved);
             assign_transform(scene.instances[instances[index].slot], transforms[index]);
         }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geometry/conversions.hpp"
+#include "geometry/vertices.hpp"
 #include "scene/clusters.hpp"
 #include "scene/editing.hpp"
 #include "sightline/limits.hpp"
@@ -21,19 +22,12 @@ Error invalid(const char* format, Arguments... arguments) noexcept {
 
 LevelRecord copy_level(const Level& level, std::size_t number) {
     const Triangles& triangles = level.triangles;
-    if (triangles.stride < 3) {
-        throw invalid("level %zu: a stride of %u floats has no room for x, y and z", number,
-                      triangles.stride);
-    }
     if (level.range.count > ~level.range.first) {
         throw invalid("level %zu: the draw range ends past 2^32", number);
     }
-    // The last vertex need not be padded to the stride.
-    const std::size_t floats = triangles.positions.size();
-    const std::size_t vertices = floats < 3 ? 0 : (floats - 3) / triangles.stride + 1;
-    if (floats > vertices * triangles.stride) {
-        throw invalid("level %zu: %zu floats end within a position", number, floats);
-    }
+    const Result<std::size_t> counted = count_vertices(triangles.positions, triangles.stride);
+    if (!counted) throw invalid("level %zu: %.200s", number, counted.error().message());
+    const std::size_t vertices = *counted;
     const std::size_t corners = triangles.indices.empty() ? vertices : triangles.indices.size();
     if (corners % 3 != 0) {
         throw invalid("level %zu: %zu %s do not make whole triangles", number, corners,

@@ -7,13 +7,6 @@
 namespace sightline {
 namespace {
 
-/// Sizes in half octaves, from 1 to 126: as the top byte of a float, always a normal number.
-std::uint32_t rank_of_size(float size) noexcept {
-    constexpr int lowest = 2 * (127 - 24);
-    const int half_octaves = static_cast<int>(std::bit_cast<std::uint32_t>(size) >> 22);
-    return static_cast<std::uint32_t>(std::clamp(half_octaves - lowest, 1, 126));
-}
-
 std::uint32_t rank_of_value(float packed) noexcept {
     return std::bit_cast<std::uint32_t>(packed) >> SplitKey::index_bits;
 }
@@ -87,10 +80,6 @@ std::size_t count_small(std::span<const SplitKey> keys, const KeySpread& spread,
 }
 
 }  // namespace
-
-SplitKey::SplitKey(const Vec3& centre, float size, std::uint32_t index) noexcept
-    : values{centre[0], centre[1], centre[2],
-             std::bit_cast<float>(rank_of_size(size) << index_bits | index)} {}
 
 KeySpread::KeySpread(std::span<const SplitKey> keys) noexcept {
     // Two keys at a time, in a loop that compilers turn into vector instructions.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -10,6 +11,13 @@
 
 namespace sightline {
 
+/// Sizes in half octaves, from 1 to 126: as the top byte of a float, always a normal number.
+inline std::uint32_t rank_of_size(float size) noexcept {
+    constexpr int lowest = 2 * (127 - 24);
+    const int half_octaves = static_cast<int>(std::bit_cast<std::uint32_t>(size) >> 22);
+    return static_cast<std::uint32_t>(std::clamp(half_octaves - lowest, 1, 126));
+}
+
 /// Something to be grouped with its neighbours: its centre, and in a fourth float its size and an
 /// index, packed so that larger things compare greater.
 struct alignas(16) SplitKey {
@@ -17,7 +25,9 @@ struct alignas(16) SplitKey {
     static constexpr int size_axis = 3;
 
     SplitKey() = default;
-    SplitKey(const Vec3& centre, float size, std::uint32_t index) noexcept;
+    SplitKey(const Vec3& centre, float size, std::uint32_t index) noexcept
+        : values{centre[0], centre[1], centre[2],
+                 std::bit_cast<float>(rank_of_size(size) << index_bits | index)} {}
 
     [[nodiscard]] std::uint32_t index() const noexcept {
         return std::bit_cast<std::uint32_t>(values[size_axis]) & ((1U << index_bits) - 1);

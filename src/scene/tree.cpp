@@ -219,7 +219,9 @@ void reserve_leaves(Hierarchy& tree, std::size_t count) {
 std::uint32_t allocate_leaf(Hierarchy& tree) {
     std::uint32_t index = tree.first_free_leaf;
     if (index == no_index) {
-        reserve_leaves(tree, tree.leaf_count + 1);
+        tree.leaves.grow_to(tree.leaf_count + 1);
+        tree.lanes.grow_to(tree.leaf_count + 1);
+        tree.ids.grow_to(tree.leaf_count + 1);
         index = tree.leaf_count++;
     } else {
         tree.first_free_leaf = tree.leaves[index].parent;
@@ -231,7 +233,7 @@ std::uint32_t allocate_leaf(Hierarchy& tree) {
 Child make_node(Hierarchy& tree, std::span<const Child> children) {
     std::uint32_t index = tree.first_free_node;
     if (index == no_index) {
-        tree.nodes.reserve(tree.node_count + 1);
+        tree.nodes.grow_to(tree.node_count + 1);
         index = tree.node_count++;
     } else {
         tree.first_free_node = tree.nodes[index].parent;

@@ -25,30 +25,37 @@ public:
         return chunks_[index / chunk_size][index % chunk_size];
     }
 
-    /// Makes the indices below `count` valid, with one allocation. New elements are
-    /// value-initialised.
+    /// Sets memory aside for this many elements in all, unless some is still unused.
     void reserve(std::size_t count) {
-        if (count <= capacity()) return;
-        const std::size_t chunks = (count - capacity() + chunk_size - 1) / chunk_size;
-        make_room(chunks_, chunks);
-        make_room(slabs_, 1);
+        if (count <= capacity_ || size() < capacity_) return;
+        const std::size_t more = (count - capacity_ + chunk_size - 1) / chunk_size * chunk_size;
+        make_room(chunks_, more / chunk_size);
         std::vector<Element> slab;
-        reserve_large(slab, chunks * chunk_size);
-        slab.resize(chunks * chunk_size);
-        for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
-            chunks_.push_back(&slab[chunk * chunk_size]);
-        }
+        reserve_large(slab, more);
         slabs_.push_back(std::move(slab));
+        capacity_ += more;
     }
 
-    [[nodiscard]] std::size_t capacity() const noexcept { return chunks_.size() * chunk_size; }
+    /// Makes the indices below `count` valid. New elements are value-initialised.
+    void grow_to(std::size_t count) {
+        while (size() < count) {
+            reserve(count);
+            std::vector<Element>& slab = slabs_.back();
+            slab.resize(slab.size() + chunk_size);
+            chunks_.push_back(&slab[slab.size() - chunk_size]);
+        }
+    }
+
     [[nodiscard]] std::size_t bytes() const noexcept {
-        return capacity() * sizeof(Element) + bytes_of(chunks_, slabs_);
+        return capacity_ * sizeof(Element) + bytes_of(chunks_, slabs_);
     }
 
 private:
     static constexpr std::uint32_t chunk_size = 32;
 
+    [[nodiscard]] std::size_t size() const noexcept { return chunks_.size() * chunk_size; }
+
+    std::size_t capacity_ = 0;
     std::vector<Element*> chunks_;
     std::vector<std::vector<Element>> slabs_;
 };

@@ -17,7 +17,8 @@ void prefetch(const Object& object) noexcept {
     for (std::size_t offset = 0; offset < sizeof(Object); offset += line) {
         hwy::Prefetch(bytes + offset);
     }
-    if (alignof(Object) < line && sizeof(Object) > alignof(Object)) {
+    // An object that starts late in a line may end in one more.
+    if (line - alignof(Object) + (sizeof(Object) - 1) % line >= line) {
         hwy::Prefetch(bytes + sizeof(Object) - 1);
     }
 }

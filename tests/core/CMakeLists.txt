@@ -17,3 +17,7 @@ if(NOT MSVC)
     # These hold no assertions, and run for every instance on every frame.
     set_source_files_properties(oracle.cpp support.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
+if(SIGHTLINE_FITTING)
+    target_sources(core_tests PRIVATE fitting_test.cpp)
+    target_link_libraries(core_tests PRIVATE sightline::fitting)
+endif()

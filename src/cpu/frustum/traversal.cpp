@@ -178,8 +178,7 @@ ChildrenInView test_children_simd(const ViewFrustum& frustum, const Node& node, 
     return children;
 }
 
-HWY_INLINE LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index,
-                                         std::uint32_t layers) {
+LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, std::uint32_t layers) {
     const Leaf& leaf = tree.leaves[index];
     if ((leaf.summary.all_layers & layers) != 0) return first_lanes(leaf.count);
     if ((leaf.summary.any_layers & layers) == 0) return 0;
@@ -193,8 +192,8 @@ HWY_INLINE LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t in
     return first_lanes(leaf.count) & ~excluded;
 }
 
-HWY_INLINE LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum,
-                                   std::uint32_t index, PlaneMask crossed) {
+LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t index,
+                        PlaneMask crossed) {
     const Leaf& leaf = scene.hierarchy.leaves[index];
     const LeafLanes& lanes = scene.hierarchy.lanes[index];
     LaneMask kept = lanes_in_layers_simd(scene.hierarchy, index, frustum.layers);
@@ -213,8 +212,7 @@ HWY_INLINE LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& fr
     return kept;
 }
 
-HWY_INLINE void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
-                                  IdList& list) {
+void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lanes, IdList& list) {
     if (lanes == 0) return;
     const hn::CappedTag<std::uint32_t, packed_lanes> words;
     const LeafWords& ids = scene.hierarchy.ids[leaf];
@@ -234,8 +232,8 @@ HWY_INLINE void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, La
     }
 }
 
-void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
-               PlaneMask crossed, IdList& list) {
+HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
+                           PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
