@@ -29,34 +29,39 @@ class SampleScene : public testing::Test {
 protected:
     void SetUp() override { SIGHTLINE_REQUIRE_SHARED(); }
 
-    /// The first of `frames` is each culler's first. Others are reached by a camera cut, or with
-    /// `walk_up` through the frame before.
+    /// Checks each method as it arrives at each of `frames`, by a cut or with `walk_up` through the
+    /// frame before. The GPU's lists take two more frames to settle, and are then checked again.
     void expect_nothing_lost(const SamplePath& path, const std::vector<std::size_t>& frames,
                              bool walk_up = false) {
-        const bool at_truth_size = path.lens.width == 1920 && path.lens.height == 1080;
         Stage stage(path.model);
         std::vector<Renderer> renderers;
         for (const Method method : {Method::vulkan, Method::cpu, Method::frustum}) {
-            renderers.emplace_back(device, stage, RendererOptions{.method = method});
+            // A method that had backed off would pass without culling.
+            renderers.emplace_back(
+                device, stage, RendererOptions{method, {.back_off = false}, {.back_off = false}});
         }
         for (const std::size_t index : frames) {
-            const View view = path.view(index);
-            const IdPicture reference = renderers.front().draw_unculled(view).picture;
+            const IdPicture reference = renderers.front().draw_unculled(path.view(index)).picture;
             for (Renderer& renderer : renderers) {
                 SCOPED_TRACE(testing::Message()
                              << "frame " << index << ", method " << &renderer - renderers.data());
                 if (walk_up && index != frames.front()) {
                     renderer.draw(path.view(index - 1), Picture::none);
                 }
-                const Frame frame = renderer.draw(view);
-                const Difference difference = compare(frame.picture, reference);
-                EXPECT_EQ(difference.pixels, 0)
-                    << "lost " << testing::PrintToString(difference.lost);
-                if (at_truth_size && path.truth.contains(index)) {
-                    EXPECT_THAT(missing_from(frame.lists.ids(), path.truth.at(index).visible),
-                                IsEmpty());
-                }
+                expect_complete(renderer.draw(path.view(index)), reference, path, index);
+                if (renderer.vulkan_culler() == nullptr) continue;
+                renderer.draw(path.view(index), Picture::none);
+                expect_complete(renderer.draw(path.view(index)), reference, path, index);
             }
+        }
+    }
+
+    static void expect_complete(const Frame& frame, const IdPicture& reference,
+                                const SamplePath& path, std::size_t index) {
+        const Difference difference = compare(frame.picture, reference);
+        EXPECT_EQ(difference.pixels, 0) << "lost " << testing::PrintToString(difference.lost);
+        if (path.lens.width == 1920 && path.lens.height == 1080 && path.truth.contains(index)) {
+            EXPECT_THAT(missing_from(frame.lists.ids(), path.truth.at(index).visible), IsEmpty());
         }
     }
 
@@ -147,6 +152,11 @@ TEST_F(SampleScene, TheCombinedListKeepsCoplanarFacesSteadyWithAPlainDepthTest) 
             << "frame " << index;
         EXPECT_LT(frame.lists.combined.size(), all.combined.size() / 4) << "frame " << index;
     }
+
+    const Frame frame = renderer.draw(path.view(0), Picture::plain_ids);
+    std::ranges::reverse(all.early);
+    renderer.submit_lists(path.view(0), all, Picture::plain_ids);
+    EXPECT_GT(compare(frame.picture, renderer.collect().picture).pixels, 0) << "order must matter";
 }
 
 TEST_F(SampleScene, TheClinicAsOneMeshDrawsAtMostAQuarterOfItsTrianglesInTheFrustum) {

@@ -44,7 +44,8 @@ struct RendererOptions {
 ///     const Difference lost = compare(frame.picture, renderer.draw_unculled(view).picture);
 ///
 /// It draws any View as given, with its number of samples. The stage may be edited between any two
-/// calls, and shared by several renderers. Errors are thrown: see errors.hpp.
+/// calls, and shared by several renderers. Errors are thrown (see errors.hpp), and a renderer that
+/// has thrown must not draw again.
 class Renderer {
 public:
     /// The device and the stage must outlive it.
