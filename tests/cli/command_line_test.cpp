@@ -108,6 +108,7 @@ TEST_F(CommandLine, TheValidationLayersAreSilentWithEachFeatureOff) {
                     HasSubstr("Validation messages: 0"));
     }
     run_well("bench --validate" + walk);
+    run_well("cull --validate --reproject" + walk);
     run_well("render --validate --frame 2" + walk);
 }
 
@@ -162,6 +163,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndNamesTheCause) {
         {"cull house.gltf --fov 180", "--fov 180"},
         {"cull house.gltf --fov 40 --ortho 3", "--ortho"},
         {"cull house.gltf --near 0", "--near"},
+        {"cull house.gltf --near 1e-300", "--near"},
         {"cull house.gltf --near nan", "--near"},
         {"cull house.gltf --near 5 --far 2", "--far"},
         {"cull house.gltf --method magic", "vulkan, cpu, frustum or none"},

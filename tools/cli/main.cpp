@@ -9,6 +9,8 @@
 namespace sightline::cli {
 namespace {
 
+constexpr const char* memory_advice = ". Try a smaller --size or fewer tiles.";
+
 ExitStatus run_verb(const Options& options) {
     switch (options.verb) {
         case Verb::info:
@@ -48,10 +50,11 @@ ExitStatus run(int count, const char* const* arguments) {
         if (error.code() == ErrorCode::unsupported || error.code() == ErrorCode::device) {
             return fail(ExitStatus::no_device, error.what());
         }
-        return fail(ExitStatus::bad_input, scene_prefix + error.what());
-    } catch (const std::bad_alloc&) {
+        const bool lacks_memory = error.code() == ErrorCode::out_of_memory;
         return fail(ExitStatus::bad_input,
-                    scene_prefix + "out of memory. Try a smaller --size or fewer tiles.");
+                    scene_prefix + error.what() + (lacks_memory ? memory_advice : ""));
+    } catch (const std::bad_alloc&) {
+        return fail(ExitStatus::bad_input, scene_prefix + "out of memory" + memory_advice);
     } catch (const std::exception& error) {
         return fail(ExitStatus::bad_input, error.what());
     }

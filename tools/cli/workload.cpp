@@ -86,6 +86,14 @@ void Workload::fit_camera() {
     if (!lens_.ortho_height && lens_.near_distance <= 0) {
         throw InputError("--near must be above 0, unless the view is orthographic");
     }
+    const Matrix4 projection = view(0).projection;
+    // Its scales in x and y, and the term that keeps depths apart.
+    const float depth_term = projection[lens_.ortho_height ? 10 : 14];
+    if (!std::isnormal(projection[0]) || !std::isnormal(projection[5]) ||
+        !std::isnormal(depth_term)) {
+        throw InputError(
+            "the projection does not fit in floats. Check --near, --far, --fov and --ortho.");
+    }
 }
 
 View Workload::view(std::size_t frame) const {

@@ -62,9 +62,12 @@ void StageBuffers::follow(const Stage& stage, VkCommandBuffer commands, Buffer& 
     constexpr VkDeviceSize record_size = sizeof(InstanceRecord);
     staging.reserve(*device_, ids.size() * record_size, 0, Memory::host);
     std::vector<VkBufferCopy> copies;
-    for (const std::uint32_t id : ids) {
-        staging.mapped<InstanceRecord>()[copies.size()] = make_record(stage.model(), id);
-        copies.push_back({copies.size() * record_size, id * record_size, record_size});
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        staging.mapped<InstanceRecord>()[index] = make_record(stage.model(), ids[index]);
+        if (index == 0 || ids[index] != ids[index - 1] + 1) {
+            copies.push_back({index * record_size, ids[index] * record_size, 0});
+        }
+        copies.back().size += record_size;
     }
     constexpr Access drawing{VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
                                  VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
