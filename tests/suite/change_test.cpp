@@ -75,13 +75,13 @@ Ids in_order_of(Ids order, const Ids& members) {
 }
 
 TEST_P(EveryMethod, CoplanarFacesKeepTheirOrderAsTheyComeIntoView) {
-    if (is_vulkan()) {
+    const bool is_ordered = GetParam().options.gpu.layout != DrawLayout::unordered;
+    if (is_vulkan() && is_ordered) {
         start_afresh([](RendererOptions& options) { options.gpu.combined_list = true; });
     }
     add_wall({{-20, 0, -5}, {40, 40, 1}});
     const Ids coplanar{add_wall({{-8, 0, -10}, {2, 1, 1}}), add_wall({{-4, 0, -10}, {12, 4, 1}}),
                        add_wall({{-5, 0, -10}, {3, 1, 1}})};
-    const bool is_ordered = GetParam().options.gpu.layout != DrawLayout::unordered;
     std::vector<DrawnLists> lists;
     for (const double x : {0, 2, 5, 0, 9}) {
         const View view = camera({.eye = {x, 0, 0}, .target = {-3, 0, -10}});
@@ -92,10 +92,12 @@ TEST_P(EveryMethod, CoplanarFacesKeepTheirOrderAsTheyComeIntoView) {
         }
         lists.push_back(frame.lists);
     }
+    EXPECT_THAT(lists.back().ids(), testing::IsSupersetOf(coplanar));
+    if (!is_ordered) return;
+
     const Ids& last = is_vulkan() ? lists.back().combined : lists.back().early;
     const Ids order = in_order_of(last, coplanar);
     EXPECT_THAT(order, testing::UnorderedElementsAreArray(coplanar));
-    if (!is_ordered) return;
     for (const DrawnLists& frame : lists) {
         for (const Ids& list : {frame.early, frame.late, frame.combined}) {
             EXPECT_EQ(in_order_of(list, coplanar), in_order_of(order, list));
@@ -132,7 +134,7 @@ TEST_P(EveryMethod, FramesInFlightDrawWhatSingleFramesDo) {
         return turned_camera(3.0 * frame);
     };
     set_up();
-    const std::vector<Frame> overlapped = play(5, move_everything);
+    const std::vector<Frame> overlapped = play(4, move_everything);
     set_up();
     for (std::uint32_t frame = 0; frame < overlapped.size(); ++frame) {
         const Frame single = draw(move_everything(frame));

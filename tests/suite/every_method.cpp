@@ -126,6 +126,8 @@ void EveryMethod::TearDown() {
     if (rig_) {
         clear();
         stage().set_geometry(static_cast<std::uint32_t>(Shape::custom), shapes::cube());
+        // Lets the culler release the room of a large case, which fallbacks pay for in draws.
+        renderer().draw(camera(), Picture::none);
     }
     rig_.reset();
     EXPECT_THAT(device().take_validation_messages(), testing::IsEmpty());
