@@ -21,3 +21,5 @@ if(SIGHTLINE_FITTING)
     target_sources(core_tests PRIVATE fitting_test.cpp)
     target_link_libraries(core_tests PRIVATE sightline::fitting)
 endif()
+
+add_subdirectory(occlusion)
