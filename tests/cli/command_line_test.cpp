@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
@@ -59,7 +60,7 @@ TEST_F(CommandLine, InfoCountsTilesAndNeedsNoDevice) {
 
 TEST_F(CommandLine, CullPrintsOnlyJsonAndDropsWhatIsHidden) {
     for (const std::string method : {"vulkan", "cpu", "frustum", "none"}) {
-        const Outcome outcome = run_well("cull --json --method " + method + walk,
+        const Outcome outcome = run_well(fmt::format("cull --json --method {} {}", method, walk),
                                          method == "vulkan" ? "" : without_drivers);
         EXPECT_THAT(
             outcome.lines,
@@ -104,8 +105,9 @@ TEST_F(CommandLine, VerifyShowsWhatALossyOptionLoses) {
 
 TEST_F(CommandLine, TheValidationLayersAreSilentWithEachFeatureOff) {
     for (const std::string without : {"draw-count", "multi-draw", "first-instance"}) {
-        EXPECT_THAT(run_well("verify --validate --without " + without + walk).errors,
-                    HasSubstr("Validation messages: 0"));
+        EXPECT_THAT(
+            run_well(fmt::format("verify --validate --without {} {}", without, walk)).errors,
+            HasSubstr("Validation messages: 0"));
     }
     run_well("bench --validate" + walk);
     run_well("cull --validate --reproject" + walk);
