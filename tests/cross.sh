@@ -54,8 +54,9 @@ build_dependency() {
     local folder=$work/$1/$2
     [[ -e $folder/done ]] && return
     cmake -S "$3" -B "$folder" --toolchain "$root/tests/cross/$1.cmake" --log-level=ERROR \
-        --install-prefix "$work/$1/prefix" -DCMAKE_POSITION_INDEPENDENT_CODE=ON "${@:4}"
-    cmake --build "$folder" --target install >/dev/null
+        --install-prefix "$work/$1/prefix" -DCMAKE_INSTALL_MESSAGE=NEVER \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O0 -w' "${@:4}"
+    cmake --build "$folder" --target install
     touch "$folder/done"
 }
 

@@ -106,6 +106,7 @@ std::vector<double> race(const std::vector<std::function<void()>>& rivals, int c
     std::vector<std::vector<double>> times(rivals.size());
     for (int round = 0; round < 11; ++round) {
         for (std::size_t rival = 0; rival < rivals.size(); ++rival) {
+            rivals[rival]();
             const double total = time_of([&] {
                 for (int call = 0; call < calls_per_round; ++call) rivals[rival]();
             });

@@ -43,7 +43,7 @@ std::uint32_t cull(const Scene& scene, const View& view, std::vector<std::uint32
 double time_of(const std::function<void()>& work);
 
 /// The median time of one call to each, over rounds that take them in turn, so that a busy machine
-/// slows all alike.
+/// slows all alike. Each turn starts with a call that is not timed, which fills the caches.
 std::vector<double> race(const std::vector<std::function<void()>>& rivals, int calls_per_round);
 
 double median(std::vector<double> values);

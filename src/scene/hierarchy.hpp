@@ -87,7 +87,7 @@ struct alignas(64) Leaf : Group {
     bool unbounded = false;
 };
 
-using LeafWords = std::array<std::uint32_t, leaf_size>;
+struct alignas(64) LeafWords : std::array<std::uint32_t, leaf_size> {};
 
 struct LeafLanes {
     BoxLanes<leaf_size> boxes;

@@ -28,10 +28,30 @@ constexpr int deepest_uneven_node = 8;
 
 using Keys = std::span<SplitKey>;
 
-HWY_INLINE SplitKey key_of(const AlignedBox& box, const DVec3& origin,
-                           std::uint32_t slot) noexcept {
-    return {to_floats(to_dvec3(box.centre) - to_dvec3(origin)),
-            2 * std::max(std::max(box.half[0], box.half[1]), box.half[2]), slot};
+/// What grouping needs of an instance's box, which is far cheaper to find than all of it.
+struct RoughBox {
+    DVec3 centre;
+    float size;
+    bool trusted;
+
+    [[nodiscard]] SplitKey key(const DVec3& origin, std::uint32_t slot) const noexcept {
+        return {to_floats(to_dvec3(centre) - to_dvec3(origin)), size, slot};
+    }
+};
+
+HWY_INLINE RoughBox rough_box(const SceneData& scene, std::uint32_t slot) noexcept {
+    const InstanceRecord& instance = scene.instances[slot];
+    const OrientedBox& local = scene.local_box(instance);
+    const WorldBox world = place_box(local, instance);
+    const Vec3 half = half_of_aligned_box(local);
+    const auto& basis = instance.transform.basis;
+    const auto along = [&](int row) {
+        return std::abs(basis[row]) * half[0] + std::abs(basis[3 + row]) * half[1] +
+               std::abs(basis[6 + row]) * half[2];
+    };
+    return {{world.centre[0], world.centre[1], world.centre[2]},
+            2 * std::max(std::max(along(0), along(1)), along(2)),
+            world.trusted};
 }
 
 /// Whether floats this far from their origin can no longer tell the centres apart.
@@ -73,8 +93,9 @@ private:
     std::size_t split(Keys keys, int depth) noexcept {
         KeySpread spread(keys);
         if (is_blurred(spread)) {
-            const DVec3 origin = box_of(keys[0]).centre;
-            for (SplitKey& key : keys) key = key_of(box_of(key), origin, key.index());
+            const DVec3 origin = rough_box(scene_, keys[0].index()).centre;
+            for (SplitKey& key : keys)
+                key = rough_box(scene_, key.index()).key(origin, key.index());
             spread = KeySpread(keys);
         }
         SplitRule rule = SplitRule::median;
@@ -92,10 +113,6 @@ private:
         const std::uint32_t leaf = allocate_leaf(scene_.hierarchy);
         fill_leaf(scene_, leaf, std::span(slots).first(keys.size()));
         return Child::leaf(leaf);
-    }
-
-    [[nodiscard]] AlignedBox box_of(const SplitKey& key) const noexcept {
-        return aligned_box(scene_, scene_.instances[key.index()]);
     }
 
     SceneData& scene_;
@@ -120,10 +137,10 @@ void build_hierarchy(SceneData& scene) {
             instance.edit = Edit::none;
             continue;
         }
-        const AlignedBox box = aligned_box(scene, instance);
+        const RoughBox box = rough_box(scene, slot);
         if (box.trusted) {
             if (keys.empty()) origin = box.centre;
-            keys.push_back(key_of(box, origin, slot));
+            keys.push_back(box.key(origin, slot));
         } else {
             unbounded.push_back(slot);
         }

@@ -86,7 +86,8 @@ private:
         const std::uint32_t index = instance.item / leaf_size;
         const std::uint32_t lane = instance.item % leaf_size;
         Leaf& leaf = tree_.leaves[index];
-        const AlignedBox box = aligned_box(scene_, instance);
+        AlignedBox box;
+        find_aligned_box(scene_, instance, box);
         if (box.trusted == leaf.unbounded) return false;
 
         const Summary summary = summary_of(instance, box);

@@ -178,7 +178,7 @@ private:
         const float size = 2 * (half[0][lane] + half[1][lane] + half[2][lane]);
         // A neighbour may grow a little to spare a full leaf from splitting into two half-empty
         // ones.
-        const float crowding = (node.full_leaves >> lane & 1) != 0 ? size / 64 : 0;
+        const float crowding = (node.full_leaves >> lane & 1) != 0 ? size / 10 : 0;
         // Counting the size keeps small boxes out of the leaves of large ones, which hold them all.
         const float cost = (growth + crowding) * growth_weight + size;
         if (cost >= best_cost_) return;

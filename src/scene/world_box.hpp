@@ -14,16 +14,21 @@ namespace sightline {
 /// Bounds that reach past this are not trusted, so that float sums of trusted ones stay finite.
 inline constexpr double farthest_trusted = 1e30;
 
+HWY_INLINE Vec3 half_of_aligned_box(const OrientedBox& box) noexcept {
+    Vec3 half;
+    for (int axis = 0; axis < 3; ++axis) {
+        half[axis] = std::abs(box.half_axes[0][axis]) + std::abs(box.half_axes[1][axis]) +
+                     std::abs(box.half_axes[2][axis]);
+    }
+    return half;
+}
+
 /// `SceneData::world_box` without the scale, for the loops that do not need it.
 HWY_INLINE WorldBox place_box(const OrientedBox& local, const InstanceRecord& instance) noexcept {
     const std::array<float, 9>& basis = instance.transform.basis;
     WorldBox box;
-    Vec3 farthest_vertex;
-    for (int axis = 0; axis < 3; ++axis) {
-        farthest_vertex[axis] = std::abs(local.centre[axis]) + std::abs(local.half_axes[0][axis]) +
-                                std::abs(local.half_axes[1][axis]) +
-                                std::abs(local.half_axes[2][axis]);
-    }
+    Vec3 farthest_vertex = half_of_aligned_box(local);
+    for (int axis = 0; axis < 3; ++axis) farthest_vertex[axis] += std::abs(local.centre[axis]);
     float reach = 0;
     double distance = 0;
     for (int row = 0; row < 3; ++row) {
@@ -75,12 +80,6 @@ HWY_INLINE void find_aligned_box(const SceneData& scene, const InstanceRecord& i
     box.half = {x, y, z};
     box.exact = off_axis <= world.slack;
     box.trusted = world.trusted;
-}
-
-HWY_INLINE AlignedBox aligned_box(const SceneData& scene, const InstanceRecord& instance) noexcept {
-    AlignedBox box;
-    find_aligned_box(scene, instance, box);
-    return box;
 }
 
 }  // namespace sightline

@@ -20,6 +20,9 @@ namespace {
 
 constexpr PlaneMask side_planes = (1U << ViewFrustum::side_count) - 1;
 
+/// A scene with fewer leaves stays in the cache, where prefetching only costs.
+constexpr std::uint32_t leaves_in_cache = 512;
+
 constexpr std::uint32_t packed_lanes = std::min(vector_lanes, 8U);
 
 /// The lanes of each mask, in order. Highway 1.0's own compression builds its table on each call.
@@ -147,6 +150,19 @@ HWY_NOINLINE LaneMask outside_with_margin(const ViewFrustum& frustum, const Leaf
         .outside;
 }
 
+/// Edits scatter a node's children through memory, where the processor cannot foresee them.
+HWY_INLINE void prefetch_children(const Hierarchy& tree, const Node& node, std::uint32_t lanes) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const Child child = node.children[std::countr_zero(lanes)];
+        if (child.is_leaf()) {
+            prefetch(tree.leaves[child.index()]);
+            prefetch(tree.ids[child.index()]);
+        } else {
+            prefetch(tree.nodes[child.index()]);
+        }
+    }
+}
+
 /// The lanes whose oriented boxes the view drops.
 HWY_NOINLINE LaneMask dropped_on_second_look(const SceneData& scene, const ViewFrustum& frustum,
                                              const LeafLanes& lanes, LaneMask doubtful,
@@ -201,8 +217,12 @@ LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std:
 
     LaneMask settled = kept;
     if (crossed != 0) {
-        const LaneClasses classes = classify_lanes(lanes.boxes, leaf.count,
-                                                   {frustum, frustum.planes, crossed, leaf.origin});
+        const LocalPlanes local(frustum, frustum.planes, crossed, leaf.origin);
+        // Where every box is exact the centres do not matter, and their test is compiled away.
+        const LaneClasses classes =
+            (kept & ~leaf.exact) == 0
+                ? LaneClasses{.outside = classify_lanes(lanes.boxes, leaf.count, local).outside}
+                : classify_lanes(lanes.boxes, leaf.count, local);
         settled = classes.centred | (leaf.exact & ~classes.outside);
         kept &= needs_margin(leaf, crossed) ? ~outside_with_margin(frustum, leaf, lanes, crossed)
                                             : ~classes.outside;
@@ -235,6 +255,8 @@ void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lane
 HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
                            PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
+    if (scene.hierarchy.leaf_count > leaves_in_cache)
+        prefetch_children(scene.hierarchy, node, children.lanes);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         const std::uint32_t index = node.children[lane].index();
