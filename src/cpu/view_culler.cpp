@@ -14,7 +14,8 @@ void ViewCuller::aim(const View& view, const CpuOptions& options) {
     setup_ = value_or_throw(set_up_view(view));
     frustum_ = ViewFrustum(view, setup_);
     const ScreenSpace screen(view, setup_, options);
-    if (screen != screen_ || view.layers != view_.layers || view.near_plane != view_.near_plane ||
+    if (screen != screen_ || view.layers != view_.layers ||
+        view.culled_faces != view_.culled_faces || view.near_plane != view_.near_plane ||
         view.level_error_pixels != view_.level_error_pixels) {
         frames_at_rest_ = frames_unchanged_ = 0;
     }

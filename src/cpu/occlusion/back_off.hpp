@@ -23,9 +23,8 @@ public:
 
 private:
     static constexpr std::uint32_t shortest_rest = 32;
-    static constexpr std::uint32_t longest_rest = 128;
 
-    std::uint32_t frames_to_review_ = 8;
+    std::uint32_t frames_to_review_ = 4;
     std::uint32_t frames_left_ = 0;
     std::uint32_t next_rest_ = shortest_rest;
     std::size_t first_in_frustum_ = 0;  ///< Of this rest.

@@ -6,7 +6,6 @@ void DepthBuffer::clear(std::uint32_t new_width, std::uint32_t new_height) {
     const auto blocks_along = [](std::uint32_t pixels) {
         return static_cast<int>((pixels + block_side - 1) / block_side);
     };
-    // Threads own rows of blocks. Whole cache lines of floors keep them out of each other's way.
     constexpr int floors_in_line = 16;
     stride = (blocks_along(new_width) + floors_in_line - 1) / floors_in_line * floors_in_line;
     block_rows = blocks_along(new_height);

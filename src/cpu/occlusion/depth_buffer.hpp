@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <new>
 #include <vector>
 
 namespace sightline {
@@ -23,8 +24,27 @@ struct alignas(64) Block {
     std::array<std::uint32_t, tiles_in_block> mask;  ///< Bit `8 * row + column`.
 };
 
+/// Threads own rows of blocks. Rows that start on a cache line keep them out of each other's way.
+template <typename Value>
+struct CacheLineAllocator {
+    using value_type = Value;
+    static constexpr std::align_val_t alignment{64};
+
+    CacheLineAllocator() = default;
+    template <typename Other>
+    CacheLineAllocator(const CacheLineAllocator<Other>& /*other*/) noexcept {}
+
+    Value* allocate(std::size_t count) {
+        return static_cast<Value*>(::operator new(count * sizeof(Value), alignment));
+    }
+    void deallocate(Value* values, std::size_t /*count*/) noexcept {
+        ::operator delete(values, alignment);
+    }
+    bool operator==(const CacheLineAllocator&) const = default;
+};
+
 /// Which parts of a block mean anything. Clearing these is much less work than clearing blocks.
-enum class BlockState : std::uint8_t { empty, floors, floors_and_layers };
+enum class BlockState : std::uint32_t { empty, floors, floors_and_layers };
 
 /// For each pixel of a viewport, a nearness that the host's picture reaches at every sample: 0 on
 /// the far plane, 1 on the near one. Pixels past the viewport repeat its last row and column.
@@ -34,8 +54,9 @@ struct DepthBuffer {
     int block_rows = 0;
     int stride = 0;  ///< Blocks from one row to the next.
     std::vector<Block> blocks;
-    std::vector<BlockState> states;
-    std::vector<float> block_floors;  ///< The least floor of each block, then padding.
+    std::vector<BlockState, CacheLineAllocator<BlockState>> states;
+    /// The least floor of each block, then padding.
+    std::vector<float, CacheLineAllocator<float>> block_floors;
 
     void clear(std::uint32_t new_width, std::uint32_t new_height);
 

@@ -6,6 +6,8 @@
 #define SIGHTLINE_DRAW_POLYGONS_INL
 #endif
 
+#include <bit>
+
 #include "cpu/occlusion/kernels.hpp"
 #include "cpu/occlusion/spans-inl.hpp"
 
@@ -20,48 +22,63 @@ public:
           polygon_(polygon),
           plane_(polygon.plane),
           farthest_(std::max(polygon.farthest, 0.0F)),
-          least_gain_(least_gain) {
+          least_gain_(least_gain),
+          block_gain_(plane_.greatest_gain(block_side, block_side)) {
         tile_gains_.fill(plane_, plane_.least_gain(tile_width, tile_height));
     }
 
-    /// Returns how many tiles came nearer.
-    HWY_INLINE int draw_row(int block_row) {
-        const int last = polygon_.rect.right / block_side;
-        if (next_doubtful(&buffer_.block_floors[block_row * buffer_.stride],
-                          polygon_.rect.left / block_side, last, polygon_.nearest) > last) {
-            return 0;
-        }
+    HWY_INLINE void draw_row(int block_row) {
         const int top = block_row * block_side;
+        const float row_nearness = plane_.at(0, top);
+        const int start = block_row * buffer_.stride;
+        if (row_is_hidden(start, top)) return;
         find_spans(top);
         // The outline is convex, so what the first and the last row have, all have.
         const PixelRange inner{std::max(spans_.begins[0], spans_.begins[block_side - 1]),
                                std::min(spans_.ends[0], spans_.ends[block_side - 1])};
         add_seams(top);
         const PixelRange extent = spans_.extent();
-        const float block_gain = plane_.greatest_gain(block_side, block_side);
         const int end = std::min(extent.end, buffer_.width);
-        int improved = 0;
         for (int left = extent.begin & -block_side; left < end; left += block_side) {
-            const int index = block_row * buffer_.stride + left / block_side;
-            const float nearness = plane_.at(left, top);
-            if (std::min(nearness + block_gain, polygon_.nearest) <= buffer_.block_floors[index]) {
+            const int index = start + static_cast<int>(static_cast<unsigned>(left) / block_side);
+            const float nearness = row_nearness + plane_.per_x * static_cast<float>(left);
+            if (std::min(nearness + block_gain_, polygon_.nearest) <= buffer_.block_floors[index]) {
                 continue;
             }
             const bool whole = left >= inner.begin && left + block_side <= inner.end;
             if (buffer_.states[index] == BlockState::empty) {
-                improved +=
-                    whole ? start_whole(index, nearness) : start_part(index, nearness, left);
+                whole ? start_whole(index, nearness) : start_part(index, nearness, left);
             } else {
-                improved +=
-                    whole ? cover_block(index, nearness) : merge_block(index, nearness, left);
+                whole ? cover_block(index, nearness) : merge_block(index, nearness, left);
             }
         }
-        return improved;
     }
 
+    [[nodiscard]] HWY_INLINE bool improved() const { return !hn::AllFalse(Floats(), improved_); }
+
 private:
-    static HWY_INLINE int count(hn::Mask<Floats> mask) {
-        return static_cast<int>(hn::CountTrue(Floats(), mask));
+    [[nodiscard]] HWY_INLINE bool row_is_hidden(int start, int top) const {
+        const int first = polygon_.rect.left / block_side;
+        const int last = polygon_.rect.right / block_side;
+        const auto at_row = splat(plane_.at(0, top) + block_gain_);
+        for (int column = first; column <= last; column += lanes) {
+            const auto columns = count_from(column);
+            const auto across =
+                hn::Mul(hn::ConvertTo(Floats(), columns), splat(plane_.per_x * block_side));
+            const auto nearest = hn::Min(hn::Add(at_row, across), splat(polygon_.nearest));
+            const auto shows =
+                hn::Gt(nearest, hn::LoadU(Floats(), &buffer_.block_floors[start + column]));
+            if (!hn::AllFalse(
+                    Floats(),
+                    hn::And(shows, hn::RebindMask(Floats(), hn::Lt(columns, splat(last + 1))))))
+                return false;
+        }
+        return true;
+    }
+
+    HWY_INLINE void note_gain(hn::Mask<Floats> changed, FloatVec nearness, FloatVec floor) {
+        const auto much_nearer = hn::Gt(nearness, hn::Mul(floor, splat(least_gain_)));
+        improved_ = hn::Or(improved_, hn::And(changed, much_nearer));
     }
 
     [[nodiscard]] HWY_INLINE FloatVec row_coordinates(int first) const {
@@ -107,33 +124,39 @@ private:
 
     HWY_INLINE void add_seams(int top) {
         for (const Seam& seam : std::span(polygon_.seams, polygon_.seam_count)) {
-            const int last = seam.bottom >= buffer_.height - 1
-                                 ? spans_.last
-                                 : std::min(spans_.last, (seam.bottom - top) | (max_lanes - 1));
-            for (int row = std::max(spans_.first, (seam.top - top) & -max_lanes); row <= last;
-                 row += lanes) {
-                add_seam(seam, top, row);
+            if (seam.top >= top + block_side || seam.bottom < top) continue;
+            for (unsigned parts = parts_with_gaps(seam, top); parts != 0; parts &= parts - 1) {
+                add_seam(seam, top, std::countr_zero(parts) * lanes);
             }
         }
+    }
+
+    /// A bit for each vector of rows that has a pixel centre in the seam. A seam is about a
+    /// hundredth of a pixel wide, so most have none.
+    [[nodiscard]] HWY_INLINE unsigned parts_with_gaps(const Seam& seam, int top) const {
+        const HalfPlane& inner = seam.edge->inside;
+        const bool on_left = inner.right == HalfPlane::unbounded;
+        const auto inner_x = splat(on_left ? inner.left : inner.right);
+        const auto outer_x = splat(on_left ? seam.far_side.left : seam.far_side.right);
+        const auto pixel = [](FloatVec x) {
+            return Spans::pixel_after(hn::Min(hn::Max(x, splat(-1.0F)), splat(1e6F)));
+        };
+        unsigned parts = 0;
+        for (int part = 0; part < RowBounds::vectors; ++part) {
+            const auto y = row_coordinates(top + part * lanes);
+            const auto shift = hn::Mul(hn::Sub(y, splat(inner.anchor_y)), splat(inner.slope));
+            const auto same =
+                hn::Eq(pixel(hn::Add(shift, inner_x)), pixel(hn::Add(shift, outer_x)));
+            parts |= (hn::AllTrue(Ints(), same) ? 0U : 1U) << part;
+        }
+        return parts;
     }
 
     HWY_INLINE void add_seam(const Seam& seam, int top, int row) {
         const auto y = row_coordinates(top + row);
         auto left = splat(-1.0F);
         auto right = splat(static_cast<float>(buffer_.width - 1));
-        auto inner_left = left;
-        auto inner_right = right;
         cut(seam.far_side, y, left, right);
-        cut(seam.edge->inside, y, inner_left, inner_right);
-        // The strip is a hundredth of a pixel wide, so most rows have no centre in it.
-        const auto pixel = [&](FloatVec x) {
-            return Spans::pixel_after(hn::Min(hn::Max(x, splat(-1.0F)), splat(1e6F)));
-        };
-        const bool on_left = seam.far_side.right == HalfPlane::unbounded;
-        if (hn::AllTrue(Ints(), hn::Eq(pixel(on_left ? left : right),
-                                       pixel(on_left ? inner_left : inner_right)))) {
-            return;
-        }
         cut_by_edges(polygon_, seam.edge, y, left, right);
         cut_by_edges(*seam.neighbour, seam.neighbours_edge, y, left, right);
         IntVec begin;
@@ -156,7 +179,7 @@ private:
         return hn::Max(tile_gains_.at(block_nearness, tile), splat(farthest_));
     }
 
-    HWY_INLINE int start_whole(int index, float block_nearness) {
+    HWY_INLINE void start_whole(int index, float block_nearness) {
         for (int tile = 0; tile < tiles_in_block; tile += lanes) {
             hn::Store(tile_nearness(block_nearness, tile), Floats(),
                       &buffer_.blocks[index].floor[tile]);
@@ -164,12 +187,11 @@ private:
         buffer_.states[index] = BlockState::floors;
         buffer_.block_floors[index] =
             std::max(block_nearness + plane_.least_gain(block_side, block_side), farthest_);
-        return tiles_in_block;
+        improved_ = hn::FirstN(Floats(), lanes);
     }
 
-    HWY_INLINE int start_part(int index, float block_nearness, int block_left) {
+    HWY_INLINE void start_part(int index, float block_nearness, int block_left) {
         Block& block = buffer_.blocks[index];
-        int untouched = 0;
         for (int tile = 0; tile < tiles_in_block; tile += lanes) {
             const auto added = spans_.tile_masks(block_left, tile);
             const auto nearness = tile_nearness(block_nearness, tile);
@@ -177,10 +199,9 @@ private:
                       &block.floor[tile]);
             hn::Store(hn::IfThenZeroElse(is_zero(added), nearness), Floats(), &block.layer[tile]);
             hn::Store(added, Words(), &block.mask[tile]);
-            untouched += count(is_zero(added));
+            improved_ = hn::Or(improved_, hn::Not(is_zero(added)));
         }
         buffer_.states[index] = BlockState::floors_and_layers;
-        return tiles_in_block - untouched;
     }
 
     HWY_INLINE void update_block_floor(int index) {
@@ -192,20 +213,18 @@ private:
         buffer_.block_floors[index] = hn::GetLane(hn::MinOfLanes(Floats(), least));
     }
 
-    HWY_INLINE int cover_block(int index, float block_nearness) {
+    HWY_INLINE void cover_block(int index, float block_nearness) {
         Block& block = buffer_.blocks[index];
-        int improved = 0;
         for (int tile = 0; tile < tiles_in_block; tile += lanes) {
             const auto floor = hn::Load(Floats(), &block.floor[tile]);
             const auto nearness = tile_nearness(block_nearness, tile);
-            improved += count(hn::Gt(nearness, hn::Mul(floor, splat(least_gain_))));
+            note_gain(hn::FirstN(Floats(), lanes), nearness, floor);
             hn::Store(hn::Max(floor, nearness), Floats(), &block.floor[tile]);
         }
         update_block_floor(index);
-        return improved;
     }
 
-    HWY_INLINE int merge_block(int index, float block_nearness, int block_left) {
+    HWY_INLINE void merge_block(int index, float block_nearness, int block_left) {
         Block& block = buffer_.blocks[index];
         if (buffer_.states[index] != BlockState::floors_and_layers) {
             for (int tile = 0; tile < tiles_in_block; tile += lanes) {
@@ -213,20 +232,17 @@ private:
             }
             buffer_.states[index] = BlockState::floors_and_layers;
         }
-        int improved = 0;
         for (int tile = spans_.first; tile <= spans_.last; tile += lanes) {
-            improved += count(merge_tiles(block, tile, spans_.tile_masks(block_left, tile),
-                                          tile_nearness(block_nearness, tile)));
+            merge_tiles(block, tile, spans_.tile_masks(block_left, tile),
+                        tile_nearness(block_nearness, tile));
         }
         update_block_floor(index);
-        return improved;
     }
 
     /// A tile cannot keep three bounds. If the new pixels complete the layer, the farther of the
     /// two becomes the floor and the nearer the layer. Otherwise they join the layer, or replace
     /// one that lies much farther back.
-    HWY_INLINE hn::Mask<Floats> merge_tiles(Block& block, int tile, WordVec added,
-                                            FloatVec nearness) const {
+    HWY_INLINE void merge_tiles(Block& block, int tile, WordVec added, FloatVec nearness) {
         const auto words = [](hn::Mask<Floats> mask) { return hn::RebindMask(Words(), mask); };
         const auto floor = hn::Load(Floats(), &block.floor[tile]);
         const auto layer = hn::Load(Floats(), &block.layer[tile]);
@@ -252,7 +268,7 @@ private:
         hn::Store(
             hn::IfThenElse(words(replaces), added, hn::IfThenElse(words(joins), joined, mask)),
             Words(), &block.mask[tile]);
-        return hn::And(changes, hn::Gt(nearness, hn::Mul(floor, splat(least_gain_))));
+        note_gain(changes, nearness, floor);
     }
 
     DepthBuffer& buffer_;
@@ -260,6 +276,8 @@ private:
     const DepthPlane plane_;
     const float farthest_;
     const float least_gain_;
+    const float block_gain_;
+    hn::Mask<Floats> improved_ = hn::FirstN(Floats(), 0);
     TileGains tile_gains_;
     Spans spans_;
 };
@@ -270,12 +288,13 @@ HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolyg
         int row = polygon->rect.top / block_side;
         if (band.step > 1) row += (band.first + band.step - row % band.step) % band.step;
         const int last_row = polygon->rect.bottom / block_side;
-        int tiles = 0;
+        *improved = 0;
         if (row <= last_row) {
             PolygonPainter painter(buffer, *polygon, least_gain);
-            for (; row <= last_row; row += band.step) tiles += painter.draw_row(row);
+            for (; row <= last_row; row += band.step) painter.draw_row(row);
+            *improved = painter.improved() ? 1 : 0;
         }
-        *improved++ = static_cast<std::uint8_t>(std::min(tiles, 255));
+        ++improved;
     }
 }
 

@@ -17,9 +17,8 @@ struct Band {
     int step = 1;
 };
 
-/// Draws the polygons in order, best the nearest first. Sets each one's entry of `improved` to the
-/// number of the band's tiles, at most 255, whose nearness it raised by more than `least_gain`
-/// times.
+/// Draws the polygons in order, best the nearest first. Sets each one's entry of `improved` to
+/// whether it multiplied the nearness of some pixel of the band by more than `least_gain`.
 void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons, Band band,
                    float least_gain, std::uint8_t* improved) noexcept;
 

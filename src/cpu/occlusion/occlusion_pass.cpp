@@ -12,9 +12,8 @@ namespace {
 // These trade time against tightness. docs/performance-cpu.md gives the effect of each.
 
 /// How much of `CpuOptions::occluder_share` a polygon must really cover, once it is projected.
-constexpr float least_projected_share = 0.2F;
-/// A polygon is worth replaying if it brings this many tiles this much nearer.
-constexpr int least_tiles = 1;
+constexpr float least_projected_share = 0.4F;
+/// A polygon is worth replaying if it brings some pixel this much nearer.
 constexpr float least_gain = 1.1F;
 /// A view at rest takes polygons this small from instances that span this much of its width.
 constexpr float finest_pixels = 8;
@@ -22,11 +21,13 @@ constexpr float large_instance_share = 0.25F;
 
 /// The frames in which all visible instances get one trial,
 constexpr std::uint32_t trial_period = 8;
+constexpr std::uint32_t back_face_period = 3;
 /// of their largest polygons and of a moving window over the rest.
 constexpr std::uint32_t largest_polygons = 64;
 constexpr std::uint32_t window_polygons = 64;
-/// The frames for which a visible instance is presumed to stay so.
-constexpr std::uint32_t retest_period = 2;
+/// A visible instance with fewer triangles is presumed to stay so for one frame, or for three with
+/// a quarter of them.
+constexpr std::uint32_t heavy_triangles = 2000;
 /// Drawing fewer triangles than this costs less than testing the faces of their box.
 constexpr std::uint32_t cheap_triangles = 50;
 constexpr std::size_t few_instances = 32;
@@ -46,14 +47,14 @@ public:
           scene_(frame.scene),
           thorough_(effort == Effort::thorough),
           least_pixels_(frame.options.occluder_share *
+
                         static_cast<float>(buffer.width * buffer.height)),
           large_side_(static_cast<float>(std::max(buffer.width, buffer.height)) *
                       large_instance_share),
           least_side_at_unit_w_(
               static_cast<float>(std::sqrt(least_pixels_) / frame.screen.pixels_per_unit)),
           // With few in view, testing all costs next to nothing.
-          least_tested_triangles_(
-              thorough_ || history.visible_count < few_instances ? 0 : cheap_triangles),
+          least_tested_triangles_(history.visible_count < few_instances ? 0 : cheap_triangles),
           history_(history),
           scratch_(scratch),
           buffer_(buffer),
@@ -103,7 +104,7 @@ private:
         if (thorough_) return {.least_pixels = finest_pixels / 4, .hidden_in = hidden_in};
         // In a parallel projection, the ratio of two nearnesses means nothing.
         const float gain = frame_.screen.eye.w == 0 ? 1 : least_gain;
-        return {least_pixels_ * least_projected_share, hidden_in, gain, least_tiles};
+        return {least_pixels_ * least_projected_share, hidden_in, gain};
     }
 
     void replay() {
@@ -134,9 +135,11 @@ private:
     }
 
     /// Returns whether any of the queued polygons brought a pixel nearer.
-    bool draw_trials() {
+    bool draw_trials(bool fronts_only = false) {
         if (scratch_.trials.empty()) return false;
-        const auto useful = draw(scratch_.trials, filter(&buffer_));
+        PolygonFilter trial_filter = filter(&buffer_);
+        trial_filter.fronts_only = fronts_only;
+        const auto useful = draw(scratch_.trials, trial_filter);
         history_.polygons.record_trials(scratch_.trials, useful);
         scratch_.trials.clear();
         return std::find(useful.begin(), useful.end(), 1) != useful.end();
@@ -154,7 +157,7 @@ private:
             if (!thorough_ && ((slot + history_.frame) & (trial_period - 1)) != 0) continue;
             queue_trial(slot, measure(slot).polygons, budget - scratch_.trials.size(), thorough_);
         }
-        draw_trials();
+        draw_trials(!thorough_ && history_.frame % back_face_period != 0);
     }
 
     [[nodiscard]] bool was_visible(std::uint32_t slot) const {
@@ -200,10 +203,14 @@ private:
     [[nodiscard]] LaneMask test_instances(const LeafVisit& visit, LaneMask lanes,
                                           ScreenBoxes& boxes) const {
         return tester_.test_instances(scene_, visit.leaf, lanes, boxes, [&](std::uint32_t slot) {
+            if (thorough_) return true;
+            const std::uint32_t triangles = frame_.library.size(slot).triangles;
+            const std::uint32_t period = triangles >= heavy_triangles       ? 1
+                                         : triangles >= heavy_triangles / 4 ? 2
+                                                                            : 4;
             const bool presumed_visible =
-                ((slot + history_.frame) & (retest_period - 1)) != 0 && was_visible(slot);
-            return thorough_ || (!presumed_visible &&
-                                 frame_.library.size(slot).triangles >= least_tested_triangles_);
+                ((slot + history_.frame) & (period - 1)) != 0 && was_visible(slot);
+            return !presumed_visible && triangles >= least_tested_triangles_;
         });
     }
 

@@ -31,7 +31,8 @@ PlacedOccluder::PlacedOccluder(const FrameView& frame, std::uint32_t name) noexc
 }
 
 void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
-                           std::uint32_t mesh_slot, std::uint32_t level, bool two_sided) noexcept {
+                           std::uint32_t mesh_slot, std::uint32_t level,
+                           bool is_two_sided) noexcept {
     const MeshRecord& record = frame.scene.meshes[mesh_slot];
     mesh = &frame.library.mesh(mesh_slot, level);
     positions = record.levels[level].positions.data();
@@ -39,7 +40,7 @@ void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
     basis = glm::make_mat3(transform.basis.data());
     position = glm::make_vec3(transform.position.data());
     for (int axis = 0; axis < 3; ++axis) squared_scales[axis] = glm::dot(basis[axis], basis[axis]);
-    if (two_sided) return;
+    two_sided = is_two_sided || frame.view.culled_faces == CulledFaces::none;
     drawn_winding = frame.screen.drawn_winding * (glm::determinant(basis) < 0 ? -1 : 1);
 }
 

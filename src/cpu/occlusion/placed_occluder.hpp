@@ -22,11 +22,12 @@ struct PlacedOccluder {
     glm::dmat3 basis;
     glm::dvec3 position;
     glm::dvec3 squared_scales;  ///< Of the columns of the basis.
-    int drawn_winding = 0;      ///< As in `ScreenSpace`.
+    int drawn_winding = 0;      ///< As in `ScreenSpace`, if it is not `two_sided`.
+    bool two_sided = false;
 
 private:
     void place(const FrameView& frame, const Transform& transform, std::uint32_t mesh_slot,
-               std::uint32_t level, bool two_sided) noexcept;
+               std::uint32_t level, bool is_two_sided) noexcept;
 };
 
 /// How much of an occluder is large enough on screen to be worth drawing.

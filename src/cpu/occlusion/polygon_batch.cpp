@@ -59,7 +59,7 @@ std::uint32_t PolygonBatch::draw(const FrameView& frame, std::span<const Polygon
 
 void PolygonBatch::set_up(const FrameView& frame, std::span<const PolygonName> names,
                           const PolygonFilter& filter) noexcept {
-    constexpr std::size_t names_in_job = 64;
+    constexpr std::size_t names_in_job = 32;
     Storage& storage = *storage_;
     frame.workers.for_each_run(names.size(), names_in_job, [&](std::size_t name, std::size_t end) {
         std::size_t place = used_ + name;
@@ -108,11 +108,10 @@ void PolygonBatch::rasterise(const Workers& workers, const PolygonFilter& filter
                       {static_cast<int>(band), static_cast<int>(bands)}, filter.least_gain,
                       &improved_[band * part_size]);
     });
-    for (std::size_t rank = 0; rank < count; ++rank) {
-        int tiles = 0;
-        for (std::uint32_t band = 0; band < bands; ++band)
-            tiles += improved_[band * part_size + rank];
-        useful[storage_->order[rank]] = tiles >= filter.least_tiles ? 1 : 0;
+    for (std::uint32_t band = 0; band < bands; ++band) {
+        for (std::size_t rank = 0; rank < count; ++rank) {
+            useful[storage_->order[rank]] |= improved_[band * part_size + rank];
+        }
     }
 }
 

@@ -109,7 +109,8 @@ public:
         for (std::uint32_t corner = 2; corner < outline_.count; ++corner) {
             normal_ += glm::cross(from_first(corners_[corner - 1]), from_first(corners_[corner]));
         }
-        if (normal_.z * occluder_.drawn_winding < 0) return false;
+        const bool either_side = occluder_.two_sided && !filter.fronts_only;
+        if (!either_side && normal_.z * occluder_.drawn_winding < 0) return false;
         if (!(std::abs(normal_.z) > 2 * filter.least_pixels)) return false;
 
         glm::vec3 least(first.x, first.y, first.nearness);

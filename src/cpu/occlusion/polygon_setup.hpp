@@ -12,10 +12,10 @@ namespace sightline {
 struct PolygonFilter {
     float least_pixels = 0;
     const DepthBuffer* hidden_in = nullptr;  ///< Optional.
-    /// One that is drawn counts as useful if it multiplies the nearness of `least_tiles` tiles by
-    /// more than `least_gain`.
+    /// One that is drawn is useful if it multiplies a pixel's nearness by more than this.
     float least_gain = 1;
-    int least_tiles = 1;
+    /// Drops the backs of two-sided surfaces, which mostly lie behind their fronts.
+    bool fronts_only = false;
 };
 
 /// Clips and projects one polygon of an occluder. `edges` has room for `ScreenPolygon::max_edges`.

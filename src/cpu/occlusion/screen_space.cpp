@@ -67,8 +67,7 @@ ScreenSpace::ScreenSpace(const View& view, const ViewSetup& setup,
     w_gain = normal_length(w);
 
     const int front_winding = glm::determinant(to_screen) > 0 ? 1 : -1;
-    if (view.culled_faces == CulledFaces::back) drawn_winding = front_winding;
-    if (view.culled_faces == CulledFaces::front) drawn_winding = -front_winding;
+    drawn_winding = view.culled_faces == CulledFaces::front ? -front_winding : front_winding;
 }
 
 }  // namespace sightline

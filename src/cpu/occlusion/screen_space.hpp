@@ -34,7 +34,8 @@ struct ScreenSpace {
     std::array<glm::dvec4, own_plane_count + limits::clip_planes> planes{};
     std::uint32_t plane_count = 0;
 
-    /// The sign of the screen area of the triangles that the host draws, or 0 for both.
+    /// The sign of the screen area of the triangles that the host draws: the fronts, if it draws
+    /// both.
     int drawn_winding = 0;
 
     /// Along either axis, the distance from a pixel's centre to its farthest sample, plus that by

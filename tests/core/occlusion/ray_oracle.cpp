@@ -65,8 +65,8 @@ private:
             on_screen[corner] = {pixel, clip.w};
             const bool from_zero = view_.clip.depth_range == DepthRange::zero_to_one;
             depths[corner] = from_zero ? clip.z : (clip.z + clip.w) / 2;
-            low = clip.w > 0 ? glm::min(low, pixel / clip.w - 1.0) : glm::dvec2(0);
-            high = clip.w > 0 ? glm::max(high, pixel / clip.w + 1.0) : size_;
+            low = clip.w > 0 ? glm::min(low, pixel / clip.w - 2.0) : glm::dvec2(0);
+            high = clip.w > 0 ? glm::max(high, pixel / clip.w + 2.0) : size_;
         }
         if (std::max({on_screen[0].z, on_screen[1].z, on_screen[2].z}) <= 0) return;
         const glm::dmat3 to_weights = glm::inverse(on_screen);
