@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <numeric>
 #include <string>
 
 #include "cache_flusher.hpp"
@@ -18,6 +19,7 @@ using tools::or_throw;
 
 constexpr VkExtent2D full_hd{1920, 1080};
 constexpr std::uint32_t max_timestamps = 32;
+constexpr std::uint32_t settling_frames = 4;
 
 struct Setting {
     const char* name;
@@ -35,11 +37,10 @@ struct Motion {
     bool instances = false;
 };
 
-enum class Span : std::uint8_t { chain, late_phase, passes };
+enum class Span : std::uint8_t { chain, passes };
 
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
+double mean(const std::vector<double>& values) {
+    return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
 class Bench {
@@ -48,15 +49,16 @@ public:
         : device_(device),
           flusher_(device),
           timestamps_(device, max_timestamps),
-          frames_(device.is_software() ? 9 : 129) {}
+          frames_(device.is_software() ? 6 : 104) {}
 
     void report_pyramid(VkExtent2D size) {
         Workload workload(1);
-        // With reprojection, the late phase only builds the pyramid.
-        VulkanCuller culler = or_throw(
-            VulkanCuller::create(device_.host(1), workload.scene(), {.reprojection = true}));
+        VulkanCuller culler = or_throw(VulkanCuller::create(with_pass_timer(device_.host(1)),
+                                                            workload.scene(), settings[0].options));
+        const std::vector<double> passes =
+            time(workload, culler, workload_depth(device_, size), {}, Span::passes);
         std::printf("pyramid at %ux%u: %.1f us\n", size.width, size.height,
-                    time(workload, culler, workload_depth(device_, size), {}, Span::late_phase)[0]);
+                    passes[passes.size() - 2]);
     }
 
     void report_chain(std::uint32_t instances) {
@@ -65,6 +67,7 @@ public:
         for (const Setting& setting : settings) {
             VulkanCuller culler = or_throw(VulkanCuller::create(with_pass_timer(device_.host(1)),
                                                                 workload.scene(), setting.options));
+            time(workload, culler, depth, {}, Span::chain);  // The upload is still being freed.
             const double moving = time(workload, culler, depth, {.camera = true}, Span::chain)[0];
             const double still = time(workload, culler, depth, {}, Span::chain)[0];
             std::printf("%8u %-8s still %6.1f us, moving %6.1f us; passes apart:", instances,
@@ -84,48 +87,56 @@ public:
             const double edited =
                 time(workload, culler, depth, {.instances = true}, Span::chain)[0];
             std::printf("%8s 1%% moving: GPU %.1f us, host %.0f us to move, commit and record\n",
-                        "", edited, median(host_times_));
+                        "", edited, mean(host_times_));
         }
     }
 
 private:
-    // The median of each span, in microseconds.
+    // They drop while the GPU waits for a scene to be built and uploaded.
+    void raise_clocks() const {
+        tools::run_and_wait(device_, [&](VkCommandBuffer commands) {
+            for (std::uint32_t i = 0; i < frames_ * 20; ++i) flusher_.record(commands);
+        });
+    }
+
+    // The mean of each span, in microseconds.
     std::vector<double> time(Workload& workload, VulkanCuller& culler, const tools::Image& depth,
                              Motion motion, Span span) {
         std::vector<std::vector<double>> spans;
         host_times_.clear();
         tools::CommandBuffer buffer(device_);
-        for (std::uint32_t frame = 0; frame < frames_; ++frame) {
+        for (std::uint32_t frame = 0; frame < (motion.instances ? 14 : frames_); ++frame) {
             if (motion.instances) workload.prepare_moves();
+            if (frame == settling_frames) raise_clocks();
             VkCommandBuffer commands = buffer.begin();
             timestamps_.reset(commands);
             flusher_.record(commands);
 
             const auto start = std::chrono::steady_clock::now();
             if (motion.instances) workload.apply_moves();
-            if (span != Span::late_phase) timestamps_.write(commands, 0);
+            timestamps_.write(commands, 0);
             if (span == Span::passes) start_timing_passes(timestamps_, 1);
             or_throw(culler.record_early(
                 commands, workload_view(depth.desc().extent, motion.camera ? frame : 0)));
-            if (span == Span::late_phase) {
-                flusher_.record(commands);
-                timestamps_.write(commands, 0);
-            }
             or_throw(culler.record_late(commands, depth.as_depth(depth_layout)));
             if (span != Span::passes) timestamps_.write(commands, 1);
-            spans.resize(span == Span::passes ? stop_timing_passes() - 1 : 1);
-            host_times_.push_back(
-                std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-                    .count());
+            const std::uint32_t count = span == Span::passes ? stop_timing_passes() - 1 : 1;
+            if (frame >= settling_frames)
+                host_times_.push_back(std::chrono::duration<double, std::micro>(
+                                          std::chrono::steady_clock::now() - start)
+                                          .count());
 
             buffer.submit();
             buffer.wait();
-            for (std::uint32_t i = 0; i < spans.size(); ++i)
+            // Back-off changes the passes. They are reported for the frames that have the most.
+            if (frame < settling_frames || count < spans.size()) continue;
+            if (count > spans.size()) spans.assign(count, {});
+            for (std::uint32_t i = 0; i < count; ++i)
                 spans[i].push_back(timestamps_.milliseconds(i, i + 1) * 1000);
         }
-        std::vector<double> medians(spans.size());
-        std::ranges::transform(spans, medians.begin(), median);
-        return medians;
+        std::vector<double> means(spans.size());
+        std::ranges::transform(spans, means.begin(), mean);
+        return means;
     }
 
     const tools::VulkanDevice& device_;

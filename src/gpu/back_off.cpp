@@ -5,10 +5,6 @@
 namespace sightline::gpu {
 namespace {
 
-// The late phase costs about as much as drawing this many triangles.
-constexpr double fixed_cost = 10000;
-constexpr double cost_per_pixel = 0.01;
-
 // After a cut, one frame hides nothing, and it can take the next to find the occluders.
 constexpr std::uint32_t poor_tests_to_rest = 4;
 
@@ -17,7 +13,7 @@ constexpr std::uint32_t longest_rest = 24;
 
 }  // namespace
 
-bool BackOff::should_occlude() {
+bool BackOff::should_test() {
     if (rested_ < rest_) {
         ++rested_;
         return false;
@@ -26,10 +22,9 @@ bool BackOff::should_occlude() {
     return true;
 }
 
-void BackOff::observe_test(double hidden_triangles, std::uint32_t in_frustum,
-                           std::uint64_t pixels) {
+void BackOff::observe_test(bool paid, std::uint32_t in_frustum) {
     tested_in_frustum_ = in_frustum;
-    if (hidden_triangles >= fixed_cost + cost_per_pixel * static_cast<double>(pixels)) {
+    if (paid) {
         poor_tests_ = rest_ = 0;
     } else if (++poor_tests_ >= poor_tests_to_rest) {
         rest_ = std::clamp(rest_ * 2, shortest_rest, longest_rest);

@@ -4,15 +4,15 @@
 
 namespace sightline::gpu {
 
-/// Decides, from the counts of earlier frames, whether a view tests occlusion in this one. While
-/// that does not pay, it is only tried now and then, and whenever the view has plainly changed.
+/// Decides, from the counts of earlier frames, whether a view runs some test in this one. While the
+/// test does not pay, it is only tried now and then, and soon after the view has plainly changed.
 class BackOff {
 public:
     /// Once for each frame.
-    bool should_occlude();
+    bool should_test();
 
-    /// Of a frame that tested occlusion. `hidden_triangles` allows for the cost of an instance.
-    void observe_test(double hidden_triangles, std::uint32_t in_frustum, std::uint64_t pixels);
+    /// Of a frame that ran the test: whether that saved more than it cost.
+    void observe_test(bool paid, std::uint32_t in_frustum);
 
     /// Of a frame that did not.
     void observe_rest(std::uint32_t in_frustum);

@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t max_keys = 1U << 31;
 
 // More blocks spread the compaction wider, but each sums the counts of those before it.
-constexpr std::uint32_t wanted_blocks = 512;
+constexpr std::uint32_t wanted_blocks = 256;
 constexpr std::uint32_t wanted_software_blocks = 32;
 
 std::uint32_t finest_parts(const MeshRecord& mesh, bool clustered) {

@@ -6,6 +6,7 @@
 #include "gpu/buffer_set.hpp"
 #include "scene/scene_data.hpp"
 #include "sightline/gpu.hpp"
+#include "support/prefetch.hpp"
 
 namespace sightline::gpu {
 
@@ -36,6 +37,9 @@ public:
     /// Seats the instance, or leaves it seated if its batch is the same.
     Seat seat(const SceneData& scene, std::uint32_t slot, bool clustered);
     void unseat(std::uint32_t slot);
+    void prefetch_seat(std::uint32_t slot) const {
+        if (slot < seats_.size()) prefetch(seats_[slot]);
+    }
 
     /// For a change that no seat shows, such as a mesh's draw range.
     void invalidate() { laid_out_ = false; }

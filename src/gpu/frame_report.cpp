@@ -26,7 +26,9 @@ void FrameReport::read(const PendingReport& pending, const std::byte* buffer, bo
                              .backed_off = pending.backed_off[view]});
         const double weight =
             tallies[tally_weight_hidden] + tallies[tally_with_group] * pending.mean_weight;
-        savings_.push_back({weight * (1U << weight_shift), in_frustum});
+        constexpr double unit = 1U << weight_shift;
+        savings_.push_back({weight * unit, tallies[tally_weight_by_faces] * unit,
+                            tallies[tally_queued], in_frustum});
     }
     visible_bits_.resize(pending.visible_words);
     std::copy_n(buffer + pending.view_capacity * sizeof(tallies),

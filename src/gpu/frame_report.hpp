@@ -14,6 +14,7 @@ struct PendingReport {
     std::uint32_t members = 0;
     double mean_weight = 0;
     std::vector<bool> backed_off;  ///< For each view.
+    std::vector<bool> tested_faces;
 };
 
 /// The last report that came back.
@@ -26,6 +27,8 @@ public:
     /// What occlusion saved in a view, and what was in its frustum.
     struct Saving {
         double triangles = 0;
+        double by_faces = 0;  ///< The share of the tight tests.
+        std::uint32_t face_tests = 0;
         std::uint32_t in_frustum = 0;
     };
     [[nodiscard]] std::span<const Saving> savings() const { return savings_; }

@@ -12,12 +12,10 @@ namespace {
 
 using Contents = BufferSet::Contents;
 
-// About what a large GPU runs at once. Software drivers pay for each workgroup instead.
-constexpr std::uint32_t wanted_cull_workgroups = 768;
-constexpr std::uint32_t wanted_software_cull_workgroups = 16;
-constexpr std::uint32_t face_workgroups = 1536;
-// Fewer could pass the 65,535 loop iterations after which Mesa's software drivers stop a shader.
-constexpr std::uint32_t software_face_workgroups = 512;
+// What culling costs, in triangles that could be drawn in the same time.
+constexpr double pass_cost = 10000;
+constexpr double pixel_cost = 0.01;
+constexpr double face_test_cost = 6;
 
 std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features) {
     if (options.layout == DrawLayout::unordered && options.combined_list) {
@@ -59,16 +57,30 @@ Planner::Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& optio
 }
 
 std::vector<Program> Planner::usual_programs() const {
-    const std::uint32_t late = variant_ | with_late_phase;
-    std::vector<Program> programs{{Shader::apply_edits},
-                                  {Shader::build_pyramid},
-                                  {Shader::cull, variant_},
-                                  {Shader::write_lists, variant_}};
-    if (!has(with_reprojection)) {
-        programs.insert(programs.end(), {{Shader::cull, late}, {Shader::write_lists, late}});
+    const bool has_patches = std::ranges::any_of(
+        scene_->meshes, [](const MeshRecord& mesh) { return !mesh.clusters.empty(); });
+    std::vector<Program> programs{{Shader::apply_edits}, {Shader::build_pyramid}};
+    for (const std::uint32_t phase : {0U, with_late_phase}) {
+        const WorkShapes shapes(limits_, variant_ | phase, has_patches);
+        for (const CullShape& shape : shapes.cull(scene_->leaf_count(), 1)) {
+            if (shape.workgroups != 0) programs.push_back(shape.program);
+        }
+        programs.push_back(shapes.write_lists());
+        if (phase != 0 && has(with_tight_tests)) programs.push_back(shapes.test_faces(1));
     }
-    if (has(with_tight_tests)) programs.push_back({Shader::test_faces, late});
     return programs;
+}
+
+WorkShapes Planner::shapes_for(std::uint32_t phase) const {
+    return {limits_, variant_ | phase, tables_.patch_count() != 0};
+}
+
+CullConstants Planner::constants_for(std::uint32_t phase) const {
+    CullConstants constants = layout_;
+    constants.leaf_count = tables_.leaf_count();
+    constants.patch_count = tables_.patch_count();
+    constants.phase_options = phase | (is_odd_frame() ? with_odd_frame : 0);
+    return constants;
 }
 
 template <typename Constants>
@@ -156,9 +168,16 @@ void Planner::read_report() {
         if (pending.backed_off[i]) {
             state.back_off.observe_rest(saving.in_frustum);
         } else if (asks_for_occlusion(state.view)) {
-            const Viewport& viewport = state.view.viewport;
-            state.back_off.observe_test(saving.triangles, saving.in_frustum,
-                                        std::uint64_t{viewport.width} * viewport.height);
+            const double pixels = 1.0 * state.view.viewport.width * state.view.viewport.height;
+            state.back_off.observe_test(saving.triangles >= pass_cost + pixel_cost * pixels,
+                                        saving.in_frustum);
+            if (pending.tested_faces[i]) {
+                state.faces_back_off.observe_test(
+                    saving.by_faces >= pass_cost + face_test_cost * saving.face_tests,
+                    saving.in_frustum);
+            } else {
+                state.faces_back_off.observe_rest(saving.in_frustum);
+            }
         }
     }
 }
@@ -179,7 +198,8 @@ void Planner::lay_out_buffers(std::uint32_t view_count) {
         .queue = scratch_block_counts + count_sets * sizes.blocks * 2,
         .key_words = sizes.blocks << (sizes.block_shift - 5)};
     layout.first_view_scratch = layout.visible_bits + layout.visible_words;
-    layout.key_bits = layout.queue + (has(with_tight_tests) ? queue_capacity : 0);
+    layout.key_bits = layout.queue + (has(with_tight_tests) ? queue_capacity : 0) +
+                      std::bit_ceil(tables_.leaf_count() + tables_.patch_count());
     layout.marks_size = ordered ? layout.key_words + sizes.draws : 0;
     layout.view_scratch_size = layout.key_bits + layout.marks_size * (layout.lists_per_view - 1);
 
@@ -199,7 +219,8 @@ void Planner::lay_out_buffers(std::uint32_t view_count) {
 
     if (layout.view_capacity != layout_.view_capacity) buffers_.clear(bind_history);
     using Words = std::array<uint, sizeof(CullConstants) / sizeof(uint)>;
-    if (std::bit_cast<Words>(layout) != std::bit_cast<Words>(layout_)) {
+    // Also when a view returns, since the counts that it left may be of this frame's parity.
+    if (std::bit_cast<Words>(layout) != std::bit_cast<Words>(layout_) || view_count > view_count_) {
         buffers_.clear(bind_scratch);
         buffers_.clear(bind_counts);
     }
@@ -219,6 +240,7 @@ void Planner::start_views(std::span<const View> views) {
     needs_depth_.resize(views.size());
     PendingReport& pending = pending_[frame_ % pending_.size()];
     pending.backed_off.resize(views.size());
+    pending.tested_faces.resize(views.size());
     pending.frame = frame_;
     pending.view_capacity = layout_.view_capacity;
     pending.visible_words = layout_.visible_words;
@@ -245,17 +267,22 @@ void Planner::start_views(std::span<const View> views) {
                                                    glm::make_vec3(state.view.origin.data()));
         }
 
+        const bool jumped = state.jump_detector.has_jumped(view, new_setups_[i]);
+        if (jumped || i >= last_view_count) constants.flags |= view_has_jumped;
+
         state.view = view;
         state.view.clip_planes = {};
         state.setup = new_setups_[i];
-        state.occludes = needs_depth_[i] && (!backs_off_ || state.back_off.should_occlude());
-        state.odd_frame = !state.odd_frame;
+        state.occludes = needs_depth_[i] && (!backs_off_ || state.back_off.should_test());
+        state.tests_faces = has(with_tight_tests) && state.occludes &&
+                            (!backs_off_ || state.faces_back_off.should_test());
+        pending.tested_faces[i] = state.tests_faces;
         state.first_cell = first_cell;
         pending.backed_off[i] = needs_depth_[i] && !state.occludes;
         if (needs_depth_[i]) first_cell += tiles_of(view.viewport) * tile_cells;
 
-        constants.flags |=
-            (has_two_phases(state) ? view_two_phases : 0) | (state.odd_frame ? view_odd_frame : 0);
+        if (has_two_phases(state)) constants.flags |= view_two_phases;
+        if (state.tests_faces) constants.flags |= view_tests_faces;
         std::memcpy(buffers_.mapped(bind_views) + i * sizeof(constants), &constants,
                     sizeof(constants));
     }
@@ -270,8 +297,7 @@ void Planner::list_ranges() {
     for (std::uint32_t view = 0; view < view_count_; ++view) {
         for (uint list = 0; list < layout_.lists_per_view; ++list) {
             const uint index = view * layout_.lists_per_view + list;
-            const uint set =
-                list == list_early && views_[view].odd_frame ? count_set_odd_early : list;
+            const uint set = list == list_early && is_odd_frame() ? count_set_odd_early : list;
             for (BucketRange range : tables_.order().ranges()) {
                 range.first_command += index * layout_.commands_per_list;
                 range.first_id += index * layout_.ids_per_list;
@@ -312,30 +338,25 @@ void Planner::plan_placing(const TransformSource& transforms) {
 }
 
 void Planner::plan_cull(std::uint32_t phase) {
-    CullConstants constants = layout_;
-    constants.leaf_count = tables_.leaf_count();
-    constants.patch_count = tables_.patch_count();
+    CullConstants constants = constants_for(phase);
     const std::uint32_t groups = constants.leaf_count + constants.patch_count;
-    const std::uint32_t wanted =
-        limits_.software ? wanted_software_cull_workgroups : wanted_cull_workgroups;
-    constants.groups_per_workgroup =
-        std::clamp(divide_up(std::uint64_t{groups} * view_count_, wanted),
-                   wide_workgroup / group_size, wide_workgroup);
-    // Even an empty scene has counts to clear.
-    constants.workgroups = std::max(divide_up(groups, constants.groups_per_workgroup), 1U);
-    dispatch({Shader::cull, variant_ | phase}, constants.workgroups, view_count_, constants);
+    for (const CullShape& shape : shapes_for(phase).cull(groups, view_count_)) {
+        constants.workgroups = shape.workgroups;
+        constants.groups_per_workgroup = shape.groups_per_workgroup;
+        dispatch(shape.program, shape.workgroups, view_count_, constants);
+    }
 }
 
 void Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
-    CullConstants constants = layout_;
+    CullConstants constants = constants_for(phase);
     constants.workgroups = layout_.block_count * (phase == 0 ? 1 : layout_.lists_per_view - 1);
     const bool reports = ends_frame && has(with_counters | with_visible_bits);
     if (reports) {
         constants.report_workgroups =
             std::max(divide_up(layout_.visible_words, wide_workgroup), 1U);
     }
-    dispatch({Shader::write_lists, variant_ | phase},
-             constants.workgroups + constants.report_workgroups, view_count_, constants);
+    dispatch(shapes_for(phase).write_lists(), constants.workgroups + constants.report_workgroups,
+             view_count_, constants);
     plan_.steps.emplace_back(reports ? Barrier::end_frame : Barrier::lists_ready);
 }
 
@@ -359,33 +380,30 @@ const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
     plan_.steps.clear();
     if (std::ranges::none_of(views(), &ViewState::occludes)) return plan_;
 
-    const auto for_each_depth = [&](Shader plain, Shader multisampled, std::uint32_t variant,
-                                    auto workgroups_of) {
-        for (std::uint32_t i = 0; i < view_count_; ++i) {
-            const ViewState& state = views_[i];
-            if (!state.occludes) continue;
-            CullConstants constants = layout_;
-            constants.depth = depth_constants(state.view, depths[i].bits, state.first_cell);
-            constants.first_view = i;
-            constants.leaf_count = tables_.leaf_count();
-            constants.workgroups = workgroups_of(state.view);
-            dispatch({state.view.samples > 1 ? multisampled : plain, variant}, constants.workgroups,
-                     1, constants, i);
-        }
+    const auto sample_depth = [&](std::uint32_t view, Program program, std::uint32_t workgroups) {
+        CullConstants constants = constants_for(with_late_phase);
+        constants.depth = depth_constants(views_[view].view, depths[view], views_[view].first_cell);
+        constants.first_view = view;
+        constants.workgroups = workgroups;
+        dispatch(program, workgroups, 1, constants, view);
     };
     plan_.steps.emplace_back(Barrier::begin_late);
-    for_each_depth(Shader::build_pyramid, Shader::build_pyramid_multisampled, 0,
-                   [](const View& view) { return tiles_of(view.viewport); });
+    for (std::uint32_t i = 0; i < view_count_; ++i) {
+        const View& view = views_[i].view;
+        const Shader shader =
+            view.samples > 1 ? Shader::build_pyramid_multisampled : Shader::build_pyramid;
+        if (views_[i].occludes) sample_depth(i, {shader}, tiles_of(view.viewport));
+    }
     if (has(with_reprojection)) {
         plan_.steps.emplace_back(Barrier::lists_ready);
         return plan_;
     }
     plan_cull(with_late_phase);
-    if (has(with_tight_tests)) {
-        const std::uint32_t workgroups = std::min(
-            tables_.member_count(), limits_.software ? software_face_workgroups : face_workgroups);
-        for_each_depth(Shader::test_faces, Shader::test_faces_multisampled,
-                       variant_ | with_late_phase, [&](const View&) { return workgroups; });
+    for (std::uint32_t i = 0; i < view_count_; ++i) {
+        if (!views_[i].tests_faces) continue;
+        const WorkShapes shapes = shapes_for(with_late_phase);
+        sample_depth(i, shapes.test_faces(views_[i].view.samples),
+                     shapes.face_workgroups(tables_.member_count()));
     }
     plan_lists(with_late_phase, true);
     return plan_;

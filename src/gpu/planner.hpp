@@ -5,8 +5,10 @@
 
 #include "gpu/back_off.hpp"
 #include "gpu/frame_report.hpp"
+#include "gpu/jump_detector.hpp"
 #include "gpu/scene_tables.hpp"
 #include "gpu/view_constants.hpp"
+#include "gpu/work_shapes.hpp"
 
 namespace sightline::gpu {
 
@@ -17,13 +19,6 @@ struct TransformSource {
     std::uint32_t stride_words = 0;
     bool rows = false;
     DVec3 origin{};
-};
-
-/// What the planner needs to know of a view's depth image.
-struct DepthSource {
-    DepthBits bits = DepthBits::float32;
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
 };
 
 /// All of GPU culling but the graphics API: it turns each phase of a frame into a PassPlan. Its
@@ -63,9 +58,11 @@ private:
         View view;
         ViewSetup setup;
         bool occludes = false;  // In this frame.
-        bool odd_frame = false;
         std::uint32_t first_cell = 0;
+        bool tests_faces = false;
         BackOff back_off;
+        BackOff faces_back_off;
+        JumpDetector jump_detector;
     };
     enum class Phase : std::uint8_t { between_frames, late_optional, late_due };
 
@@ -80,6 +77,9 @@ private:
     void dispatch(Program program, std::uint32_t workgroups, std::uint32_t views,
                   const Constants& constants, std::uint32_t depth_view = no_depth);
 
+    [[nodiscard]] bool is_odd_frame() const { return frame_ % 2 != 0; }
+    [[nodiscard]] CullConstants constants_for(std::uint32_t phase) const;
+    [[nodiscard]] WorkShapes shapes_for(std::uint32_t phase) const;
     [[nodiscard]] bool has(std::uint32_t bits) const { return (variant_ & bits) != 0; }
     [[nodiscard]] bool has_two_phases(const ViewState& state) const;
     [[nodiscard]] std::span<const ViewState> views() const { return {views_.data(), view_count_}; }

@@ -3,11 +3,15 @@
 #include <algorithm>
 
 #include "gpu/scene_rows.hpp"
+#include "support/prefetch.hpp"
 
 namespace sightline::gpu {
 namespace {
 
 using Contents = BufferSet::Contents;
+
+// Changed instances are scattered, so each would otherwise wait for memory.
+constexpr std::size_t prefetch_distance = 12;
 
 static_assert(group_size == leaf_size);
 
@@ -92,7 +96,14 @@ void SceneTables::upload_changes(const SceneData& scene, const SceneChanges& cha
             meshes_.erase(found);
         }
     }
-    for (const std::uint32_t slot : changes.instances) {
+    for (std::size_t i = 0; i < changes.instances.size(); ++i) {
+        if (i + prefetch_distance < changes.instances.size()) {
+            const std::uint32_t ahead = changes.instances[i + prefetch_distance];
+            prefetch(scene.instances[ahead]);
+            prefetch(slots_[ahead]);
+            order_.prefetch_seat(ahead);
+        }
+        const std::uint32_t slot = changes.instances[i];
         const InstanceRecord& instance = scene.instances[slot];
         if (instance.mesh == no_index) {
             drop_instance(slot);

@@ -53,7 +53,8 @@ ViewConstants view_constants(const View& view, const ViewSetup& setup) {
     return constants;
 }
 
-DepthConstants depth_constants(const View& view, DepthBits bits, uint first_cell) {
+DepthConstants depth_constants(const View& view, const DepthSource& source, uint first_cell) {
+    const DepthBits bits = source.bits;
     // A surface ties with a stored depth if it rounds to it, in either direction.
     double tolerance = bits == DepthBits::unorm16   ? 1.0 / 65535
                        : bits == DepthBits::unorm24 ? 0x1p-23
@@ -62,6 +63,7 @@ DepthConstants depth_constants(const View& view, DepthBits bits, uint first_cell
     const bool reversed = view.clip.reversed_depth;
     return {.offset = {view.viewport.x, view.viewport.y},
             .size = {view.viewport.width, view.viewport.height},
+            .texel = 1.0F / vec2(source.width, source.height),
             .scale = static_cast<float>(reversed ? 1 - 2 * host_rounding : -1),
             .bias = static_cast<float>((reversed ? 0 : 1) - tolerance),
             .samples = view.samples,

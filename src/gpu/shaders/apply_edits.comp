@@ -1,5 +1,6 @@
 // Writes changed rows into the scene's tables: far cheaper than a copy for each row.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 

@@ -36,7 +36,7 @@ vec4 bounding_plane(ScreenBox box, int index) {
     // The box comes nearest to lying on one side of the plane through the right corner.
     vec4 best_corner = box.centre, best_plane = vec4(0);
     float best_score = -1e38, best_side = 0.0;
-    for (int i = 0; i < 4; ++i) {
+    [[unroll]] for (int i = 0; i < 4; ++i) {
         vec4 corner = box.centre + ((i & 1) != 0 ? u : -u) + ((i & 2) != 0 ? v : -v);
         vec4 plane = plane_through(corner, a, b);
         float side = (face ? plane.z > 0.0 : index >= 3) ? -1.0 : 1.0;

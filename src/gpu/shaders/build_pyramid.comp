@@ -1,5 +1,6 @@
 // Builds all levels of the pyramid for one tile of 64x64 pixels.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 
@@ -12,27 +13,29 @@ TABLE(bind_pyramid, writeonly, float, pyramid);
 #include "depth.glsl"
 #include "pyramid.glsl"
 
-shared float finest[16][16];
-// Levels 2 to 4. Nearness is never negative, so its bits order as it does.
-shared uint coarse[16 + 4 + 1];
+shared vec4 finest[16][4];  // Rows of level 0.
+shared vec4 middle[4];      // Rows of level 2.
+
+float least_of(vec4 v) {
+    return min(min(v.x, v.y), min(v.z, v.w));
+}
 
 float cell_nearness(ivec2 corner) {
     ivec2 last = ivec2(pass.depth.size) - 1;
 #ifndef MULTISAMPLED
     if (all(lessThanEqual(corner + 3, last))) {
-        vec2 at = vec2(corner + ivec2(pass.depth.offset) + 1) / vec2(textureSize(depth_image, 0));
+        vec2 at = vec2(corner + ivec2(pass.depth.offset) + 1) * pass.depth.texel;
         vec4 a = textureGather(depth_image, at);
         vec4 b = textureGatherOffset(depth_image, at, ivec2(2, 0));
         vec4 c = textureGatherOffset(depth_image, at, ivec2(0, 2));
         vec4 d = textureGatherOffset(depth_image, at, ivec2(2, 2));
-        vec4 far = pass.depth.scale > 0.0 ? min(min(a, b), min(c, d)) : max(max(a, b), max(c, d));
-        return min(min(to_nearness(far.x), to_nearness(far.y)),
-                   min(to_nearness(far.z), to_nearness(far.w)));
+        if (pass.depth.scale > 0.0) return to_nearness(least_of(min(min(a, b), min(c, d))));
+        return to_nearness(-least_of(-max(max(a, b), max(c, d))));
     }
 #endif
     float least = 1.0;
     if (any(greaterThan(corner, last))) return least;
-    for (int i = 0; i < 16; ++i) {
+    [[unroll]] for (int i = 0; i < 16; ++i) {
         least = min(least, pixel_nearness(min(corner + ivec2(i & 3, i >> 2), last)));
     }
     return least;
@@ -41,6 +44,14 @@ float cell_nearness(ivec2 corner) {
 void store(ivec2 tile, int level, ivec2 cell, float nearness) {
     PyramidLevel cells = pyramid_level(pass.depth.first_cell, pass.depth.size, level);
     pyramid[cell_index(cells, (tile << (top_level - level)) + cell)] = nearness;
+}
+
+// Stores a cell and the four below it, given the least values of the columns in its two halves.
+float store_quarters(ivec2 tile, int level, ivec2 cell, vec4 upper, vec4 lower) {
+    vec4 quarters = min(vec4(upper.xz, lower.xz), vec4(upper.yw, lower.yw));
+    [[unroll]] for (int i = 0; i < 4; ++i) store(tile, level - 1, cell * 2 + ivec2(i & 1, i >> 1), quarters[i]);
+    store(tile, level, cell, least_of(quarters));
+    return least_of(quarters);
 }
 
 void main() {
@@ -53,28 +64,18 @@ void main() {
     ivec2 cell = ivec2(thread & 15, thread >> 4);
     float nearness = cell_nearness(tile * int(tile_pixels) + cell * 4);
     store(tile, 0, cell, nearness);
-    finest[cell.y][cell.x] = nearness;
-    if (thread < coarse.length()) coarse[thread] = ~0u;
+    finest[cell.y][cell.x >> 2][cell.x & 3] = nearness;
     barrier();
 
-    if (thread < 64) {
-        cell = ivec2(thread & 7, thread >> 3);
-        ivec2 at = cell * 2;
-        nearness = min(min(finest[at.y][at.x], finest[at.y][at.x + 1]),
-                       min(finest[at.y + 1][at.x], finest[at.y + 1][at.x + 1]));
-        store(tile, 1, cell, nearness);
-        uint bits = floatBitsToUint(abs(nearness));
-        atomicMin(coarse[(cell.y >> 1) * 4 + (cell.x >> 1)], bits);
-        atomicMin(coarse[16 + (cell.y >> 2) * 2 + (cell.x >> 2)], bits);
-        atomicMin(coarse[20], bits);
+    if (thread < 16) {
+        cell = ivec2(thread & 3, thread >> 2);
+        vec4 upper = min(finest[cell.y * 4][cell.x], finest[cell.y * 4 + 1][cell.x]);
+        vec4 lower = min(finest[cell.y * 4 + 2][cell.x], finest[cell.y * 4 + 3][cell.x]);
+        middle[cell.y][cell.x] = store_quarters(tile, 2, cell, upper, lower);
     }
     barrier();
 
-    if (thread < coarse.length()) {
-        int level = thread < 16 ? 2 : thread < 20 ? 3 : 4;
-        int shift = top_level - level;
-        int at = thread & ((1 << (2 * shift)) - 1);
-        store(tile, level, ivec2(at & ((1 << shift) - 1), at >> shift),
-              uintBitsToFloat(coarse[thread]));
+    if (thread == 0) {
+        store_quarters(tile, 4, ivec2(0), min(middle[0], middle[1]), min(middle[2], middle[3]));
     }
 }

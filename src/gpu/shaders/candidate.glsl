@@ -65,13 +65,15 @@ float level_key_of(WorldBox box, float scale) {
     return key;
 }
 
-Candidate load_candidate(uint group, uint lane) {
-    bool in_patch = group >= pass.leaf_count;
-    uint patch_index = group - pass.leaf_count;
-    uint item_index = group * group_size + lane;
-    if (in_patch) item_index = patches[patch_index].item;
-    Item item = items[item_index];
+bool is_patch(uint group) {
+    return has(variant, with_patches) && group >= pass.leaf_count;
+}
 
+Item load_item(uint group, uint lane) {
+    return items[is_patch(group) ? patches[group - pass.leaf_count].item : group * group_size + lane];
+}
+
+Candidate make_candidate(Item item, uint group, uint lane) {
     Candidate candidate;
     candidate.box = unpack_box(item.box, view.origin, view.origin_residue);
     candidate.flags = flags_of(item.box);
@@ -84,8 +86,8 @@ Candidate load_candidate(uint group, uint lane) {
     candidate.level_key =
         has(candidate.flags, item_untrusted) ? -1.0 : level_key_of(candidate.box, item.scale);
     candidate.faces_away = false;
-    if (in_patch) {
-        Patch owner = patches[patch_index];
+    if (is_patch(group)) {
+        Patch owner = patches[group - pass.leaf_count];
         ClusterBounds cluster = clusters[owner.first_cluster + lane];
         candidate.box = box_in_patch(owner, cluster.centre, cluster.half_size);
         candidate.cluster = owner.first_part + lane;
@@ -104,4 +106,9 @@ uint part_of(Candidate candidate, Batch batch) {
     if (candidate.cluster != whole) return level == 0u ? candidate.cluster : no_part;
     return level == 0u && has(batch.flags_range, batch_clustered) ? no_part
                                                                   : batch.last_cluster + level;
+}
+
+// Roughly what drawing it costs, if each level has half the triangles of the one before.
+uint weight_of(Batch batch, uint part) {
+    return max(batch.weight >> (max(part, batch.last_cluster) - batch.last_cluster), 1u);
 }

@@ -7,16 +7,22 @@ TABLE(bind_views, readonly, ViewConstants, views);
 TABLE(bind_scratch, READ_WRITE, uint, scratch);
 
 #define VIEW_INDEX (pass.first_view + gl_WorkGroupID.z)
-#define view views[VIEW_INDEX]
+#define late_phase has(has(variant, with_either_phase) ? pass.phase_options : variant, with_late_phase)
 
-const bool late_phase = (variant & with_late_phase) != 0u;
+// A small scene waits on chains of loads, so one thread fetches all of the view at once.
+shared ViewConstants view;
+
+// It is ready after the next barrier.
+void fetch_view() {
+    if (gl_LocalInvocationIndex == gl_WorkGroupSize.x - 1u) view = views[VIEW_INDEX];
+}
 
 uint view_scratch() {
     return pass.first_view_scratch + VIEW_INDEX * pass.view_scratch_size;
 }
 
 uint count_set(uint list) {
-    return list == list_early && has(view.flags, view_odd_frame) ? count_set_odd_early : list;
+    return list == list_early && has(pass.phase_options, with_odd_frame) ? count_set_odd_early : list;
 }
 
 // Two words for each block: its ids, and its draws.

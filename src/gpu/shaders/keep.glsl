@@ -8,7 +8,7 @@ TABLE(bind_counts, READ_WRITE, uint, counts);
 TABLE(bind_ids, writeonly, uint, ids);
 
 const bool unordered = (variant & with_unordered_draws) != 0u;
-const uint own_list = late_phase ? list_late : list_early;
+#define own_list (late_phase ? list_late : list_early)
 
 shared uint tallies[tally_count];
 
@@ -25,7 +25,7 @@ void tally(uint which, uint amount) {
 
 // A bit for each lane, in two words: set if it was visible. A leaf and a patch share a row.
 uint history_of(uint group) {
-    bool in_patch = group >= pass.leaf_count;
+    bool in_patch = is_patch(group);
     uint row = in_patch ? group - pass.leaf_count : group;
     return (row * pass.view_capacity + VIEW_INDEX) * 4u + (in_patch ? 2u : 0u);
 }
@@ -34,9 +34,9 @@ void flip_history(uint group, uint lane) {
     atomicXor(history[history_of(group) + lane / 32u], 1u << (lane % 32u));
 }
 
-void write_unordered(uint draw, uint id, uint place, bool indexed) {
+void write_unordered(Draw draw, uint id, uint place, bool indexed) {
     uint at = list_index(own_list) * pass.ids_per_list + place;
-    commands[at] = make_command(draws[draw], indexed, 1u, at);
+    commands[at] = make_command(draw, indexed, 1u, at);
     ids[at] = id;
 }
 
@@ -48,7 +48,7 @@ void append_unordered(uint draw, uint id, Batch batch) {
         staged[slot] = uvec4(draw, id, batch.range_first_id + place, batch.flags_range);
     } else {
         uint place = atomicAdd(counts[range_counts(count_set(own_list)) + range], 1u);
-        write_unordered(draw, id, batch.range_first_id + place, has(batch.flags_range, batch_indexed));
+        write_unordered(draws[draw], id, batch.range_first_id + place, has(batch.flags_range, batch_indexed));
     }
 }
 
@@ -64,6 +64,8 @@ void mark_key(uint list, Candidate candidate, Batch batch, uint part) {
     atomicAdd(scratch[blocks + (key >> pass.block_shift) * 2u], 1u);
     if (atomicAdd(scratch[draw_counts(list) + draw], 1u) == 0u) {
         atomicAdd(scratch[blocks + (draw_key >> pass.block_shift) * 2u + 1u], 1u);
+        uint range = batch.flags_range >> batch_range_shift;
+        if (!has(variant, with_static_commands)) atomicAdd(counts[range_counts(count_set(list)) + range], 1u);
     }
 }
 
@@ -95,19 +97,29 @@ void begin_keeping() {
 
 void finish_keeping() {
     uint thread = gl_LocalInvocationIndex;
+    if (!unordered && !has(variant, with_counters)) return;
     barrier();
     if (has(variant, with_counters) && thread < tally_count && tallies[thread] != 0u) {
         atomicAdd(scratch[view_scratch() + scratch_tallies + thread], tallies[thread]);
     }
     if (!unordered) return;
+
+    // The draw's row loads while the counts are claimed.
+    bool has_entry = thread < min(staged_count, staged_capacity);
+    uvec4 entry = staged[has_entry ? thread : 0u];
+    Draw draw;
+    if (has_entry) draw = draws[entry.x];
     if (thread < staged_ranges && staged_in_range[thread] != 0u) {
         uint count = range_counts(count_set(own_list)) + thread;
         staged_in_range[thread] = atomicAdd(counts[count], staged_in_range[thread]);
     }
     barrier();
     for (uint i = thread; i < min(staged_count, staged_capacity); i += gl_WorkGroupSize.x) {
-        uvec4 entry = staged[i];
-        write_unordered(entry.x, entry.y, entry.z + staged_in_range[entry.w >> batch_range_shift],
+        if (i != thread) {
+            entry = staged[i];
+            draw = draws[entry.x];
+        }
+        write_unordered(draw, entry.y, entry.z + staged_in_range[entry.w >> batch_range_shift],
                         has(entry.w, batch_indexed));
     }
 }

@@ -9,7 +9,7 @@
 #define SHARED_FUNCTION inline
 namespace sightline::gpu {
 using glm::floatBitsToUint, glm::uintBitsToFloat;
-using glm::mat4, glm::uint, glm::uvec2, glm::uvec4, glm::vec3, glm::vec4;
+using glm::mat4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
 #else
 #define SHARED_FUNCTION
 #endif
@@ -46,6 +46,11 @@ const uint with_counters = 64u;
 const uint with_visible_bits = 128u;
 const uint with_combined_list = 256u;
 const uint with_reprojection = 512u;
+const uint with_patches = 1024u;
+const uint with_group_tests = 2048u;
+const uint with_either_phase = 4096u;  // One program serves both, so the late one finds it cached.
+const uint with_odd_frame = 8192u;
+const uint with_group_queue = 16384u;  // Groups and their members are tested in two dispatches.
 
 const uint group_size = 64u;  // Instances in a leaf, and clusters in a patch.
 const uint wide_workgroup = 256u;
@@ -187,7 +192,8 @@ struct Command {
 const uint view_two_phases = 1u;
 const uint view_reprojects = 2u;
 const uint view_has_near_plane = 4u;
-const uint view_odd_frame = 8u;
+const uint view_tests_faces = 8u;
+const uint view_has_jumped = 16u;  // Its history says little.
 
 // World minus origin, to pixels and nearness. See ViewSetup.
 struct Lens {
@@ -228,18 +234,22 @@ const uint tally_by_faces = 6u;
 const uint tally_early = 7u;
 const uint tally_late = 8u;
 const uint tally_weight_hidden = 9u;
-const uint tally_count = 10u;
+const uint tally_weight_by_faces = 10u;
+const uint tally_queued = 11u;
+const uint tally_count = 12u;
 const uint weight_shift = 4u;  // Weights are in units of 16 triangles, so that sums fit.
 
 // Where things are in one view's part of the scratch buffer, in words.
 const uint scratch_tallies = 0u;
 const uint scratch_queue_size = 15u;
-const uint scratch_block_counts = 16u;
+const uint scratch_group_queue_sizes = 16u;  // One for each count set.
+const uint scratch_block_counts = 20u;
 
 // Depth as nearness, never greater than the nearness of a surface that would pass the depth test.
 struct DepthConstants {
     uvec2 offset;  // Of the viewport.
     uvec2 size;
+    vec2 texel;  // One over the image's size.
     float scale;
     float bias;
     uint samples;
@@ -265,10 +275,11 @@ struct CullConstants {
     uint visible_words;
     uint first_view_scratch;
     uint view_scratch_size;
-    uint queue;      // Within a view's part, like the following.
+    uint queue;      // Within a view's part, like the following. The queue of groups follows it.
     uint key_bits;   // The combined list's follow the others'.
     uint key_words;  // Then come the instance counts of the draws.
     uint marks_size;
+    uint phase_options;      // `with_late_phase` and `with_odd_frame`.
     uint report_workgroups;  // They follow `workgroups` in the frame's last pass.
 };
 

@@ -1,5 +1,6 @@
 // Makes the boxes of one leaf from the host's transforms, and fits the leaf around them.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 #include "world_box.glsl"

@@ -91,3 +91,18 @@ ivec4 pixels_of(Footprint footprint, float reach) {
     return ivec4(clamp(ceil(footprint.low - reach - 0.5), vec2(0.0), size),
                  clamp(floor(footprint.high + reach - 0.5), vec2(-1.0), size - 1.0));
 }
+
+bool is_within_view(Footprint footprint) {
+    return all(greaterThanEqual(vec4(footprint.low, vec2(view.size)), vec4(0, 0, footprint.high)));
+}
+
+float area_of(Footprint footprint) {
+    vec2 size = vec2(view.size);
+    size = clamp(footprint.high, vec2(0.0), size) - clamp(footprint.low, vec2(0.0), size);
+    return size.x * size.y;
+}
+
+// Roughly what filling it costs, if 32 pixels take as long as a triangle.
+uint fill_weight(Footprint footprint) {
+    return uint(area_of(footprint)) >> (5u + weight_shift);
+}

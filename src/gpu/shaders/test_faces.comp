@@ -1,6 +1,7 @@
 // The tight test, for candidates whose rectangle did not decide. A workgroup bounds one box by
 // planes in screen space, and follows the cells that it might show in down to single pixels.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 
@@ -48,7 +49,7 @@ void test_part(uint cell, ivec4 pixels, vec2 middle, float nearest, float reach)
     vec2 half_size = vec2(last - first) * 0.5;
     bool touched = !(nearest < nearness);
     bool covered = first == part << shift && last == ((part + 1) << shift) - 1;
-    for (int i = 0; i < plane_count; ++i) {
+    [[unroll]] for (int i = 0; i < plane_count; ++i) {
         vec4 plane = planes[i];
         float height = dot(plane, centre);
         touched = touched && !(height + dot(abs(plane.xy), half_size + reach) < 0.0);
@@ -64,9 +65,7 @@ void test_part(uint cell, ivec4 pixels, vec2 middle, float nearest, float reach)
 }
 
 // The answer depends on how many cells there are in all, so not on the order they are tested in.
-bool shows(WorldBox world) {
-    ScreenBox box = with_depth_tolerance(project(world, view.lens));
-    Footprint footprint = footprint_of(box);
+bool shows(ScreenBox box, Footprint footprint) {
     ivec4 pixels = pixels_of(footprint, box.reach);
     vec2 middle = vec2((pixels.xy + pixels.zw) / 2);
     uint thread = gl_LocalInvocationIndex;
@@ -95,17 +94,17 @@ bool shows(WorldBox world) {
     }
 }
 
-void settle(uint entry, Candidate candidate, bool visible) {
-    uint group = entry / group_size, lane = entry % group_size;
+void settle(uint group, uint lane, bool drawn, Candidate candidate, Footprint footprint, bool visible) {
     Batch batch = batches[candidate.batch];
-    bool drawn = has(history[history_of(group) + lane / 32u], 1u << (lane % 32u));
+    uint part = part_of(candidate, batch);
     if (visible) {
-        uint part = part_of(candidate, batch);
         if (!drawn) draw_now(candidate, batch, part);
         note_visible(candidate, batch, part);
     } else {
         tally(tally_by_faces, 1u);
-        tally(tally_weight_hidden, batch.weight);
+        uint weight = weight_of(batch, part) + fill_weight(footprint);
+        tally(tally_weight_hidden, weight);
+        tally(tally_weight_by_faces, weight);
     }
     if (drawn != (visible && !has(candidate.flags, item_never_early))) flip_history(group, lane);
 }
@@ -115,6 +114,7 @@ void main() {
     uint queued = scratch[view_scratch() + scratch_queue_size];
     uint count = min(queued, queue_capacity);
     if (workgroup >= min(pass.workgroups, count)) return;
+    fetch_view();
     begin_keeping();
     barrier();
 
@@ -124,9 +124,13 @@ void main() {
     uint step = pass.workgroups * (overflowed ? gl_WorkGroupSize.x : 1u);
     for (uint i = first; i < count; i += step) {
         uint entry = scratch[view_scratch() + pass.queue + i];
-        Candidate candidate = load_candidate(entry / group_size, entry % group_size);
-        bool visible = overflowed || shows(candidate.box);
-        if (overflowed || gl_LocalInvocationIndex == 0u) settle(entry, candidate, visible);
+        uint group = entry / group_size, lane = entry % group_size;
+        bool drawn = has(history[history_of(group) + lane / 32u], 1u << (lane % 32u));
+        Candidate candidate = make_candidate(load_item(group, lane), group, lane);
+        ScreenBox box = with_depth_tolerance(project(candidate.box, view.lens));
+        Footprint footprint = footprint_of(box);
+        bool visible = overflowed || shows(box, footprint);
+        if (overflowed || gl_LocalInvocationIndex == 0u) settle(group, lane, drawn, candidate, footprint, visible);
     }
     finish_keeping();
 }

@@ -1,6 +1,7 @@
 // Turns the marked keys of one block into ids and draw commands, in key order, and clears them.
 // The counts that marking kept say where the block's output starts, so no workgroup waits.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 
@@ -39,12 +40,25 @@ uint rank_of(uint key) {
 
 uint key_with_rank(uint rank) {
     uint owner = 0u;
-    for (uint step = wide_workgroup / 2u; step > 0u; step /= 2u) {
+    [[unroll]] for (uint step = wide_workgroup / 2u; step > 0u; step /= 2u) {
         if (marked_before[owner + step] <= rank) owner += step;
     }
+    rank -= marked_before[owner];
+    uvec4 bits = words[owner];
     uint key = owner * 128u;
-    for (uint step = 64u; step > 0u; step /= 2u) {
-        if (rank_of(key + step) <= rank) key += step;
+    uint low = bitCount(bits.x) + bitCount(bits.y);
+    if (low <= rank) {
+        rank -= low;
+        key += 64u;
+        bits.xy = bits.zw;
+    }
+    [[unroll]] for (uint width = 32u; width > 0u; width /= 2u) {
+        low = bitCount(bits.x & (~0u >> (32u - width)));
+        if (low <= rank) {
+            rank -= low;
+            key += width;
+            bits.x = width == 32u ? bits.y : bits.x >> width;
+        }
     }
     return key;
 }
@@ -64,15 +78,24 @@ Draw draw_of(Block block, uint key) {
     return draws[low];
 }
 
-void take_marks(uint list, uint first_key) {
+uint own_marks(uint list, uint first_key) {
+    return key_bits(list) + first_key / 32u + gl_LocalInvocationIndex * 4u;
+}
+
+uvec4 load_marks(uint at) {
+    if (gl_LocalInvocationIndex * 128u >= 1u << pass.block_shift) return uvec4(0u);
+    return uvec4(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
+}
+
+uvec2 load_block_counts(uint set, uint index) {
+    uint at = block_counts(set) + index * 2u;
+    return uvec2(scratch[at], scratch[at + 1u]);
+}
+
+void take_marks(uvec4 mine, uint at) {
     uint thread = gl_LocalInvocationIndex;
-    uvec4 mine = uvec4(0u);
-    if (thread * 128u < 1u << pass.block_shift) {
-        uint at = key_bits(list) + first_key / 32u + thread * 4u;
-        mine = uvec4(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
-        for (uint i = 0u; i < 4u; ++i) {
-            if (mine[i] != 0u) scratch[at + i] = 0u;
-        }
+    [[unroll]] for (uint i = 0u; i < 4u; ++i) {
+        if (mine[i] != 0u) scratch[at + i] = 0u;
     }
     words[thread] = mine;
     marked_in[thread] = count_of(mine);
@@ -82,22 +105,39 @@ void take_marks(uint list, uint first_key) {
 void sum_marks() {
     uint thread = gl_LocalInvocationIndex;
     uint sum = 0u;
-    for (uint i = 0u; i < 15u; ++i) {
+    [[unroll]] for (uint i = 0u; i < 15u; ++i) {
         if (i < thread / 16u) sum += marked_in_sixteen[i];
         if (i < thread % 16u) sum += marked_in[(thread & ~15u) + i];
     }
     marked_before[thread] = sum;
 }
 
-void write_commands(uint list, Block block, uint first_key, uint first_id) {
+struct CountedDraw {
+    Draw draw;
+    uint instances;
+};
+
+CountedDraw load_draw(uint list, Block block, uint index) {
+    CountedDraw result;
+    result.instances = 0u;
+    if (index < block.draw_count) {
+        result = CountedDraw(draws[block.first_draw + index],
+                             scratch[draw_counts(list) + block.first_draw + index]);
+    }
+    return result;
+}
+
+// `next` is this thread's first draw. Each is loaded a turn ahead.
+void write_commands(uint list, Block block, CountedDraw next, uint first_key, uint first_id) {
     uint thread = gl_LocalInvocationIndex;
     uint first_command = list_index(list) * pass.commands_per_list;
     uint written = block.range_first_draw + draws_before;
     for (uint start = 0u; start < block.draw_count; start += wide_workgroup) {
         uint index = block.first_draw + start + thread;
         bool exists = start + thread < block.draw_count;
-        uint instances = 0u;
-        if (exists) instances = scratch[draw_counts(list) + index];
+        Draw draw = next.draw;
+        uint instances = next.instances;
+        next = load_draw(list, block, start + wide_workgroup + thread);
         if (instances != 0u) scratch[draw_counts(list) + index] = 0u;
 
         uint place = index;
@@ -107,7 +147,7 @@ void write_commands(uint list, Block block, uint first_key, uint first_id) {
             if (thread < wide_workgroup / 32u) live_draws[1u - turn][thread] = 0u;
             barrier();
             place = written;
-            for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
+            [[unroll]] for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
                 uint bits = live_draws[turn][i];
                 uint below = i < thread / 32u ? ~0u : i == thread / 32u ? (1u << (thread % 32u)) - 1u : 0u;
                 place += bitCount(bits & below);
@@ -116,7 +156,6 @@ void write_commands(uint list, Block block, uint first_key, uint first_id) {
             barrier();
         }
         if (static_commands ? exists : instances != 0u) {
-            Draw draw = draws[index];
             uint id = first_id + (static_ids ? index : rank_of(draw.first_key - first_key));
             commands[first_command + place] =
                 make_command(draw, has(block.flags, block_indexed), instances, id);
@@ -135,35 +174,34 @@ void main() {
     uint thread = gl_LocalInvocationIndex;
     uint set = count_set(list);
     Block block = blocks[index];
-    uint own_ids = scratch[block_counts(set) + index * 2u];
-    uint own_draws = scratch[block_counts(set) + index * 2u + 1u];
-    bool ends_range = has(block.flags, block_ends_range);
-    if (own_ids == 0u && own_draws == 0u && !ends_range && !static_commands) return;
+    uint first_key = index << pass.block_shift;
+    uvec2 own_counts = load_block_counts(set, index);
+    uint own_ids = own_counts.x;
+    if (own_counts == uvec2(0u) && !static_commands) return;
 
+    uvec4 marks = load_marks(own_marks(list, first_key));
+    CountedDraw first_draw = load_draw(list, block, thread);
+    uvec2 before = uvec2(0u);
+    for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
+        before += load_block_counts(set, i);
+    }
     if (thread < 16u) marked_in_sixteen[thread] = 0u;
     if (thread < wide_workgroup / 32u) live_draws[0][thread] = 0u;
     if (thread == 0u) ids_before = draws_before = 0u;
     barrier();
-
-    uint first_key = index << pass.block_shift;
-    take_marks(list, first_key);
-    uvec2 before = uvec2(0u);
-    for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
-        before += uvec2(scratch[block_counts(set) + i * 2u], scratch[block_counts(set) + i * 2u + 1u]);
-    }
+    take_marks(marks, own_marks(list, first_key));
     if (before.x != 0u) atomicAdd(ids_before, before.x);
     if (before.y != 0u) atomicAdd(draws_before, before.y);
     barrier();
     sum_marks();
     barrier();
 
-    if (ends_range && thread == 0u) {
-        uint all_draws = block.first_draw + block.draw_count - block.range_first_draw;
-        counts[range_counts(set) + block.range] = static_commands ? all_draws : draws_before + own_draws;
+    if (static_commands && has(block.flags, block_ends_range) && thread == 0u) {
+        counts[range_counts(set) + block.range] = block.first_draw + block.draw_count - block.range_first_draw;
     }
     uint first_id = list_index(list) * pass.ids_per_list;
     if (!static_ids) first_id += block.range_first_id + ids_before;
-    if (static_commands || own_draws != 0u) write_commands(list, block, first_key, first_id);
+    if (static_commands || own_counts.y != 0u) write_commands(list, block, first_draw, first_key, first_id);
 
     // From the last thread down, since the first ones have commands to write.
     for (uint rank = wide_workgroup - 1u - thread; rank < own_ids; rank += wide_workgroup) {

@@ -1,0 +1,49 @@
+# Sourced by the other scripts: what they need, and how to get it.
+
+build_packages=(g++ cmake ninja-build pkg-config glslang-tools libglm-dev libhwy-dev
+    libmeshoptimizer-dev libeigen3-dev libqhull-dev libvulkan-dev mesa-vulkan-drivers
+    libsimdjson-dev libdraco-dev draco libassimp-dev zlib1g-dev libcli11-dev libfmt-dev libcsv-dev
+    libstb-dev)
+test_packages=(libgtest-dev libgmock-dev vulkan-validationlayers libbullet-dev libtinygltf-dev
+    nlohmann-json3-dev)
+lint_packages=(git clang-format clang-tidy)
+
+is_debian_12() {
+    [[ -r /etc/os-release ]] && (source /etc/os-release && [[ $ID == debian && ${VERSION_ID:-} == 12 ]])
+}
+
+is_installed() {
+    [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *'ok installed'* ]]
+}
+
+# Installs those of the packages that are missing, on Debian 12. Elsewhere packages have other
+# names, so it lists them if a later step fails.
+install_packages() {
+    local missing=() as_root=() package
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} == 0)) && return
+    if ! is_debian_12; then
+        unconfirmed_packages+=("${missing[@]}")
+        return
+    fi
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Install these packages as root, then try again: ${missing[*]}" >&2
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+list_unconfirmed_packages() {
+    if [[ -n ${unconfirmed_packages[*]:-} ]]; then
+        echo "This is not Debian 12, so nothing was installed. Install your system's equivalents" \
+            "of these Debian packages, which were not found: ${unconfirmed_packages[*]}" >&2
+    fi
+}

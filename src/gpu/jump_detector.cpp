@@ -1,0 +1,33 @@
+#include "gpu/jump_detector.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
+
+namespace sightline::gpu {
+
+bool JumpDetector::has_jumped(const View& view, const ViewSetup& setup) {
+    // The middle of the near plane, and the way into the view from there.
+    const glm::dmat4 to_world = glm::inverse(setup.to_screen);
+    const auto middle_at = [&](double nearness) {
+        const glm::dvec4 point = to_world * glm::dvec4(view.viewport.width * 0.5,
+                                                       view.viewport.height * 0.5, nearness, 1);
+        return glm::dvec3(point) / point.w;
+    };
+    const glm::dvec3 direction = glm::normalize(middle_at(0.5) - middle_at(1));
+    const glm::dvec3 position = middle_at(1) + glm::make_vec3(view.origin.data());
+
+    constexpr double cosine_of_a_jump = 0.94;  // 20 degrees.
+    constexpr double steps_in_a_jump = 6;
+    const double step = glm::distance(position, position_);
+    const bool turned = glm::dot(direction, direction_) < cosine_of_a_jump;
+    const bool jumped = turned || step > step_ * steps_in_a_jump;
+    position_ = position;
+    direction_ = direction;
+    // A jump says nothing of the speed after it, but a faster pace is soon followed.
+    step_ = jumped && step_ > 0 ? step_ * 2 : turned ? 0 : std::max(step, step_ * 0.9);
+    return jumped;
+}
+
+}  // namespace sightline::gpu

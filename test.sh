@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. With --full, adds the slow ones: every
+# sample path at full size, all tests under the sanitizers, and the other platforms.
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/scripts/build.sh"
+
+if (($# > 1)) || [[ ${1:---full} != --full ]]; then
+    echo "Usage: ./test.sh [--full]" >&2
+    exit 2
+fi
+
+run_tests() {
+    ctest --test-dir "$root/build/$1" --parallel "$jobs" --output-on-failure --timeout 7200 "${@:2}"
+}
+
+install_packages "${build_packages[@]}" "${test_packages[@]}"
+build release ON
+if (($# == 0)); then
+    run_tests release
+    exit
+fi
+
+SIGHTLINE_FULL=1 run_tests release
+build sanitized ON
+run_tests sanitized
+"$root/tests/cross.sh"
