@@ -71,8 +71,8 @@ struct Group {
 };
 
 struct Node : Group {
-    std::uint32_t full_leaves = 0;            ///< A bit for each lane whose leaf has no room.
-    std::array<Child, node_size> children{};  ///< Nodes and leaves may be mixed.
+    std::array<std::uint8_t, node_size> leaf_counts{};  ///< Of the children that are leaves.
+    std::array<Child, node_size> children{};            ///< Nodes and leaves may be mixed.
     BoxLanes<node_size> boxes{};
 };
 

@@ -149,7 +149,7 @@ private:
             overhang(leaf.summary.extent, extent_of_lanes(lanes.boxes, leaf.origin, lane, 1)) > 0;
 
         const std::uint32_t last = --leaf.count;
-        if (last + 1 == leaf_size) note_fullness(tree_, index);
+        note_count(tree_, index);
         if (lane != last) {
             for (int axis = 0; axis < 3; ++axis) {
                 lanes.boxes.centre[axis][lane] = lanes.boxes.centre[axis][last];
@@ -249,7 +249,7 @@ private:
     void append(std::uint32_t leaf, std::uint32_t slot, const AlignedBox& box,
                 const Summary& summary) {
         write_lane(scene_, leaf * leaf_size + tree_.leaves[leaf].count++, slot, box);
-        if (tree_.leaves[leaf].count == leaf_size) note_fullness(tree_, leaf);
+        note_count(tree_, leaf);
         widen(tree_, Child::leaf(leaf), summary);
         scene_.log.leaves.push_back(leaf);
     }
@@ -276,7 +276,7 @@ private:
         std::ranges::transform(parts.order, slots.begin(),
                                [&](std::uint8_t lane) { return lanes.slots[lane]; });
         refill(leaf, std::span(slots).first(parts.first_count));
-        note_fullness(tree_, leaf);
+        note_count(tree_, leaf);
         tighten_ancestors(tree_, Child::leaf(leaf), false);
         return add_leaf(std::span(slots).subspan(parts.first_count), tree_.leaves[leaf].parent);
     }

@@ -32,7 +32,7 @@ void set_child(Hierarchy& tree, std::uint32_t node, std::uint32_t lane, Child ch
     Group& group = tree.group(child);
     group.parent = node;
     group.lane_in_parent = lane;
-    if (child.is_leaf()) note_fullness(tree, child.index());
+    if (child.is_leaf()) note_count(tree, child.index());
     store_in_parent(tree, group);
 }
 
@@ -178,7 +178,7 @@ private:
         const float size = 2 * (half[0][lane] + half[1][lane] + half[2][lane]);
         // A neighbour may grow a little to spare a full leaf from splitting into two half-empty
         // ones.
-        const float crowding = (node.full_leaves >> lane & 1) != 0 ? size / 10 : 0;
+        const float crowding = node.leaf_counts[lane] == leaf_size ? size / 10 : 0;
         // Counting the size keeps small boxes out of the leaves of large ones, which hold them all.
         const float cost = (growth + crowding) * growth_weight + size;
         if (cost >= best_cost_) return;
@@ -262,12 +262,11 @@ void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept {
     tree.first_free_leaf = leaf;
 }
 
-void note_fullness(Hierarchy& tree, std::uint32_t index) noexcept {
+void note_count(Hierarchy& tree, std::uint32_t index) noexcept {
     const Leaf& leaf = tree.leaves[index];
     if (leaf.parent == no_index) return;
-    std::uint32_t& full = tree.nodes[leaf.parent].full_leaves;
-    const std::uint32_t bit = 1U << leaf.lane_in_parent;
-    full = leaf.count == leaf_size ? full | bit : full & ~bit;
+    tree.nodes[leaf.parent].leaf_counts[leaf.lane_in_parent] =
+        static_cast<std::uint8_t>(leaf.count);
 }
 
 void widen(Hierarchy& tree, Child child, const Summary& added) noexcept {

@@ -29,8 +29,8 @@ void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node);
 /// Takes a leaf out of the tree, or out of the unbounded ones, and frees it.
 void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept;
 
-/// Tells a leaf's parent whether it is full.
-void note_fullness(Hierarchy& tree, std::uint32_t index) noexcept;
+/// Tells a leaf's parent how many instances it holds.
+void note_count(Hierarchy& tree, std::uint32_t index) noexcept;
 
 /// Makes the summaries of a child and its ancestors cover `added`.
 void widen(Hierarchy& tree, Child child, const Summary& added) noexcept;

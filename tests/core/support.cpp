@@ -51,6 +51,9 @@ const char* fault_above(const SceneData& scene, const InstanceRecord& instance) 
             parent.children[group.lane_in_parent] != child) {
             return "a parent does not know its child";
         }
+        if (child.is_leaf() && parent.leaf_counts[group.lane_in_parent] != group.count) {
+            return "a parent has the wrong count for a leaf";
+        }
         child = Child::node(group.parent);
     }
 }

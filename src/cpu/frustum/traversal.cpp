@@ -151,14 +151,16 @@ HWY_NOINLINE LaneMask outside_with_margin(const ViewFrustum& frustum, const Leaf
 }
 
 /// Edits scatter a node's children through memory, where the processor cannot foresee them.
-HWY_INLINE void prefetch_children(const Hierarchy& tree, const Node& node, std::uint32_t lanes) {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const Child child = node.children[std::countr_zero(lanes)];
-        if (child.is_leaf()) {
-            prefetch(tree.leaves[child.index()]);
-            prefetch(tree.ids[child.index()]);
+HWY_INLINE void prefetch_children(const Hierarchy& tree, const Node& node,
+                                  const ChildrenInView& children) {
+    for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        const std::uint32_t index = node.children[lane].index();
+        if (node.children[lane].is_leaf()) {
+            if (children.crossed[lane] != 0) prefetch(tree.leaves[index]);
+            prefetch(tree.ids[index]);
         } else {
-            prefetch(tree.nodes[child.index()]);
+            prefetch(tree.nodes[index]);
         }
     }
 }
@@ -245,7 +247,7 @@ void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lane
         return;
     }
     for (std::uint32_t first = 0; first < leaf_size; first += packed_lanes) {
-        const LaneMask bits = lanes >> first & first_lanes(packed_lanes);
+        const auto bits = static_cast<std::uint32_t>(lanes >> first & first_lanes(packed_lanes));
         const auto order = hn::SetTableIndices(words, packing_orders[bits].data());
         hn::StoreU(hn::TableLookupLanes(hn::LoadU(words, &ids[first]), order), words, next);
         next += hwy::PopCount(bits);
@@ -255,14 +257,19 @@ void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lane
 HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
                            PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
+    const bool only_planes_matter =
+        (node.summary.all_layers & frustum.layers) != 0 && frustum.min_pixels == 0;
     if (scene.hierarchy.leaf_count > leaves_in_cache)
-        prefetch_children(scene.hierarchy, node, children.lanes);
+        prefetch_children(scene.hierarchy, node, children);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         const std::uint32_t index = node.children[lane].index();
         if (node.children[lane].is_leaf()) {
-            append_lanes_simd(scene, index,
-                              test_leaf_simd(scene, frustum, index, children.crossed[lane]), list);
+            const LaneMask kept =
+                only_planes_matter && children.crossed[lane] == 0
+                    ? first_lanes(node.leaf_counts[lane])
+                    : test_leaf_simd(scene, frustum, index, children.crossed[lane]);
+            append_lanes_simd(scene, index, kept, list);
         } else {
             cull_node(scene, frustum, scene.hierarchy.nodes[index], children.crossed[lane], list);
         }
