@@ -12,15 +12,17 @@ constexpr std::string_view header = "eye_x,eye_y,eye_z,target_x,target_y,target_
 TEST_F(CameraPath, ReadsAlikeInEverySpelling) {
     const std::string head(header);
     const std::string rows = "1.5,2,-3,4,5,6\n5000000.001,0,0,0,0,1e-3\n";
-    for (const std::string& text : std::vector<std::string>{
-             head + rows, "\xEF\xBB\xBF" + head + rows,
-             "A walk, by night; first take\n\n" + head + ",,,,,\n" + rows + "\n\n",
-             head + "1.5,2,-3,4,5,6\r\n5000000.001,0,0,0,0,1e-3",
-             head + "\"1,5\", +2 ,-3,4,5,6,\r\"5000000,001\",0,0,0,0,1E-3\r",
-             "EYE_X;Eye Y;eye_z;TARGET_X;target_y;target_z\r\n1,5;2;-3;4;5;6\r\n;;;;;\r\n"
-             "5000000,001;0;0;0;0;0,001\r\n",
-             "note\ttarget_z\ttarget_y\ttarget_x\teye_z\teye_y\teye_x\n"
-             "start\t6\t5\t4\t-3\t2\t1.5\n\t0.001\t0\t0\t0\t0\t5000000.001\n"}) {
+    const std::string semicolons = "EYE_X;Eye Y;eye_z;TARGET_X;target_y;target_z\r\n";
+    const std::string reordered = "note\ttarget_z\ttarget_y\ttarget_x\teye_z\teye_y\teye_x\n";
+    const std::vector<std::string> spellings{
+        head + rows,
+        "\xEF\xBB\xBF" + head + rows,
+        "A walk, by night; first take\n\n" + head + ",,,,,\n" + rows + "\n\n",
+        head + "1.5,2,-3,4,5,6\r\n5000000.001,0,0,0,0,1e-3",
+        head + "\"1,5\", +2 ,-3,4,5,6,\r\"5000000,001\",0,0,0,0,1E-3\r",
+        semicolons + "1,5;2;-3;4;5;6\r\n;;;;;\r\n5000000,001;0;0;0;0;0,001\r\n",
+        reordered + "start\t6\t5\t4\t-3\t2\t1.5\n\t0.001\t0\t0\t0\t0\t5000000.001\n"};
+    for (const std::string& text : spellings) {
         SCOPED_TRACE(text);
         const auto poses = tools::read_camera_path(write("path.csv", text));
         ASSERT_EQ(poses.size(), 2U);
