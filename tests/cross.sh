@@ -6,30 +6,23 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+source "$root/scripts/packages.sh"
 work=$root/build/cross
 export CMAKE_GENERATOR=Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-
-install_packages() {
-    local missing=() as_root=() package
-    for package in "$@"; do
-        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
-            missing+=("$package")
-    done
-    ((${#missing[@]} == 0)) && return
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "${missing[@]}"
-}
 
 # Unpacks Debian's sources of Highway and meshoptimizer, through package lists of its own.
 fetch_sources() {
     local folder=$work/sources
     [[ -e $folder/done ]] && return
     mkdir -p "$folder/lists/partial"
-    echo 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]' \
-        'http://deb.debian.org/debian bookworm main' >"$folder/sources.list"
+    # shellcheck disable=SC2016  # apt fills these in.
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Identifier: Packages' \
+        'Origin: Debian' 'Codename: bookworm' 'Component: main' | sort -u >"$folder/sources.list"
+    if [[ ! -s $folder/sources.list ]]; then
+        echo "apt knows no source of Debian 12's packages: run apt-get update." >&2
+        exit 1
+    fi
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
     "${apt[@]}" update
@@ -78,6 +71,10 @@ test_platform() {
     ctest --test-dir "$work/$platform/sightline" --output-on-failure --no-tests=error
 }
 
+if ! is_debian_12; then
+    echo "This script takes its compilers and sources from Debian 12." >&2
+    exit 1
+fi
 (($# > 0)) || set -- aarch64 wasm
 install_packages cmake ninja-build dpkg-dev googletest libglm-dev
 for platform in "$@"; do

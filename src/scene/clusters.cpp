@@ -3,10 +3,8 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <utility>
 
 #include "geometry/conversions.hpp"
 #include "scene/extents.hpp"
@@ -17,29 +15,48 @@ namespace sightline {
 namespace {
 
 constexpr std::size_t cluster_size = 128;
-constexpr std::size_t run_triangles = cluster_size * leaf_size;
+constexpr std::size_t cluster_vertices = 255;  // The most that meshoptimizer allows.
+
+SplitKey key_of(const Extent& extent, std::uint32_t index) noexcept {
+    const Vec3 size = to_floats(to_dvec3(extent.max) - to_dvec3(extent.min));
+    const Vec3 centre = std::isfinite(size[0]) ? to_floats(to_dvec3(centre_of(extent))) : Vec3{};
+    return {centre, std::max({size[0], size[1], size[2]}), index};
+}
+
+/// Orders the keys so that each run of `leaf_size` lies close together.
+void order_in_runs(std::span<SplitKey> keys) noexcept {
+    while (keys.size() > leaf_size) {
+        const std::size_t cut = split_keys(keys, KeySpread(keys), leaf_size, SplitRule::median);
+        order_in_runs(keys.first(cut));
+        keys = keys.subspan(cut);
+    }
+}
 
 class Clusterer {
 public:
-    Clusterer(std::span<const Vec3> positions, std::span<const std::uint32_t> indices)
-        : positions_(positions), indices_(indices), local_of_(positions.size(), no_index) {}
+    explicit Clusterer(std::span<const Vec3> positions) noexcept : positions_(positions) {}
 
-    ClusteredTriangles run() && {
-        std::vector<SplitKey> keys(indices_.size() / 3);
-        for (std::uint32_t triangle = 0; triangle < keys.size(); ++triangle) {
-            keys[triangle] = key_of(triangle);
+    ClusteredTriangles run(std::span<const std::uint32_t> indices) {
+        // meshoptimizer takes no NaN, and searches a heap of collapsed triangles one by one.
+        std::vector<std::uint32_t> sound;
+        std::vector<std::uint32_t> odd;
+        sound.reserve(indices.size());
+        for (std::size_t first = 0; first < indices.size(); first += 3) {
+            const std::span<const std::uint32_t> corners = indices.subspan(first, 3);
+            const double size = girth(extent_of(corners));
+            std::vector<std::uint32_t>& list = std::isfinite(size) && size > 0 ? sound : odd;
+            list.insert(list.end(), corners.begin(), corners.end());
         }
-        result_.indices.reserve(indices_.size());
-        result_.clusters.reserve((keys.size() - 1) / cluster_size + 1);
-        divide(keys);
-        return std::move(result_);
+        unordered_.indices.reserve(indices.size());
+        if (!sound.empty()) add_meshlets(sound);
+        for (std::size_t first = 0; first < odd.size(); first += 3 * cluster_size) {
+            add_cluster(
+                std::span(odd).subspan(first, std::min(3 * cluster_size, odd.size() - first)));
+        }
+        return in_runs();
     }
 
 private:
-    [[nodiscard]] std::span<const std::uint32_t> corners_of(std::size_t triangle) const noexcept {
-        return indices_.subspan(3 * triangle, 3);
-    }
-
     [[nodiscard]] Extent extent_of(std::span<const std::uint32_t> corners) const noexcept {
         Extent extent;
         for (const std::uint32_t corner : corners) {
@@ -51,52 +68,50 @@ private:
         return extent;
     }
 
-    [[nodiscard]] SplitKey key_of(std::uint32_t triangle) const noexcept {
-        const Extent extent = extent_of(corners_of(triangle));
-        const Vec3 size = to_floats(to_dvec3(extent.max) - to_dvec3(extent.min));
-        const Vec3 centre =
-            std::isfinite(size[0]) ? to_floats(to_dvec3(centre_of(extent))) : Vec3{};
-        return {centre, std::max({size[0], size[1], size[2]}), triangle};
-    }
-
-    void divide(std::span<SplitKey> keys) {
-        while (keys.size() > cluster_size) {
-            const std::size_t unit = keys.size() > run_triangles ? run_triangles : cluster_size;
-            const std::size_t cut = split_keys(keys, KeySpread(keys), unit, SplitRule::median);
-            divide(keys.first(cut));
-            keys = keys.subspan(cut);
-        }
-        add_cluster(keys);
-    }
-
-    void add_cluster(std::span<const SplitKey> keys) {
-        // meshoptimizer's cost follows the number of vertices, so it is given only the cluster's.
-        vertices_.clear();
-        local_indices_.clear();
-        for (const SplitKey& key : keys) {
-            for (const std::uint32_t vertex : corners_of(key.index())) {
-                if (local_of_[vertex] == no_index) {
-                    local_of_[vertex] = static_cast<std::uint32_t>(vertices_.size());
-                    vertices_.push_back(vertex);
-                }
-                local_indices_.push_back(local_of_[vertex]);
+    void add_meshlets(std::span<const std::uint32_t> indices) {
+        std::vector<meshopt_Meshlet> meshlets(
+            meshopt_buildMeshletsBound(indices.size(), cluster_vertices, cluster_size));
+        std::vector<std::uint32_t> meshlet_vertices(meshlets.size() * cluster_vertices);
+        std::vector<std::uint8_t> meshlet_corners(meshlets.size() * cluster_size * 3);
+        meshlets.resize(meshopt_buildMeshlets(
+            meshlets.data(), meshlet_vertices.data(), meshlet_corners.data(), indices.data(),
+            indices.size(), positions_[0].data(), positions_.size(), sizeof(Vec3), cluster_vertices,
+            cluster_size, 0));
+        std::vector<std::uint32_t> corners;
+        for (const meshopt_Meshlet& meshlet : meshlets) {
+            corners.clear();
+            for (std::uint32_t corner = 0; corner < 3 * meshlet.triangle_count; ++corner) {
+                const std::uint8_t vertex = meshlet_corners[meshlet.triangle_offset + corner];
+                corners.push_back(meshlet_vertices[meshlet.vertex_offset + vertex]);
             }
+            add_cluster(corners);
         }
-        for (const std::uint32_t vertex : vertices_) local_of_[vertex] = no_index;
-        meshopt_optimizeVertexCache(local_indices_.data(), local_indices_.data(),
-                                    local_indices_.size(), vertices_.size());
+    }
 
-        const std::size_t first = result_.indices.size();
-        for (const std::uint32_t local : local_indices_)
-            result_.indices.push_back(vertices_[local]);
-        const std::span<const std::uint32_t> corners = std::span(result_.indices).subspan(first);
+    void add_cluster(std::span<const std::uint32_t> corners) {
         const Extent extent = extent_of(corners);
         Cluster cluster{
-            .first_index = static_cast<std::uint32_t>(first),
+            .first_index = static_cast<std::uint32_t>(unordered_.indices.size()),
             .index_count = static_cast<std::uint32_t>(corners.size()),
             .bounds = {to_floats(to_dvec3(extent.min)), to_floats(to_dvec3(extent.max))}};
         if (std::isfinite(girth(extent))) fit_cone(cluster, corners);
-        result_.clusters.push_back(cluster);
+        cluster_keys_.push_back(key_of(extent, static_cast<std::uint32_t>(cluster_keys_.size())));
+        unordered_.clusters.push_back(cluster);
+        unordered_.indices.insert(unordered_.indices.end(), corners.begin(), corners.end());
+    }
+
+    ClusteredTriangles in_runs() {
+        ClusteredTriangles result;
+        result.indices.reserve(unordered_.indices.size());
+        result.clusters.reserve(cluster_keys_.size());
+        order_in_runs(cluster_keys_);
+        for (const SplitKey& key : cluster_keys_) {
+            Cluster& cluster = result.clusters.emplace_back(unordered_.clusters[key.index()]);
+            const auto first = unordered_.indices.begin() + cluster.first_index;
+            cluster.first_index = static_cast<std::uint32_t>(result.indices.size());
+            result.indices.insert(result.indices.end(), first, first + cluster.index_count);
+        }
+        return result;
     }
 
     /// meshoptimizer finds the axis. The cosine is measured again in doubles, since the normals of
@@ -122,18 +137,15 @@ private:
     }
 
     std::span<const Vec3> positions_;
-    std::span<const std::uint32_t> indices_;
-    std::vector<std::uint32_t> local_of_;
-    std::vector<std::uint32_t> vertices_;
-    std::vector<std::uint32_t> local_indices_;
-    ClusteredTriangles result_;
+    ClusteredTriangles unordered_;
+    std::vector<SplitKey> cluster_keys_;
 };
 
 }  // namespace
 
 ClusteredTriangles cluster_triangles(std::span<const Vec3> positions,
                                      std::span<const std::uint32_t> indices) {
-    return Clusterer(positions, indices).run();
+    return Clusterer(positions).run(indices);
 }
 
 }  // namespace sightline

@@ -13,9 +13,8 @@ struct ClusteredTriangles {
     std::vector<Cluster> clusters;
 };
 
-/// Groups triangles by place and size rather than by shared edges, since a building merged into one
-/// mesh is thousands of unconnected parts. Each run of `leaf_size` clusters is one region too.
-/// A cluster with a vertex that is not finite has infinite bounds.
+/// Each cluster has up to 128 triangles and 255 vertices, and each run of `leaf_size` clusters lies
+/// close together. A cluster with a vertex that is not finite has infinite bounds.
 ClusteredTriangles cluster_triangles(std::span<const Vec3> positions,
                                      std::span<const std::uint32_t> indices);
 

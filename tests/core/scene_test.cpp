@@ -134,13 +134,13 @@ TEST_F(AScene, MustBeCommittedBeforeACullAndIsOfNoUseOnceMovedFrom) {
     EXPECT_THAT(describe(scene.commit()), HasSubstr("moved from"));
 }
 
-/// Unconnected quads that face up, in no order: small ones, and one in fifty very large.
+/// Unconnected quads that face up, in no order.
 std::vector<float> scattered_quads(int count) {
     Random random(5);
     std::vector<float> floats;
     for (int quad = 0; quad < count; ++quad) {
         const auto [x, y, z] = random.vector(100);
-        const float side = quad % 50 == 0 ? 100 : 1;
+        constexpr float side = 1;
         const float tilt = random.between(-0.2F, 0.2F) * side;
         floats.insert(floats.end(), {x, y, z, x + side, y, z, x + side, y + side, z + tilt, x, y, z,
                                      x + side, y + side, z + tilt, x, y + side, z + tilt});
@@ -184,8 +184,18 @@ TEST_F(AScene, ClustersHoldEveryTriangleWithItsWindingAndBoundIt) {
     std::ranges::sort(first_corners);
     EXPECT_EQ(std::ranges::adjacent_find(first_corners), first_corners.end());
     EXPECT_EQ(first_corners.size(), 20'000U);
-    EXPECT_EQ(clusters.size(), 157U);
-    EXPECT_GT(small_clusters, 140U);
+    EXPECT_EQ(clusters.size(), 236U) << "85 triangles use up a cluster's vertices";
+    EXPECT_GT(small_clusters, 200U);
+
+    // Each run of 64 is a region of its own.
+    const auto mean_centre = [&](std::size_t first) {
+        glm::dvec3 sum(0);
+        for (const Cluster& cluster : clusters.subspan(first, 64)) {
+            sum += glm::make_vec3(cluster.bounds.min.data());
+        }
+        return sum / 64.0;
+    };
+    EXPECT_GT(glm::distance(mean_centre(0), mean_centre(64)), 80);
 
     require(scene.set_mesh(mesh, {.bounds = unit_cube}));
     EXPECT_TRUE(require(scene.clusters(mesh)).empty());
