@@ -18,7 +18,9 @@ target_compile_definitions(sightline_core PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 # The hot loops run over x, y and z, or over one leaf, and GCC unrolls those only at -O3.
-target_compile_options(sightline_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
+# The second option is for clang-tidy and clangd, which read the same command line.
+target_compile_options(sightline_core PRIVATE
+    "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-Wno-ignored-optimization-argument>")
 
 add_subdirectory(support)
 add_subdirectory(geometry)

@@ -82,7 +82,7 @@ void measure_build() {
     const std::vector<Transform> transforms = scatter(scene_size);
     const std::vector<Box> boxes = boxes_around(transforms);
     std::puts("| Sightline, ms | btDbvt, ms | Ratio | Bytes an instance | Leaves filled |");
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 5; ++round) {
         std::optional<BuiltScene> built;
         std::optional<BulletTree> bullet;
         const double ours = time_of([&] { built = build_scene(transforms); });

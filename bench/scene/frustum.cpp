@@ -40,8 +40,9 @@ void measure_split_rules() {
         std::vector<std::function<void()>> culls;
         std::vector<std::uint32_t> ids;
         for (const SplitRule rule : {SplitRule::middle, SplitRule::mean, SplitRule::median}) {
-            builds.push_back(
-                time_of([&] { scenes.push_back(build_scene(transforms, {rule}).scene); }));
+            const auto build = [&] { return build_scene(transforms, {rule}).scene; };
+            builds.push_back(median({time_of(build), time_of(build), time_of(build)}));
+            scenes.push_back(build());
             for (const View& view : {narrow_view(), wide_view()}) {
                 culls.emplace_back(
                     [&, view, index = scenes.size() - 1] { cull(scenes[index], view, ids); });

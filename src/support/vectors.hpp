@@ -21,6 +21,7 @@ void release(std::vector<Element>& vector) noexcept {
 
 template <typename... Elements>
 std::size_t bytes_of(const std::vector<Elements>&... vectors) noexcept {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may well be pointers.
     return ((vectors.capacity() * sizeof(Elements)) + ...);
 }
 
