@@ -28,7 +28,7 @@ struct CpuOptions {
     bool automatic_occluders = true;
     /// The share of the viewport that a triangle or quad must be able to cover to be an automatic
     /// occluder. Less culls more and takes longer.
-    float occluder_share = 0.0008F;
+    float occluder_share = 0.0009F;
     /// Takes instances whose edges coincide exactly in the world, such as the panels of a wall, to
     /// leave no gap. Where their transforms differ, a GPU's rounding can open a stray pixel on the
     /// joint; turn this off to keep what could show through such a pixel.

@@ -5,10 +5,9 @@
 namespace sightline {
 namespace {
 
-// Rough costs in nanoseconds. Those of drawing lean toward a modest GPU, since occlusion that does
-// not quite pay loses less than occlusion that is missing.
-constexpr std::uint64_t draw_cost = 400;
-constexpr std::uint64_t triangle_cost = 2;
+// Rough costs in nanoseconds. Of drawing, and then of culling.
+constexpr std::uint64_t draw_cost = 300;
+constexpr std::uint64_t triangle_cost = 1;
 constexpr std::uint64_t polygon_cost = 600;
 constexpr std::uint64_t box_cost = 40;
 

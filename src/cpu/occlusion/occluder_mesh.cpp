@@ -57,11 +57,30 @@ float largest_face(const OrientedBox& box) {
     return area;
 }
 
+/// More than 1 if even the largest polygons are small beside the mesh, and together fill its box.
+float find_area_weight(const OccluderMesh& mesh, float box_face) {
+    constexpr float fine_share = 1.0F / 128;
+    constexpr float least_fill = 0.5F;
+    constexpr float greatest_weight = 16;
+    if (mesh.polygons.empty()) return 1;
+    const float largest = mesh.polygons[0].area;
+    if (!(largest < box_face * fine_share)) return 1;
+    float total = 0;
+    for (const OccluderMesh::Polygon& polygon :
+         std::span(mesh.polygons).first(mesh.count_at_least(largest / 4))) {
+        total += polygon.area;
+    }
+    return total < box_face * least_fill
+               ? 1
+               : std::min(box_face * fine_share / largest, greatest_weight);
+}
+
 }  // namespace
 
 std::uint32_t OccluderMesh::count_at_least(float area) const noexcept {
-    const auto end = std::partition_point(polygons.begin(), polygons.end(),
-                                          [&](const Polygon& one) { return one.area >= area; });
+    const auto end =
+        std::partition_point(polygons.begin(), polygons.end(),
+                             [&](const Polygon& one) { return one.area * area_weight >= area; });
     return static_cast<std::uint32_t>(end - polygons.begin());
 }
 
@@ -70,8 +89,8 @@ OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level, const Oriented
     // hardly ever drawn. Only in a dense mesh can a small triangle well be part of a large surface.
     constexpr std::size_t dense_indices = std::size_t{3} * 2048;
     constexpr float least_joined_share = 1.0F / 64;
-    least_joined_area_ =
-        level.indices.size() < dense_indices ? largest_face(bounds) * least_joined_share : 0;
+    const float face = largest_face(bounds);
+    least_joined_area_ = level.indices.size() < dense_indices ? face * least_joined_share : 0;
 
     positions_ = level.positions;
     drafts_.clear();
@@ -79,7 +98,9 @@ OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level, const Oriented
     for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
         add_triangle({indices[first], indices[first + 1], indices[first + 2]});
     }
-    return sort_drafts();
+    OccluderMesh mesh = sort_drafts();
+    mesh.area_weight = find_area_weight(mesh, face);
+    return mesh;
 }
 
 glm::vec3 OccluderMeshBuilder::position(std::uint32_t vertex) const {

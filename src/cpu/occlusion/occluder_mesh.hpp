@@ -24,6 +24,11 @@ struct OccluderMesh {
     std::vector<Polygon> polygons;       ///< The largest first.
     std::vector<std::uint32_t> corners;  ///< Into the level's positions.
 
+    /// A finely divided surface, such as terrain or a curved wall, hides much with polygons that
+    /// each hide little. Their areas count this many times over.
+    float area_weight = 1;
+
+    /// By weighted area.
     [[nodiscard]] std::uint32_t count_at_least(float area) const noexcept;
 };
 

@@ -9,10 +9,12 @@
 namespace sightline {
 namespace {
 
-// These trade time against tightness. docs/performance-cpu.md gives the effect of each.
+// These trade time against tightness, never against safety. docs/performance-cpu.md has figures.
 
 /// How much of `CpuOptions::occluder_share` a polygon must really cover, once it is projected.
 constexpr float least_projected_share = 0.4F;
+/// Its least width, as a share of the side of a square of that area.
+constexpr float least_width_share = 0.3F;
 /// A polygon is worth replaying if it brings some pixel this much nearer.
 constexpr float least_gain = 1.1F;
 /// A view at rest takes polygons this small from instances that span this much of its width.
@@ -21,10 +23,12 @@ constexpr float large_instance_share = 0.25F;
 
 /// The frames in which all visible instances get one trial,
 constexpr std::uint32_t trial_period = 8;
-constexpr std::uint32_t back_face_period = 3;
 /// of their largest polygons and of a moving window over the rest.
 constexpr std::uint32_t largest_polygons = 64;
 constexpr std::uint32_t window_polygons = 64;
+/// One trial in so many includes the backs of two-sided surfaces. It has no factor in common with
+/// `trial_period`, so that every instance gets such a trial.
+constexpr std::uint32_t back_face_period = 3;
 /// A visible instance with fewer triangles is presumed to stay so for one frame, or for three with
 /// a quarter of them.
 constexpr std::uint32_t heavy_triangles = 2000;
@@ -104,7 +108,8 @@ private:
         if (thorough_) return {.least_pixels = finest_pixels / 4, .hidden_in = hidden_in};
         // In a parallel projection, the ratio of two nearnesses means nothing.
         const float gain = frame_.screen.eye.w == 0 ? 1 : least_gain;
-        return {least_pixels_ * least_projected_share, hidden_in, gain};
+        const float area = least_pixels_ * least_projected_share;
+        return {area, std::sqrt(area) * least_width_share, hidden_in, gain};
     }
 
     void replay() {
@@ -118,24 +123,26 @@ private:
                                 {least_pixels_, if_large, large_side_});
     }
 
-    /// Queues at most `room` of an occluder's first `count` polygons.
-    void queue_trial(std::uint32_t slot, std::uint32_t count, std::size_t room, bool all) {
+    /// Queues at most `room` of an occluder's polygons.
+    void queue_trial(std::uint32_t slot, const OccluderSize& size, std::size_t room, bool all) {
+        const std::uint32_t count = size.polygons;
         if (count == 0) return;
         ++counters_.occluders;
-        const auto queue = [&](std::uint32_t first, std::uint32_t size) {
-            size = static_cast<std::uint32_t>(std::min<std::size_t>({size, count - first, room}));
-            history_.polygons.append_unknown(slot, first, first + size, scratch_.trials);
-            room -= size;
+        const auto queue = [&](std::uint32_t first, std::uint32_t most) {
+            const auto taken =
+                static_cast<std::uint32_t>(std::min<std::size_t>({most, count - first, room}));
+            history_.polygons.append_unknown(slot, first, first + taken, scratch_.trials);
+            room -= taken;
         };
-        if (all || count <= largest_polygons + window_polygons) return queue(0, count);
-        const std::uint32_t windows = (count - largest_polygons - 1) / window_polygons + 1;
+        const std::uint32_t window = size.adds_up ? 8 * window_polygons : window_polygons;
+        if (all || count <= largest_polygons + window) return queue(0, count);
+        const std::uint32_t windows = (count - largest_polygons - 1) / window + 1;
         queue(0, largest_polygons);
-        queue(largest_polygons + history_.frame / trial_period % windows * window_polygons,
-              window_polygons);
+        queue(largest_polygons + history_.frame / trial_period % windows * window, window);
     }
 
     /// Returns whether any of the queued polygons brought a pixel nearer.
-    bool draw_trials(bool fronts_only = false) {
+    bool draw_trials(bool fronts_only) {
         if (scratch_.trials.empty()) return false;
         PolygonFilter trial_filter = filter(&buffer_);
         trial_filter.fronts_only = fronts_only;
@@ -155,7 +162,7 @@ private:
             const std::uint32_t slot = slots[index];
             index = index + 1 == slots.size() ? 0 : index + 1;
             if (!thorough_ && ((slot + history_.frame) & (trial_period - 1)) != 0) continue;
-            queue_trial(slot, measure(slot).polygons, budget - scratch_.trials.size(), thorough_);
+            queue_trial(slot, measure(slot), budget - scratch_.trials.size(), thorough_);
         }
         draw_trials(!thorough_ && history_.frame % back_face_period != 0);
     }
@@ -277,14 +284,14 @@ private:
                     continue;
                 }
             }
-            queue_trial(newcomer.slot, newcomer.size.polygons, room - scratch_.trials.size(), all);
+            queue_trial(newcomer.slot, newcomer.size, room - scratch_.trials.size(), all);
             if (scratch_.trials.size() < std::min(round, room)) continue;
             room -= scratch_.trials.size();
             round *= 2;
-            improved |= draw_trials();
+            improved |= draw_trials(false);
             if (room == 0) break;
         }
-        if (!draw_trials() && !improved) return;
+        if (!draw_trials(false) && !improved) return;
 
         test_visits([&](LeafVisit& visit, std::size_t index) {
             const LaneMask lanes = visit.lanes & scratch_.notes[index].is_new;

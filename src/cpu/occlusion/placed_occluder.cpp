@@ -72,7 +72,7 @@ OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace&
     constexpr double huge = 1e37;
     if (!(least_area < huge && std::abs(distance) < huge)) return {};
     return {occluder.mesh->count_at_least(static_cast<float>(least_area)),
-            static_cast<float>(distance)};
+            occluder.mesh->area_weight > 1, static_cast<float>(distance)};
 }
 
 }  // namespace sightline

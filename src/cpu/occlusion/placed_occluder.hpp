@@ -33,6 +33,7 @@ private:
 /// How much of an occluder is large enough on screen to be worth drawing.
 struct OccluderSize {
     std::uint32_t polygons = 0;  ///< The first so many of its mesh.
+    bool adds_up = false;        ///< They hide only all together.
     float distance = 0;          ///< Orders occluders from near to far.
 };
 

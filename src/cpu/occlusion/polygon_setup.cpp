@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::uint32_t max_corners = ScreenPolygon::max_edges;
 constexpr std::uint8_t cut_edge = 0xFF;
+constexpr float cost_of_column_in_rows = 0.3F;
 
 /// A polygon relative to the view's origin.
 struct Outline {
@@ -111,7 +112,8 @@ public:
         }
         const bool either_side = occluder_.two_sided && !filter.fronts_only;
         if (!either_side && normal_.z * occluder_.drawn_winding < 0) return false;
-        if (!(std::abs(normal_.z) > 2 * filter.least_pixels)) return false;
+        const double weighted_pixels = std::abs(normal_.z) / 2 * occluder_.mesh->area_weight;
+        if (!(weighted_pixels > filter.least_pixels)) return false;
 
         glm::vec3 least(first.x, first.y, first.nearness);
         glm::vec3 greatest = least;
@@ -119,6 +121,10 @@ public:
             least = glm::min(least, glm::vec3(corner.x, corner.y, corner.nearness));
             greatest = glm::max(greatest, glm::vec3(corner.x, corner.y, corner.nearness));
         }
+        // Each row costs time, so a sliver costs as much as a wall and hides next to nothing.
+        const float rows = greatest.y - least.y + (greatest.x - least.x) * cost_of_column_in_rows;
+        if (weighted_pixels < filter.least_width * rows) return false;
+
         // A seam reaches a little past the outline.
         const float reach = screen_.reach_pixels;
         const auto pixel_after = [](float x) { return static_cast<int>(std::max(x + 1, 0.0F)); };

@@ -11,6 +11,7 @@ namespace sightline {
 /// Says which polygons are not worth drawing.
 struct PolygonFilter {
     float least_pixels = 0;
+    float least_width = 0;                   ///< Its area over its length, in pixels.
     const DepthBuffer* hidden_in = nullptr;  ///< Optional.
     /// One that is drawn is useful if it multiplies a pixel's nearness by more than this.
     float least_gain = 1;

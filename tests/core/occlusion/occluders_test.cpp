@@ -109,6 +109,14 @@ TEST_F(Occluders, AFinelyDividedWallHides) {
     EXPECT_TRUE(hides_cube());
 }
 
+TEST_F(Occluders, AFinelyDividedSurfaceGoesOnHidingWhileTheEyeMoves) {
+    const auto sheet = world.add(grid(48, 0.02F), scaled({10, 10, 1}, {0, 0, -10}));
+    CpuCuller culler = world.culler();
+    for (int frame = 0; frame < 20; ++frame) {
+        EXPECT_EQ(world.drawn(culler, askew(frame)), Ids{sheet}) << frame;
+    }
+}
+
 TEST_F(Occluders, AbuttingPanelsAddUpUnlessJointsAreNotSealed) {
     add_panels();
     int hidden_unsealed = 0;
