@@ -20,11 +20,11 @@ struct Widths {
 };
 
 // About what a large GPU runs at once.
-constexpr Widths hardware_widths{396, 396, 1536};
+constexpr Widths hardware_widths{396, 396, 2640};
 
 // Mesa's software drivers pay for every workgroup, even an idle one. But with fewer than these, a
 // shader could reach the 65,535 loop iterations after which they stop it.
-constexpr Widths software_widths{8, 64, 64};
+constexpr Widths software_widths{8, 64, 128};
 
 }  // namespace
 

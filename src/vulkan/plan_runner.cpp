@@ -33,7 +33,7 @@ Dependency dependency_of(gpu::Barrier barrier) {
             return {anywhere, written | VK_ACCESS_TRANSFER_WRITE_BIT, compute | transfer,
                     own_access};
         case gpu::Barrier::begin_late:
-            return {anywhere, written, compute, shader_access};
+            return {anywhere, VK_ACCESS_MEMORY_WRITE_BIT, compute, shader_access};
         case gpu::Barrier::transfers:
             return {transfer, VK_ACCESS_TRANSFER_WRITE_BIT, anywhere, own_access | list_access};
         case gpu::Barrier::dispatches:
@@ -213,7 +213,7 @@ void PlanRunner::prepare_depth(std::uint32_t view, const VulkanDepth& depth) {
                    barrier.subresourceRange.baseMipLevel == depth.mip_level &&
                    barrier.subresourceRange.baseArrayLayer == depth.array_layer;
         });
-    if (known) return;
+    if (known || image.imageLayout == depth.layout) return;
     depth_barriers_.push_back(
         {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
          .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,

@@ -5,7 +5,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 
-layout(local_size_x = 128) in;
+layout(local_size_x = 64) in;
 
 #include "frame.glsl"
 

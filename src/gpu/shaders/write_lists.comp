@@ -20,21 +20,26 @@ const bool static_commands = (variant & with_static_commands) != 0u;
 const bool static_ids = (variant & with_static_ids) != 0u;
 
 shared uvec4 words[wide_workgroup];  // 128 keys for each thread.
-shared uint marked_in[wide_workgroup];
-shared uint marked_in_sixteen[16];
+shared uvec4 marked_in[wide_workgroup / 4u];
+shared uvec4 marked_in_sixteen[4];
 shared uint marked_before[wide_workgroup];
 shared uint ids_before, draws_before;
-shared uint live_draws[2][wide_workgroup / 32u];
+shared uint live_draws[wide_workgroup / 32u];
 
 uint count_of(uvec4 bits) {
     ivec4 each = bitCount(bits);
     return uint(each.x + each.y + each.z + each.w);
 }
 
+uint bits_below(int bit) {
+    return bit >= 32 ? ~0u : (1u << max(bit, 0)) - 1u;
+}
+
 // How many of the block's marked keys are below this one.
 uint rank_of(uint key) {
-    ivec4 bits = clamp(int(key % 128u) - ivec4(0, 32, 64, 96), 0, 32);
-    uvec4 below = mix((uvec4(1u) << (bits & 31)) - 1u, uvec4(~0u), equal(bits, ivec4(32)));
+    int bit = int(key % 128u);
+    uvec4 below =
+        uvec4(bits_below(bit), bits_below(bit - 32), bits_below(bit - 64), bits_below(bit - 96));
     return marked_before[key / 128u] + count_of(words[key / 128u] & below);
 }
 
@@ -98,16 +103,18 @@ void take_marks(uvec4 mine, uint at) {
         if (mine[i] != 0u) scratch[at + i] = 0u;
     }
     words[thread] = mine;
-    marked_in[thread] = count_of(mine);
-    if (mine != uvec4(0u)) atomicAdd(marked_in_sixteen[thread / 16u], count_of(mine));
+    marked_in[thread / 4u][thread % 4u] = count_of(mine);
+    if (mine != uvec4(0u)) atomicAdd(marked_in_sixteen[thread / 64u][thread / 16u % 4u], count_of(mine));
 }
 
 void sum_marks() {
     uint thread = gl_LocalInvocationIndex;
     uint sum = 0u;
-    [[unroll]] for (uint i = 0u; i < 15u; ++i) {
-        if (i < thread / 16u) sum += marked_in_sixteen[i];
-        if (i < thread % 16u) sum += marked_in[(thread & ~15u) + i];
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        uvec4 places = uvec4(0, 1, 2, 3) + 4 * i;
+        uvec4 parts = mix(uvec4(0u), marked_in_sixteen[i], lessThan(places, uvec4(thread / 16u))) +
+                      mix(uvec4(0u), marked_in[thread / 16u * 4u + i], lessThan(places, uvec4(thread % 16u)));
+        sum += parts.x + parts.y + parts.z + parts.w;
     }
     marked_before[thread] = sum;
 }
@@ -127,39 +134,38 @@ CountedDraw load_draw(uint list, Block block, uint index) {
     return result;
 }
 
-// `next` is this thread's first draw. Each is loaded a turn ahead.
-void write_commands(uint list, Block block, CountedDraw next, uint first_key, uint first_id) {
+void note_live(CountedDraw own) {
+    uint thread = gl_LocalInvocationIndex;
+    if (own.instances != 0u) atomicOr(live_draws[thread / 32u], 1u << (thread % 32u));
+}
+
+// `own` is this thread's first draw, already noted. Most blocks have no more, and so no barrier.
+void write_commands(uint list, Block block, CountedDraw own, uint first_key, uint first_id) {
     uint thread = gl_LocalInvocationIndex;
     uint first_command = list_index(list) * pass.commands_per_list;
     uint written = block.range_first_draw + draws_before;
-    for (uint start = 0u; start < block.draw_count; start += wide_workgroup) {
+    for (uint start = 0u;;) {
         uint index = block.first_draw + start + thread;
-        bool exists = start + thread < block.draw_count;
-        Draw draw = next.draw;
-        uint instances = next.instances;
-        next = load_draw(list, block, start + wide_workgroup + thread);
-        if (instances != 0u) scratch[draw_counts(list) + index] = 0u;
+        uint place = written;
+        [[unroll]] for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
+            place += bitCount(live_draws[i] & bits_below(int(thread) - int(i) * 32));
+            written += bitCount(live_draws[i]);
+        }
+        if (own.instances != 0u) scratch[draw_counts(list) + index] = 0u;
+        if (static_commands ? start + thread < block.draw_count : own.instances != 0u) {
+            uint id = first_id + (static_ids ? index : rank_of(own.draw.first_key - first_key));
+            commands[first_command + (static_commands ? index : place)] =
+                make_command(own.draw, has(block.flags, block_indexed), own.instances, id);
+        }
 
-        uint place = index;
-        if (!static_commands) {
-            uint turn = start / wide_workgroup % 2u;
-            if (instances != 0u) atomicOr(live_draws[turn][thread / 32u], 1u << (thread % 32u));
-            if (thread < wide_workgroup / 32u) live_draws[1u - turn][thread] = 0u;
-            barrier();
-            place = written;
-            [[unroll]] for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
-                uint bits = live_draws[turn][i];
-                uint below = i < thread / 32u ? ~0u : i == thread / 32u ? (1u << (thread % 32u)) - 1u : 0u;
-                place += bitCount(bits & below);
-                written += bitCount(bits);
-            }
-            barrier();
-        }
-        if (static_commands ? exists : instances != 0u) {
-            uint id = first_id + (static_ids ? index : rank_of(draw.first_key - first_key));
-            commands[first_command + place] =
-                make_command(draw, has(block.flags, block_indexed), instances, id);
-        }
+        start += wide_workgroup;
+        if (start >= block.draw_count) break;
+        own = load_draw(list, block, start + thread);
+        barrier();
+        if (thread < wide_workgroup / 32u) live_draws[thread] = 0u;
+        barrier();
+        note_live(own);
+        barrier();
     }
 }
 
@@ -185,11 +191,12 @@ void main() {
     for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
         before += load_block_counts(set, i);
     }
-    if (thread < 16u) marked_in_sixteen[thread] = 0u;
-    if (thread < wide_workgroup / 32u) live_draws[0][thread] = 0u;
+    if (thread < 4u) marked_in_sixteen[thread] = uvec4(0u);
+    if (thread < wide_workgroup / 32u) live_draws[thread] = 0u;
     if (thread == 0u) ids_before = draws_before = 0u;
     barrier();
     take_marks(marks, own_marks(list, first_key));
+    note_live(first_draw);
     if (before.x != 0u) atomicAdd(ids_before, before.x);
     if (before.y != 0u) atomicAdd(draws_before, before.y);
     barrier();
