@@ -5,7 +5,8 @@ add_executable(sightline_occlusion_bench main.cpp measure.cpp workload.cpp
     ${PROJECT_SOURCE_DIR}/tools/renderer/stage.cpp ${PROJECT_SOURCE_DIR}/tools/renderer/camera.cpp)
 sightline_configure(sightline_occlusion_bench)
 target_link_libraries(sightline_occlusion_bench PRIVATE sightline::core sightline_loader)
+target_compile_definitions(sightline_occlusion_bench PRIVATE
+    SIGHTLINE_HAS_PEER=$<IF:$<BOOL:${SIGHTLINE_BENCH_PEER}>,true,false>)
 if(SIGHTLINE_BENCH_PEER)
-    target_compile_definitions(sightline_occlusion_bench PRIVATE SIGHTLINE_HAS_PEER)
     target_link_libraries(sightline_occlusion_bench PRIVATE ${SIGHTLINE_BENCH_PEER})
 endif()

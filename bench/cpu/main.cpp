@@ -13,9 +13,11 @@
 namespace sightline::bench {
 namespace {
 
+constexpr bool has_peer = SIGHTLINE_HAS_PEER;
+
 constexpr const char* usage =
     "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_PATH_NAME [REPEATS]]\n"
-    "  TABLE is paths, fast, sideways, moving, threads, tiled or prepare\n";
+    "  TABLE is paths, fast, sideways, pausing, moving, threads, tiled or prepare\n";
 
 struct Settings {
     std::filesystem::path folder;
@@ -70,6 +72,7 @@ ContenderMaker ours(const tools::Stage& stage, const CpuOptions& options) {
 
 Walk choose_walk(const Settings& settings, const PathEntry& path) {
     if (settings.table == "sideways") return read_sideways_walk(settings.folder, path);
+    if (settings.table == "pausing") return read_pausing_walk(settings.folder, path);
     Walk walk = read_walk(settings.folder, path, settings.table == "fast" ? 5 : 1);
     walk.moves_instances = settings.table == "moving";
     if (walk.moves_instances) walk.truths.clear();
@@ -78,11 +81,6 @@ Walk choose_walk(const Settings& settings, const PathEntry& path) {
 
 /// Returns whether no id of a truth was lost.
 bool compare(const Settings& settings) {
-#ifdef SIGHTLINE_HAS_PEER
-    const bool has_peer = std::getenv("SIGHTLINE_NO_PEER") == nullptr;
-#else
-    const bool has_peer = false;
-#endif
     std::vector<const char*> headings{"ms", "Kept", "Worst frame", "Back-off ms", "Back-off kept"};
     if (has_peer) {
         headings.insert(headings.end(), {"Peer ms", "Peer kept", "Speed-up", "With back-off"});
@@ -94,9 +92,7 @@ bool compare(const Settings& settings) {
         stage.commit();
         const Walk walk = choose_walk(settings, path);
         std::vector makers{ours(stage, {.back_off = false}), ours(stage, {})};
-#ifdef SIGHTLINE_HAS_PEER
-        if (has_peer) makers.emplace_back([&] { return make_peer(stage.model()); });
-#endif
+        if constexpr (has_peer) makers.emplace_back([&] { return make_peer(stage.model()); });
         const std::vector<Measurement> runs = measure(stage, walk, makers, settings.repeats);
         const auto kept = [&](const Measurement& run) {
             return walk.truths.empty() ? run.mean_triangles() / 1000 : run.floor_ratio;
@@ -112,7 +108,7 @@ bool compare(const Settings& settings) {
         lost += runs[0].lost + runs[1].lost;
     }
     table.finish();
-    if (settings.table == "paths" || settings.table == "fast") {
+    if (settings.table != "sideways" && settings.table != "moving") {
         std::printf("\nIds of the truth lost: %zu\n", lost);
     }
     return lost == 0;
@@ -198,7 +194,8 @@ int run(std::span<char*> arguments) {
     }
 
     const std::string_view table = settings.table;
-    if (table == "paths" || table == "fast" || table == "sideways" || table == "moving") {
+    if (table == "paths" || table == "fast" || table == "sideways" || table == "pausing" ||
+        table == "moving") {
         return compare(settings) ? 0 : 1;
     }
     if (table == "threads") return scale_threads(settings) ? 0 : 1;

@@ -13,10 +13,7 @@ namespace {
 class Ours : public Contender {
 public:
     Ours(const Scene& scene, const CpuOptions& options)
-        : culler_(tools::or_throw(CpuCuller::create(scene, options))) {
-        // A view of no layer prepares the occluders and leaves no history.
-        tools::or_throw(culler_.cull(View{.viewport = {0, 0, 1920, 1080}, .layers = 0}));
-    }
+        : culler_(tools::or_throw(CpuCuller::create(scene, options))) {}
 
     std::span<const std::uint32_t> cull(const View& view) override {
         return tools::or_throw(culler_.cull(view));
@@ -26,7 +23,7 @@ private:
     CpuCuller culler_;
 };
 
-/// Sways every tenth instance by a few times the near distance's usual tenth of a metre.
+/// Sways every tenth instance on a small circle.
 class Swayer {
 public:
     explicit Swayer(tools::Stage& stage) : stage_(stage) {

@@ -20,7 +20,6 @@ double now_ms(Clock clock);
 
 using ContenderMaker = std::function<std::unique_ptr<Contender>()>;
 
-/// Its occluders are prepared, and it has no history.
 std::unique_ptr<Contender> make_ours(const Scene& scene, const CpuOptions& options);
 
 struct Measurement {

@@ -79,6 +79,17 @@ Walk read_walk(const std::filesystem::path& folder, const PathEntry& path, std::
     return walk;
 }
 
+Walk read_pausing_walk(const std::filesystem::path& folder, const PathEntry& path) {
+    const Walk moving = read_walk(folder, path, 1);
+    Walk walk;
+    for (std::size_t frame = 0; frame < moving.views.size(); ++frame) {
+        const bool stops = moving.truths.contains(frame);
+        walk.views.insert(walk.views.end(), stops ? 4 : 1, moving.views[frame]);
+        if (stops) walk.truths[walk.views.size() - 1] = moving.truths.at(frame);
+    }
+    return walk;
+}
+
 Walk read_sideways_walk(const std::filesystem::path& folder, const PathEntry& path) {
     const std::vector<tools::Pose> poses = read_poses(folder, path);
     // From an orbit, a quarter turn would look at nothing. It goes halfway in instead.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -40,5 +39,8 @@ Walk read_walk(const std::filesystem::path& folder, const PathEntry& path, std::
 /// The same route half a step on, backwards, and looking a quarter turn to the side. No setting of
 /// the culler was chosen on these frames.
 Walk read_sideways_walk(const std::filesystem::path& folder, const PathEntry& path);
+
+/// Stops for four frames at each frame that has a truth, which is compared with the last of them.
+Walk read_pausing_walk(const std::filesystem::path& folder, const PathEntry& path);
 
 }  // namespace sightline::bench

@@ -28,7 +28,7 @@ struct CpuOptions {
     bool automatic_occluders = true;
     /// The share of the viewport that a triangle or quad must be able to cover to be an automatic
     /// occluder. Less culls more and takes longer.
-    float occluder_share = 0.0009F;
+    float occluder_share = 0.00085F;
     /// Takes instances whose edges coincide exactly in the world, such as the panels of a wall, to
     /// leave no gap. Where their transforms differ, a GPU's rounding can open a stray pixel on the
     /// joint; turn this off to keep what could show through such a pixel.
@@ -72,15 +72,16 @@ struct CpuCounters {
 /// returns are valid until the next cull of views.
 class CpuCuller {
 public:
-    /// The culler keeps the scene's contents alive.
+    /// The culler keeps the scene's contents alive. If the scene is committed, and occluders are
+    /// automatic, this prepares its meshes: about 35 ms for a million triangles.
     static Result<CpuCuller> create(const Scene& scene, const CpuOptions& options = {}) noexcept;
 
     CpuCuller(CpuCuller&&) noexcept;
     CpuCuller& operator=(CpuCuller&&) noexcept;
     ~CpuCuller();
 
-    /// The ids of the instances that the view may show. The first cull after a mesh was added or
-    /// changed prepares its triangles for occluding.
+    /// The ids of the instances that the view may show. With occlusion, it first prepares the
+    /// meshes that were added or changed since the last time.
     Result<std::span<const std::uint32_t>> cull(const View& view) noexcept;
 
     /// Culls up to `limits::views`; read each with `visible`. A view's history follows its index.

@@ -38,7 +38,10 @@ Error moved_from() {
 class CpuCuller::State {
 public:
     State(std::shared_ptr<const SceneData> scene, const CpuOptions& options)
-        : shared_(std::move(scene), options) {}
+        : shared_(std::move(scene), options) {
+        if (options.automatic_occluders && shared_.scene->check_committed())
+            shared_.prepare_occlusion();
+    }
 
     void cull(std::span<const View> views) {
         view_count_ = 0;

@@ -6,9 +6,16 @@ namespace sightline {
 namespace {
 
 /// After this many frames in which nothing changed, the result is final and is used again.
-constexpr std::uint32_t frames_to_settle = 3;
+constexpr std::uint32_t frames_to_settle = 4;
+/// One repeated frame is no rest: a camera may well be updated at half the frame rate.
+constexpr std::uint32_t first_settling_frame = 2;
 
 }  // namespace
+
+void SharedCullState::prepare_occlusion() {
+    library.update(*scene);
+    if (!occlusion) occlusion.emplace(workers.threads());
+}
 
 void ViewCuller::aim(const View& view, const CpuOptions& options) {
     setup_ = value_or_throw(set_up_view(view));
@@ -74,7 +81,7 @@ void ViewCuller::cull_by_frustum(const FrameView& frame, SharedCullState& shared
 }
 
 void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shared) {
-    shared.library.update(frame.scene);
+    shared.prepare_occlusion();
     if (library_version_ != shared.library.version()) frames_unchanged_ = 0;
     library_version_ = shared.library.version();
     if (frames_unchanged_ == frames_to_settle) {
@@ -82,11 +89,11 @@ void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shar
         return;
     }
 
-    if (!shared.occlusion) shared.occlusion.emplace(shared.workers.threads());
-    // A scene that changes in every frame never settles, so it is thorough only when the camera
-    // stops. A frame that follows a change is not, in case the next brings another.
+    // A scene that changes in every frame never settles, and gets this effort only when the camera
+    // stops.
     const bool settling =
-        frames_unchanged_ != 0 || (frames_at_rest_ != 0 && frames_at_rest_ < frames_to_settle);
+        frames_unchanged_ >= first_settling_frame ||
+        (frames_at_rest_ >= first_settling_frame && frames_at_rest_ < frames_to_settle);
     counters_ = cull_occluded(frame, settling ? Effort::thorough : Effort::spread, history_,
                               *shared.occlusion, buffer_, shared.visits);
     has_depth_ = true;

@@ -18,13 +18,16 @@ struct SharedCullState {
           options(cpu_options),
           workers(options.jobs, options.threads) {}
 
+    /// Catches up with the scene, which must be committed.
+    void prepare_occlusion();
+
     std::shared_ptr<const SceneData> scene;
     CpuOptions options;
     Workers workers;
     OccluderLibrary library;
     std::vector<LeafVisit> visits;
     std::vector<ViewResults::SortEntry> sort_entries;
-    std::optional<OcclusionScratch> occlusion;  ///< Made when a view first needs it.
+    std::optional<OcclusionScratch> occlusion;
 };
 
 /// One view, from frame to frame.

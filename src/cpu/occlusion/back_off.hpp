@@ -24,7 +24,7 @@ public:
 private:
     static constexpr std::uint32_t shortest_rest = 32;
 
-    std::uint32_t frames_to_review_ = 4;
+    std::uint32_t frames_to_review_ = 5;  ///< A view at rest from the start settles before it.
     std::uint32_t frames_left_ = 0;
     std::uint32_t next_rest_ = shortest_rest;
     std::size_t first_in_frustum_ = 0;  ///< Of this rest.

@@ -38,7 +38,8 @@ void OccluderLibrary::Prepared::summarise(const MeshRecord& record) noexcept {
                     : static_cast<std::uint16_t>(std::min<std::size_t>(count, InstanceSize::many));
     const auto include = [&](const OccluderMesh& mesh) {
         if (!mesh.polygons.empty())
-            largest_area = std::max(largest_area, mesh.polygons[0].area * mesh.area_weight);
+            largest_area =
+                std::max(largest_area, mesh.polygons[0].area * mesh.weight(Detail::fine));
     };
     include(finest);
     std::ranges::for_each(coarser, include);

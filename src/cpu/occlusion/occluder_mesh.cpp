@@ -78,9 +78,8 @@ float find_area_weight(const OccluderMesh& mesh, float box_face) {
 }  // namespace
 
 std::uint32_t OccluderMesh::count_at_least(float area) const noexcept {
-    const auto end =
-        std::partition_point(polygons.begin(), polygons.end(),
-                             [&](const Polygon& one) { return one.area * area_weight >= area; });
+    const auto end = std::partition_point(polygons.begin(), polygons.end(),
+                                          [&](const Polygon& one) { return one.area >= area; });
     return static_cast<std::uint32_t>(end - polygons.begin());
 }
 

@@ -10,6 +10,9 @@
 
 namespace sightline {
 
+/// How far to go into finely divided surfaces.
+enum class Detail : std::uint8_t { usual, fine };
+
 /// One level's triangles, joined where they form a flat convex polygon. Every corner and outer
 /// edge is one of the host's, so a polygon covers exactly what its triangles cover.
 struct OccluderMesh {
@@ -28,7 +31,10 @@ struct OccluderMesh {
     /// each hide little. Their areas count this many times over.
     float area_weight = 1;
 
-    /// By weighted area.
+    [[nodiscard]] float weight(Detail detail) const noexcept {
+        return detail == Detail::fine ? area_weight * area_weight : area_weight;
+    }
+
     [[nodiscard]] std::uint32_t count_at_least(float area) const noexcept;
 };
 

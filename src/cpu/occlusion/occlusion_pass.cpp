@@ -17,9 +17,6 @@ constexpr float least_projected_share = 0.4F;
 constexpr float least_width_share = 0.3F;
 /// A polygon is worth replaying if it brings some pixel this much nearer.
 constexpr float least_gain = 1.1F;
-/// A view at rest takes polygons this small from instances that span this much of its width.
-constexpr float finest_pixels = 8;
-constexpr float large_instance_share = 0.25F;
 
 /// The frames in which all visible instances get one trial,
 constexpr std::uint32_t trial_period = 8;
@@ -39,7 +36,11 @@ constexpr std::size_t few_instances = 32;
 /// The most polygons that each of steps 2 and 4 tries in a frame.
 constexpr std::size_t spread_budget = 1024;
 constexpr std::size_t thorough_budget = 1 << 16;
+constexpr std::uint32_t newcomer_polygons = 128;
 constexpr std::size_t first_round_polygons = 128;
+
+/// So many newcomers for each instance that stays in view mean that the camera has cut.
+constexpr std::size_t cut_ratio = 32;
 
 constexpr std::size_t leaves_in_job = 4;
 
@@ -51,10 +52,7 @@ public:
           scene_(frame.scene),
           thorough_(effort == Effort::thorough),
           least_pixels_(frame.options.occluder_share *
-
                         static_cast<float>(buffer.width * buffer.height)),
-          large_side_(static_cast<float>(std::max(buffer.width, buffer.height)) *
-                      large_instance_share),
           least_side_at_unit_w_(
               static_cast<float>(std::sqrt(least_pixels_) / frame.screen.pixels_per_unit)),
           // With few in view, testing all costs next to nothing.
@@ -104,12 +102,13 @@ private:
         flush();
     }
 
+    [[nodiscard]] Detail detail() const { return thorough_ ? Detail::fine : Detail::usual; }
+
     [[nodiscard]] PolygonFilter filter(const DepthBuffer* hidden_in) const {
-        if (thorough_) return {.least_pixels = finest_pixels / 4, .hidden_in = hidden_in};
         // In a parallel projection, the ratio of two nearnesses means nothing.
         const float gain = frame_.screen.eye.w == 0 ? 1 : least_gain;
         const float area = least_pixels_ * least_projected_share;
-        return {area, std::sqrt(area) * least_width_share, hidden_in, gain};
+        return {area, std::sqrt(area) * least_width_share, hidden_in, gain, detail()};
     }
 
     void replay() {
@@ -118,9 +117,8 @@ private:
     }
 
     [[nodiscard]] OccluderSize measure(std::uint32_t slot) const {
-        const float if_large = thorough_ ? std::min(finest_pixels, least_pixels_) : least_pixels_;
-        return measure_occluder(PlacedOccluder(frame_, slot), frame_.screen,
-                                {least_pixels_, if_large, large_side_});
+        return measure_occluder(PlacedOccluder(frame_, slot), frame_.screen, least_pixels_,
+                                detail());
     }
 
     /// Queues at most `room` of an occluder's polygons.
@@ -234,12 +232,7 @@ private:
             const std::uint32_t slot = slot_of(visit, lane);
             const float side = frame_.library.size(slot).polygon_side();
             notes.is_new |= LaneMask{!was_visible(slot)} << lane;
-            const PixelRect rect = boxes.rect(lane);
-            const auto span =
-                static_cast<float>(std::max(rect.right - rect.left, rect.bottom - rect.top));
-            const float least_side =
-                span > large_side_ ? 0 : least_side_at_unit_w_ * boxes.least_w[lane];
-            notes.is_large |= LaneMask{side > least_side} << lane;
+            notes.is_large |= LaneMask{side > least_side_at_unit_w_ * boxes.least_w[lane]} << lane;
         });
         return notes;
     }
@@ -260,7 +253,7 @@ private:
                 if (size.polygons != 0) scratch_.newcomers.push_back({size, slot, index, lane});
             });
         }
-        return arriving > 4 * staying;
+        return arriving > cut_ratio * staying;
     }
 
     void try_newcomers() {
@@ -284,7 +277,10 @@ private:
                     continue;
                 }
             }
-            queue_trial(newcomer.slot, newcomer.size, room - scratch_.trials.size(), all);
+            // The largest polygons of many newcomers hide more than all those of a few.
+            OccluderSize size = newcomer.size;
+            if (!all) size.polygons = std::min(size.polygons, newcomer_polygons);
+            queue_trial(newcomer.slot, size, room - scratch_.trials.size(), all);
             if (scratch_.trials.size() < std::min(round, room)) continue;
             room -= scratch_.trials.size();
             round *= 2;
@@ -321,7 +317,6 @@ private:
     const SceneData& scene_;
     const bool thorough_;
     const float least_pixels_;
-    const float large_side_;
     const float least_side_at_unit_w_;
     const std::uint32_t least_tested_triangles_;
     OcclusionHistory& history_;
@@ -334,12 +329,6 @@ private:
 
 }  // namespace
 
-void OcclusionHistory::forget() {
-    polygons.clear();
-    candidates.clear();
-    ++frame;
-}
-
 OcclusionScratch::OcclusionScratch(std::uint32_t threads)
     : batch(threads), useful(std::max(thorough_budget, PolygonMemory::capacity)) {
     trials.reserve(thorough_budget);
@@ -350,7 +339,7 @@ CpuCounters cull_occluded(const FrameView& frame, Effort effort, OcclusionHistor
                           std::vector<LeafVisit>& visits) {
     // All that can allocate comes first, and only when the scene or the viewport has grown.
     const SceneData& scene = frame.scene;
-    if (history.frame == 0) history.forget();
+    history.polygons.reserve();
     history.candidates.reserve(scene.instances.capacity());
     history.last_seen.resize(scene.instances.size());
     scratch.newcomers.reserve(scene.instances.capacity());

@@ -18,9 +18,7 @@ struct OcclusionHistory {
     /// By slot, the low byte of the last frame that showed it. A false match only keeps it.
     std::vector<std::uint8_t> last_seen;
     std::size_t visible_count = 0;
-    std::uint32_t frame = 0;
-
-    void forget();
+    std::uint32_t frame = 1;  ///< So that no slot starts as seen in the last one.
 };
 
 /// Working memory that the views take turns to use.

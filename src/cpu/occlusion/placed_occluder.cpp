@@ -45,7 +45,7 @@ void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
 }
 
 OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace& screen,
-                              const LeastArea& least) noexcept {
+                              float least_pixels, Detail detail) noexcept {
     if (occluder.mesh == nullptr || occluder.mesh->polygons.empty()) return {};
     const auto local = [](const Vec3& vector) { return glm::dvec3(glm::make_vec3(vector.data())); };
     const glm::dvec3 centre =
@@ -54,10 +54,8 @@ OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace&
     const glm::dvec3 w_axis(screen.to_screen[0].w, screen.to_screen[1].w, screen.to_screen[2].w);
     const glm::dvec3 local_w_axis = w_axis * occluder.basis;
     double w_radius = 0;
-    double squared_radius = 0;
     for (const Vec3& half : occluder.bounds->half_axes) {
         w_radius += std::abs(glm::dot(local_w_axis, local(half)));
-        squared_radius += glm::dot(local(half) * local(half), occluder.squared_scales);
     }
     // Around the eye, few of a mesh's polygons are as near as its box is.
     constexpr double least_share_of_radius = 0.25;
@@ -65,9 +63,8 @@ OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace&
 
     const double area_scale = greatest_area_scale(occluder.basis);
     const double units_per_pixel = w / screen.pixels_per_unit;
-    const bool is_large = 2 * std::sqrt(squared_radius) > least.large_side * units_per_pixel;
-    const double least_pixels = is_large ? least.if_large : least.usual;
-    const double least_area = least_pixels * units_per_pixel * units_per_pixel / area_scale;
+    const double least_area = least_pixels * units_per_pixel * units_per_pixel /
+                              (area_scale * occluder.mesh->weight(detail));
     const double distance = screen.eye.w == 0 ? -projected.z : w;
     constexpr double huge = 1e37;
     if (!(least_area < huge && std::abs(distance) < huge)) return {};

@@ -37,15 +37,9 @@ struct OccluderSize {
     float distance = 0;          ///< Orders occluders from near to far.
 };
 
-/// The least area, in pixels, that a polygon must have when it faces the eye from the nearest point
-/// of its instance.
-struct LeastArea {
-    float usual;
-    /// For an instance that is more than `large_side` pixels across, such as a finely divided wall.
-    float if_large, large_side;
-};
-
+/// Counts the polygons that would cover `least_pixels`, by weight, if they faced the
+/// eye from the nearest point of the occluder.
 OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace& screen,
-                              const LeastArea& least) noexcept;
+                              float least_pixels, Detail detail) noexcept;
 
 }  // namespace sightline

@@ -10,10 +10,7 @@ constexpr std::uint8_t full_life = 2;
 
 }  // namespace
 
-void PolygonMemory::clear() {
-    names_.clear();
-    lives_.clear();
-    additions_.clear();
+void PolygonMemory::reserve() {
     names_.reserve(capacity);
     lives_.reserve(capacity);
     additions_.reserve(capacity);

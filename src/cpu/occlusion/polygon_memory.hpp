@@ -14,7 +14,8 @@ class PolygonMemory {
 public:
     static constexpr std::size_t capacity = 1 << 15;
 
-    void clear();
+    /// Comes first. Nothing else allocates.
+    void reserve();
 
     /// Sorted.
     [[nodiscard]] std::span<const PolygonName> names() const noexcept { return names_; }

@@ -112,7 +112,8 @@ public:
         }
         const bool either_side = occluder_.two_sided && !filter.fronts_only;
         if (!either_side && normal_.z * occluder_.drawn_winding < 0) return false;
-        const double weighted_pixels = std::abs(normal_.z) / 2 * occluder_.mesh->area_weight;
+        const double weighted_pixels =
+            std::abs(normal_.z) / 2 * occluder_.mesh->weight(filter.detail);
         if (!(weighted_pixels > filter.least_pixels)) return false;
 
         glm::vec3 least(first.x, first.y, first.nearness);

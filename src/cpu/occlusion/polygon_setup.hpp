@@ -15,6 +15,7 @@ struct PolygonFilter {
     const DepthBuffer* hidden_in = nullptr;  ///< Optional.
     /// One that is drawn is useful if it multiplies a pixel's nearness by more than this.
     float least_gain = 1;
+    Detail detail = Detail::usual;
     /// Drops the backs of two-sided surfaces, which mostly lie behind their fronts.
     bool fronts_only = false;
 };
