@@ -9,22 +9,23 @@
 namespace sightline {
 namespace {
 
-// These trade time against tightness. docs/performance-cpu.md gives the effect of each.
+// These trade time against tightness, never against safety. docs/performance-cpu.md has figures.
 
 /// How much of `CpuOptions::occluder_share` a polygon must really cover, once it is projected.
 constexpr float least_projected_share = 0.4F;
+/// Its least width, as a share of the side of a square of that area.
+constexpr float least_width_share = 0.3F;
 /// A polygon is worth replaying if it brings some pixel this much nearer.
 constexpr float least_gain = 1.1F;
-/// A view at rest takes polygons this small from instances that span this much of its width.
-constexpr float finest_pixels = 8;
-constexpr float large_instance_share = 0.25F;
 
 /// The frames in which all visible instances get one trial,
 constexpr std::uint32_t trial_period = 8;
-constexpr std::uint32_t back_face_period = 3;
 /// of their largest polygons and of a moving window over the rest.
 constexpr std::uint32_t largest_polygons = 64;
 constexpr std::uint32_t window_polygons = 64;
+/// One trial in so many includes the backs of two-sided surfaces. It has no factor in common with
+/// `trial_period`, so that every instance gets such a trial.
+constexpr std::uint32_t back_face_period = 3;
 /// A visible instance with fewer triangles is presumed to stay so for one frame, or for three with
 /// a quarter of them.
 constexpr std::uint32_t heavy_triangles = 2000;
@@ -35,7 +36,11 @@ constexpr std::size_t few_instances = 32;
 /// The most polygons that each of steps 2 and 4 tries in a frame.
 constexpr std::size_t spread_budget = 1024;
 constexpr std::size_t thorough_budget = 1 << 16;
+constexpr std::uint32_t newcomer_polygons = 128;
 constexpr std::size_t first_round_polygons = 128;
+
+/// So many newcomers for each instance that stays in view mean that the camera has cut.
+constexpr std::size_t cut_ratio = 32;
 
 constexpr std::size_t leaves_in_job = 4;
 
@@ -47,10 +52,7 @@ public:
           scene_(frame.scene),
           thorough_(effort == Effort::thorough),
           least_pixels_(frame.options.occluder_share *
-
                         static_cast<float>(buffer.width * buffer.height)),
-          large_side_(static_cast<float>(std::max(buffer.width, buffer.height)) *
-                      large_instance_share),
           least_side_at_unit_w_(
               static_cast<float>(std::sqrt(least_pixels_) / frame.screen.pixels_per_unit)),
           // With few in view, testing all costs next to nothing.
@@ -100,11 +102,13 @@ private:
         flush();
     }
 
+    [[nodiscard]] Detail detail() const { return thorough_ ? Detail::fine : Detail::usual; }
+
     [[nodiscard]] PolygonFilter filter(const DepthBuffer* hidden_in) const {
-        if (thorough_) return {.least_pixels = finest_pixels / 4, .hidden_in = hidden_in};
         // In a parallel projection, the ratio of two nearnesses means nothing.
         const float gain = frame_.screen.eye.w == 0 ? 1 : least_gain;
-        return {least_pixels_ * least_projected_share, hidden_in, gain};
+        const float area = least_pixels_ * least_projected_share;
+        return {area, std::sqrt(area) * least_width_share, hidden_in, gain, detail()};
     }
 
     void replay() {
@@ -113,29 +117,30 @@ private:
     }
 
     [[nodiscard]] OccluderSize measure(std::uint32_t slot) const {
-        const float if_large = thorough_ ? std::min(finest_pixels, least_pixels_) : least_pixels_;
-        return measure_occluder(PlacedOccluder(frame_, slot), frame_.screen,
-                                {least_pixels_, if_large, large_side_});
+        return measure_occluder(PlacedOccluder(frame_, slot), frame_.screen, least_pixels_,
+                                detail());
     }
 
-    /// Queues at most `room` of an occluder's first `count` polygons.
-    void queue_trial(std::uint32_t slot, std::uint32_t count, std::size_t room, bool all) {
+    /// Queues at most `room` of an occluder's polygons.
+    void queue_trial(std::uint32_t slot, const OccluderSize& size, std::size_t room, bool all) {
+        const std::uint32_t count = size.polygons;
         if (count == 0) return;
         ++counters_.occluders;
-        const auto queue = [&](std::uint32_t first, std::uint32_t size) {
-            size = static_cast<std::uint32_t>(std::min<std::size_t>({size, count - first, room}));
-            history_.polygons.append_unknown(slot, first, first + size, scratch_.trials);
-            room -= size;
+        const auto queue = [&](std::uint32_t first, std::uint32_t most) {
+            const auto taken =
+                static_cast<std::uint32_t>(std::min<std::size_t>({most, count - first, room}));
+            history_.polygons.append_unknown(slot, first, first + taken, scratch_.trials);
+            room -= taken;
         };
-        if (all || count <= largest_polygons + window_polygons) return queue(0, count);
-        const std::uint32_t windows = (count - largest_polygons - 1) / window_polygons + 1;
+        const std::uint32_t window = size.adds_up ? 8 * window_polygons : window_polygons;
+        if (all || count <= largest_polygons + window) return queue(0, count);
+        const std::uint32_t windows = (count - largest_polygons - 1) / window + 1;
         queue(0, largest_polygons);
-        queue(largest_polygons + history_.frame / trial_period % windows * window_polygons,
-              window_polygons);
+        queue(largest_polygons + history_.frame / trial_period % windows * window, window);
     }
 
     /// Returns whether any of the queued polygons brought a pixel nearer.
-    bool draw_trials(bool fronts_only = false) {
+    bool draw_trials(bool fronts_only) {
         if (scratch_.trials.empty()) return false;
         PolygonFilter trial_filter = filter(&buffer_);
         trial_filter.fronts_only = fronts_only;
@@ -155,7 +160,7 @@ private:
             const std::uint32_t slot = slots[index];
             index = index + 1 == slots.size() ? 0 : index + 1;
             if (!thorough_ && ((slot + history_.frame) & (trial_period - 1)) != 0) continue;
-            queue_trial(slot, measure(slot).polygons, budget - scratch_.trials.size(), thorough_);
+            queue_trial(slot, measure(slot), budget - scratch_.trials.size(), thorough_);
         }
         draw_trials(!thorough_ && history_.frame % back_face_period != 0);
     }
@@ -227,12 +232,7 @@ private:
             const std::uint32_t slot = slot_of(visit, lane);
             const float side = frame_.library.size(slot).polygon_side();
             notes.is_new |= LaneMask{!was_visible(slot)} << lane;
-            const PixelRect rect = boxes.rect(lane);
-            const auto span =
-                static_cast<float>(std::max(rect.right - rect.left, rect.bottom - rect.top));
-            const float least_side =
-                span > large_side_ ? 0 : least_side_at_unit_w_ * boxes.least_w[lane];
-            notes.is_large |= LaneMask{side > least_side} << lane;
+            notes.is_large |= LaneMask{side > least_side_at_unit_w_ * boxes.least_w[lane]} << lane;
         });
         return notes;
     }
@@ -253,7 +253,7 @@ private:
                 if (size.polygons != 0) scratch_.newcomers.push_back({size, slot, index, lane});
             });
         }
-        return arriving > 4 * staying;
+        return arriving > cut_ratio * staying;
     }
 
     void try_newcomers() {
@@ -277,14 +277,17 @@ private:
                     continue;
                 }
             }
-            queue_trial(newcomer.slot, newcomer.size.polygons, room - scratch_.trials.size(), all);
+            // The largest polygons of many newcomers hide more than all those of a few.
+            OccluderSize size = newcomer.size;
+            if (!all) size.polygons = std::min(size.polygons, newcomer_polygons);
+            queue_trial(newcomer.slot, size, room - scratch_.trials.size(), all);
             if (scratch_.trials.size() < std::min(round, room)) continue;
             room -= scratch_.trials.size();
             round *= 2;
-            improved |= draw_trials();
+            improved |= draw_trials(false);
             if (room == 0) break;
         }
-        if (!draw_trials() && !improved) return;
+        if (!draw_trials(false) && !improved) return;
 
         test_visits([&](LeafVisit& visit, std::size_t index) {
             const LaneMask lanes = visit.lanes & scratch_.notes[index].is_new;
@@ -314,7 +317,6 @@ private:
     const SceneData& scene_;
     const bool thorough_;
     const float least_pixels_;
-    const float large_side_;
     const float least_side_at_unit_w_;
     const std::uint32_t least_tested_triangles_;
     OcclusionHistory& history_;
@@ -327,12 +329,6 @@ private:
 
 }  // namespace
 
-void OcclusionHistory::forget() {
-    polygons.clear();
-    candidates.clear();
-    ++frame;
-}
-
 OcclusionScratch::OcclusionScratch(std::uint32_t threads)
     : batch(threads), useful(std::max(thorough_budget, PolygonMemory::capacity)) {
     trials.reserve(thorough_budget);
@@ -343,7 +339,7 @@ CpuCounters cull_occluded(const FrameView& frame, Effort effort, OcclusionHistor
                           std::vector<LeafVisit>& visits) {
     // All that can allocate comes first, and only when the scene or the viewport has grown.
     const SceneData& scene = frame.scene;
-    if (history.frame == 0) history.forget();
+    history.polygons.reserve();
     history.candidates.reserve(scene.instances.capacity());
     history.last_seen.resize(scene.instances.size());
     scratch.newcomers.reserve(scene.instances.capacity());

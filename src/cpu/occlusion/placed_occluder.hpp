@@ -33,18 +33,13 @@ private:
 /// How much of an occluder is large enough on screen to be worth drawing.
 struct OccluderSize {
     std::uint32_t polygons = 0;  ///< The first so many of its mesh.
+    bool adds_up = false;        ///< They hide only all together.
     float distance = 0;          ///< Orders occluders from near to far.
 };
 
-/// The least area, in pixels, that a polygon must have when it faces the eye from the nearest point
-/// of its instance.
-struct LeastArea {
-    float usual;
-    /// For an instance that is more than `large_side` pixels across, such as a finely divided wall.
-    float if_large, large_side;
-};
-
+/// Counts the polygons that would cover `least_pixels`, by weight, if they faced the
+/// eye from the nearest point of the occluder.
 OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace& screen,
-                              const LeastArea& least) noexcept;
+                              float least_pixels, Detail detail) noexcept;
 
 }  // namespace sightline

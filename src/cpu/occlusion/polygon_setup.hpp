@@ -11,9 +11,11 @@ namespace sightline {
 /// Says which polygons are not worth drawing.
 struct PolygonFilter {
     float least_pixels = 0;
+    float least_width = 0;                   ///< Its area over its length, in pixels.
     const DepthBuffer* hidden_in = nullptr;  ///< Optional.
     /// One that is drawn is useful if it multiplies a pixel's nearness by more than this.
     float least_gain = 1;
+    Detail detail = Detail::usual;
     /// Drops the backs of two-sided surfaces, which mostly lie behind their fronts.
     bool fronts_only = false;
 };
