@@ -22,6 +22,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         PRIVATE bench_scene_workload ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
     set_source_files_properties(baselines.cpp PROPERTIES
         COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mfma>")
-    # GCC cannot see that btDbvt's plane test covers every case of its switch.
-    target_compile_options(bench_scene PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    # GCC cannot see that btDbvt's plane test covers every case of its switch. The second
+    # option is for clang-tidy, which does not know the first.
+    target_compile_options(bench_scene PRIVATE
+        "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-unknown-warning-option>")
 endif()
