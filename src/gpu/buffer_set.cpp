@@ -51,6 +51,7 @@ BufferSet::BufferSet(BufferStore& store, const DeviceLimits& limits, std::uint32
       buffers_(std::size_t{frames_in_flight} * binding_count) {}
 
 void BufferSet::begin_frame(std::uint64_t frame) {
+    store_.begin_frame(frame);
     slot_ = static_cast<std::uint32_t>(frame % frames_in_flight_);
     clears_ = {};
     moves_ = {};
@@ -69,10 +70,11 @@ bool BufferSet::reserve(uint binding, std::uint64_t bytes, Contents contents) {
     if (bytes > max_bytes_) {
         throw make_error(ErrorCode::limit,
                          "the %s need a buffer of %llu MiB, past this device's limit of %llu MiB",
-                         contents_of(binding), static_cast<unsigned long long>((bytes >> 20) + 1),
+                         contents_of(binding), static_cast<unsigned long long>(bytes >> 20) + 1,
                          static_cast<unsigned long long>(max_bytes_ >> 20));
     }
-    bytes = std::max(bytes, buffer.bytes + buffer.bytes / 4);
+    // By only an eighth, which keeps a scene that has just grown within 100 bytes an instance.
+    bytes = std::max(bytes, buffer.bytes + buffer.bytes / 8);
     bytes = std::min((bytes / smallest_buffer + 1) * smallest_buffer, max_bytes_);
     const Buffer grown{store_.create(bytes, memory_of(binding)), bytes};
 
@@ -108,7 +110,11 @@ std::byte* BufferSet::stage(uint table, std::uint64_t offset, std::uint64_t byte
 std::uint32_t BufferSet::plan_uploads(PassPlan& plan) {
     const std::size_t edits = edit_values_.size();
     const std::size_t value_bytes = edits * sizeof(uvec4);
-    reserve(bind_edits, value_bytes + (edits + 3) * sizeof(uint), Contents::dropped);
+    const std::uint64_t needed = value_bytes + (edits + 3) * sizeof(uint);
+    if (needed > bytes(bind_edits)) {
+        // With room to spare, since the same moves touch more leaves on some frames than on others.
+        reserve(bind_edits, std::max(needed, std::min(needed * 2, max_bytes_)), Contents::dropped);
+    }
     if (edits != 0) {
         std::memcpy(mapped(bind_edits), edit_values_.data(), value_bytes);
         std::memcpy(mapped(bind_edits) + value_bytes, edit_addresses_.data(), edits * sizeof(uint));

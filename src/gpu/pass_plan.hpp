@@ -29,6 +29,8 @@ public:
     BufferStore& operator=(const BufferStore&) = delete;
     virtual ~BufferStore() = default;
 
+    /// Frees what was retired in frames that have finished by the time this one is planned.
+    virtual void begin_frame(std::uint64_t frame) noexcept = 0;
     virtual BufferId create(std::uint64_t bytes, Memory memory) = 0;
     virtual std::byte* mapped(BufferId buffer) = 0;
     /// Frees it once the frame that is being planned has finished.

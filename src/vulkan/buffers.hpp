@@ -11,9 +11,7 @@ class Buffers final : public gpu::BufferStore {
 public:
     explicit Buffers(const Device& device) : device_(device) {}
 
-    /// Frees what was retired in frames that have finished.
-    void begin_frame(std::uint64_t frame) noexcept;
-
+    void begin_frame(std::uint64_t frame) noexcept override;
     gpu::BufferId create(std::uint64_t bytes, gpu::Memory memory) override;
     std::byte* mapped(gpu::BufferId buffer) override;
     void retire(gpu::BufferId buffer) noexcept override;

@@ -113,7 +113,6 @@ Result<void> VulkanCuller::record_early(VkCommandBuffer commands, std::span<cons
         Backend& backend = Backend::ready(backend_, commands);
         const BoundTransforms bound = bind(transforms, backend.device.properties.limits);
         const std::uint64_t frame = backend.planner.next_frame();
-        backend.buffers.begin_frame(frame);
         const gpu::PassPlan& plan = backend.planner.plan_early(views, bound.source);
         try {
             backend.runner.begin_frame(frame, plan.bindings, bound.range);
