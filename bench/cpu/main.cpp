@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <string_view>
 
@@ -17,7 +16,7 @@ constexpr bool has_peer = SIGHTLINE_HAS_PEER;
 
 constexpr const char* usage =
     "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_PATH_NAME [REPEATS]]\n"
-    "  TABLE is paths, fast, sideways, pausing, moving, threads, tiled or prepare\n";
+    "  TABLE is paths, fast, sideways, pausing, moving, multisampled, threads, tiled or prepare\n";
 
 struct Settings {
     std::filesystem::path folder;
@@ -76,6 +75,9 @@ Walk choose_walk(const Settings& settings, const PathEntry& path) {
     Walk walk = read_walk(settings.folder, path, settings.table == "fast" ? 5 : 1);
     walk.moves_instances = settings.table == "moving";
     if (walk.moves_instances) walk.truths.clear();
+    if (settings.table == "multisampled") {
+        for (View& view : walk.views) view.samples = 4;
+    }
     return walk;
 }
 
@@ -194,9 +196,8 @@ int run(std::span<char*> arguments) {
     }
 
     const std::string_view table = settings.table;
-    if (table == "paths" || table == "fast" || table == "sideways" || table == "pausing" ||
-        table == "moving") {
-        return compare(settings) ? 0 : 1;
+    for (const char* walk : {"paths", "fast", "sideways", "pausing", "moving", "multisampled"}) {
+        if (table == walk) return compare(settings) ? 0 : 1;
     }
     if (table == "threads") return scale_threads(settings) ? 0 : 1;
     if (table == "tiled") {

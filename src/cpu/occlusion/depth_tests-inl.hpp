@@ -13,7 +13,7 @@
 #include "cpu/occlusion/spans-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace sightline::HWY_NAMESPACE {
+namespace sightline::inline raster::HWY_NAMESPACE {
 
 /// `rect` is relative to the block.
 HWY_INLINE bool floors_hide(const Block& block, const PixelRect& rect, float nearest) {
@@ -198,7 +198,7 @@ HWY_NOINLINE bool hides_faces(const DepthBuffer& buffer, const PixelRect& rect, 
     return true;
 }
 
-}  // namespace sightline::HWY_NAMESPACE
+}  // namespace sightline::inline raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -12,7 +12,7 @@
 #include "cpu/occlusion/spans-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace sightline::HWY_NAMESPACE {
+namespace sightline::inline raster::HWY_NAMESPACE {
 
 /// Draws one polygon, a row of blocks at a time.
 class PolygonPainter {
@@ -298,7 +298,7 @@ HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolyg
     }
 }
 
-}  // namespace sightline::HWY_NAMESPACE
+}  // namespace sightline::inline raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

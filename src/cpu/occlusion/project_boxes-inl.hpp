@@ -11,11 +11,13 @@
 #include "cpu/occlusion/spans-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace sightline::HWY_NAMESPACE {
+namespace sightline::inline raster::HWY_NAMESPACE {
 
 /// One row of the projection, applied to boxes: its value at their centres, and its step along
 /// each of their half axes.
 struct ProjectedRow {
+    HWY_INLINE ProjectedRow() {}  // An implicit one would lack the SIMD target.
+
     FloatVec centre;
     FloatVec steps[3];
 
@@ -133,7 +135,7 @@ private:
     ProjectedRow x_, y_, n_, w_;
 };
 
-}  // namespace sightline::HWY_NAMESPACE
+}  // namespace sightline::inline raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

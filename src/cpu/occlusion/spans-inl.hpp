@@ -11,8 +11,9 @@
 #include "cpu/occlusion/depth_buffer.hpp"
 #include "cpu/occlusion/screen_shapes.hpp"
 
+// The namespace keeps these helpers apart from those of the frustum's kernels.
 HWY_BEFORE_NAMESPACE();
-namespace sightline::HWY_NAMESPACE {
+namespace sightline::inline raster::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -188,7 +189,7 @@ HWY_INLINE hn::Mask<Floats> is_zero(WordVec bits) {
     return hn::RebindMask(Floats(), hn::Eq(bits, hn::Zero(Words())));
 }
 
-}  // namespace sightline::HWY_NAMESPACE
+}  // namespace sightline::inline raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif
