@@ -1,5 +1,7 @@
 #include "cpu/occlusion/depth_buffer.hpp"
 
+#include "support/prefetch.hpp"
+
 namespace sightline {
 
 void DepthBuffer::clear(std::uint32_t new_width, std::uint32_t new_height) {
@@ -16,6 +18,13 @@ void DepthBuffer::clear(std::uint32_t new_width, std::uint32_t new_height) {
     if (blocks.size() < count) blocks.resize(count);
     states.assign(count, BlockState::empty);
     block_floors.assign(count + max_lanes, 0.0F);
+}
+
+void DepthBuffer::prefetch_floors() const noexcept {
+    for (std::size_t index = 0; index < states.size(); ++index) {
+        // Tests seldom look inside a block that no edge crosses.
+        if (states[index] == BlockState::floors_and_layers) prefetch(blocks[index].floor);
+    }
 }
 
 }  // namespace sightline

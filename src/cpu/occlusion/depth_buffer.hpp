@@ -60,6 +60,10 @@ struct DepthBuffer {
 
     void clear(std::uint32_t new_width, std::uint32_t new_height);
 
+    /// Streams the floors into this core's cache. After other cores have drawn, that is much faster
+    /// than missing them one at a time.
+    void prefetch_floors() const noexcept;
+
     [[nodiscard]] float nearness(int x, int y) const noexcept {
         const int index = y / block_side * stride + x / block_side;
         if (states[index] == BlockState::empty) return 0;

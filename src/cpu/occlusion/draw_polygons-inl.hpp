@@ -282,19 +282,22 @@ private:
     Spans spans_;
 };
 
-HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons,
+HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const QueuedPolygon> polygons,
                                 Band band, float least_gain, std::uint8_t* improved) {
-    for (const ScreenPolygon* polygon : polygons) {
-        int row = polygon->rect.top / block_side;
-        if (band.step > 1) row += (band.first + band.step - row % band.step) % band.step;
-        const int last_row = polygon->rect.bottom / block_side;
-        *improved = 0;
-        if (row <= last_row) {
-            PolygonPainter painter(buffer, *polygon, least_gain);
-            for (; row <= last_row; row += band.step) painter.draw_row(row);
-            *improved = painter.improved() ? 1 : 0;
-        }
-        ++improved;
+    const auto in_band = [&](std::size_t index) {
+        return index < polygons.size() && !polygons[index].rows.within(band).empty();
+    };
+    for (std::size_t index = 0; index < polygons.size(); ++index) {
+        // Another core has just written them.
+        if (in_band(index + 8)) prefetch(*polygons[index + 8].polygon);
+        if (in_band(index + 4)) prefetch_outline(*polygons[index + 4].polygon);
+        improved[index] = 0;
+        if (!in_band(index)) continue;
+
+        const Band rows = polygons[index].rows.within(band);
+        PolygonPainter painter(buffer, *polygons[index].polygon, least_gain);
+        for (int row = rows.first; row < rows.end; ++row) painter.draw_row(row);
+        improved[index] = painter.improved() ? 1 : 0;
     }
 }
 

@@ -16,7 +16,7 @@ HWY_EXPORT(hides_rect);
 HWY_EXPORT(hides_faces);
 HWY_EXPORT(cull_rects);
 
-void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons, Band band,
+void draw_polygons(DepthBuffer& buffer, std::span<const QueuedPolygon> polygons, Band band,
                    float least_gain, std::uint8_t* improved) noexcept {
     HWY_DYNAMIC_DISPATCH(draw_polygons)(buffer, polygons, band, least_gain, improved);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -11,15 +12,25 @@
 /// with an addition or approximates a division.
 namespace sightline {
 
-/// The rows of blocks `first`, `first + step` and so on. Threads may draw different bands at once.
+/// Rows of blocks, from `first` up to `end`. Threads may draw different bands at once.
 struct Band {
-    int first = 0;
-    int step = 1;
+    int first, end;
+
+    [[nodiscard]] Band within(Band other) const noexcept {
+        return {std::max(first, other.first), std::min(end, other.end)};
+    }
+    [[nodiscard]] bool empty() const noexcept { return first >= end; }
+};
+
+/// With its rows at hand, so that a thread need not load the polygons of other bands.
+struct QueuedPolygon {
+    const ScreenPolygon* polygon;
+    Band rows;
 };
 
 /// Draws the polygons in order, best the nearest first. Sets each one's entry of `improved` to
 /// whether it multiplied the nearness of some pixel of the band by more than `least_gain`.
-void draw_polygons(DepthBuffer& buffer, std::span<const ScreenPolygon* const> polygons, Band band,
+void draw_polygons(DepthBuffer& buffer, std::span<const QueuedPolygon> polygons, Band band,
                    float least_gain, std::uint8_t* improved) noexcept;
 
 /// Whether all tiles that the rectangle touches are nearer than `nearest`.

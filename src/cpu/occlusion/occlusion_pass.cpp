@@ -42,7 +42,8 @@ constexpr std::size_t first_round_polygons = 128;
 /// So many newcomers for each instance that stays in view mean that the camera has cut.
 constexpr std::size_t cut_ratio = 32;
 
-constexpr std::size_t leaves_in_job = 4;
+constexpr std::size_t least_leaves_in_job = 12;
+constexpr std::size_t leaves_in_turn = 4;
 
 class OcclusionPass {
 public:
@@ -170,13 +171,24 @@ private:
     }
 
     /// Calls `test(visit, index)`, which returns how many boxes it tested, on all threads.
+    /// `reads_much` says that the tests will look at most of the buffer.
     template <typename Test>
-    void test_visits(Test test) {
+    void test_visits(bool reads_much, Test test) {
+        const auto jobs = static_cast<std::uint32_t>(std::min<std::size_t>(
+            frame_.workers.threads(), 1 + visits_.size() / least_leaves_in_job));
+        std::atomic<std::size_t> next = 0;
         std::atomic<std::uint32_t> tested = 0;
-        frame_.workers.for_each_run(visits_.size(), leaves_in_job, [&](auto index, auto end) {
+        frame_.workers.for_each(jobs, [&](std::uint32_t /*job*/) {
+            if (jobs > 1 && reads_much && next < visits_.size()) buffer_.prefetch_floors();
             std::uint32_t count = 0;
-            for (; index < end; ++index) count += test(visits_[index], index);
-            tested.fetch_add(count, std::memory_order_relaxed);
+            for (std::size_t first = 0;
+                 (first = next.fetch_add(leaves_in_turn)) < visits_.size();) {
+                const std::size_t end = std::min(first + leaves_in_turn, visits_.size());
+                for (std::size_t index = first; index < end; ++index) {
+                    count += test(visits_[index], index);
+                }
+            }
+            tested += count;
         });
         counters_.boxes_tested += tested;
     }
@@ -192,7 +204,7 @@ private:
         });
 
         scratch_.notes.resize(visits_.size());
-        test_visits([&](LeafVisit& visit, std::size_t index) {
+        test_visits(true, [&](LeafVisit& visit, std::size_t index) {
             const LaneMask in_view = test_leaf(scene_, frame_.frustum, visit.leaf, visit.crossed);
             ScreenBoxes boxes;
             visit.lanes = test_instances(visit, in_view, boxes);
@@ -289,7 +301,7 @@ private:
         }
         if (!draw_trials(false) && !improved) return;
 
-        test_visits([&](LeafVisit& visit, std::size_t index) {
+        test_visits(false, [&](LeafVisit& visit, std::size_t index) {
             const LaneMask lanes = visit.lanes & scratch_.notes[index].is_new;
             visit.lanes ^= lanes ^ test_again(visit, lanes);
             return std::popcount(lanes);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "cpu/occlusion/kernels.hpp"
-
 namespace sightline {
 namespace {
 
@@ -31,8 +29,8 @@ void sort_by_byte(std::span<const std::uint16_t> from, const std::uint16_t* keys
 
 PolygonBatch::PolygonBatch(std::uint32_t threads)
     : storage_(new Storage),
-      max_bands_(std::min(threads, 32U)),
-      improved_(max_bands_ * part_size),
+      bands_(std::min(threads, 32U)),
+      improved_(bands_.size() * part_size),
       seams_(capacity) {}
 
 void PolygonBatch::restart() noexcept {
@@ -91,24 +89,61 @@ std::size_t PolygonBatch::sort(std::size_t name_count) noexcept {
     const std::uint16_t* keys = storage.depth_keys.data();
     sort_by_byte({storage.order.data(), count}, keys, 0, storage.unsorted.data());
     sort_by_byte({storage.unsorted.data(), count}, keys, 8, storage.order.data());
+    const auto ranked = [&](std::size_t rank) -> ScreenPolygon& {
+        return storage.polygons[storage.places[storage.order[std::min(rank, count - 1)]]];
+    };
     for (std::size_t rank = 0; rank < count; ++rank) {
-        ScreenPolygon& polygon = storage.polygons[storage.places[storage.order[rank]]];
+        prefetch(ranked(rank + 16));
+        prefetch_outline(ranked(rank + 8));
+        ScreenPolygon& polygon = ranked(rank);
         seams_.add(polygon);
-        storage.sorted[rank] = &polygon;
+        storage.sorted[rank] = {
+            &polygon, {polygon.rect.top / block_side, polygon.rect.bottom / block_side + 1}};
     }
     return count;
+}
+
+/// Into bands of about equal work. Whole runs of rows keep most polygons to one thread.
+std::span<const Band> PolygonBatch::split_rows(std::size_t count, int block_rows) noexcept {
+    bands_[0] = {0, block_rows};
+    if (bands_.size() == 1) return bands_;
+
+    // Work is counted in blocks of a polygon's rectangle.
+    constexpr std::int64_t row_work = 12;
+    constexpr std::int64_t least_band_work = 2048;
+    std::array<std::int64_t, limits::pixels / block_side + 1> changes{};
+    std::int64_t total = 0;
+    for (const auto& [polygon, rows] : std::span(storage_->sorted).first(count)) {
+        const std::int64_t work =
+            row_work + (polygon->rect.right - polygon->rect.left) / block_side;
+        changes[rows.first] += work;
+        changes[rows.end] -= work;
+        total += work * (rows.end - rows.first);
+    }
+    const auto wanted = std::clamp<std::int64_t>(total / least_band_work, 1, std::ssize(bands_));
+    std::int64_t last = 0;
+    std::int64_t in_row = 0;
+    std::int64_t above = 0;
+    for (int row = 0; row < block_rows; ++row) {
+        in_row += changes[row];
+        if (last + 1 < wanted && (above + in_row / 2) * wanted > total * (last + 1)) {
+            bands_[last].end = row;
+            bands_[++last] = {row, block_rows};
+        }
+        above += in_row;
+    }
+    return std::span(bands_).first(static_cast<std::size_t>(last + 1));
 }
 
 void PolygonBatch::rasterise(const Workers& workers, const PolygonFilter& filter, std::size_t count,
                              DepthBuffer& buffer, std::span<std::uint8_t> useful) noexcept {
     if (count == 0) return;
-    const std::uint32_t bands = std::min(max_bands_, static_cast<std::uint32_t>(buffer.block_rows));
-    workers.for_each(bands, [&](std::uint32_t band) {
-        draw_polygons(buffer, {storage_->sorted.data(), count},
-                      {static_cast<int>(band), static_cast<int>(bands)}, filter.least_gain,
+    const std::span<const Band> bands = split_rows(count, buffer.block_rows);
+    workers.for_each(static_cast<std::uint32_t>(bands.size()), [&](std::uint32_t band) {
+        draw_polygons(buffer, {storage_->sorted.data(), count}, bands[band], filter.least_gain,
                       &improved_[band * part_size]);
     });
-    for (std::uint32_t band = 0; band < bands; ++band) {
+    for (std::size_t band = 0; band < bands.size(); ++band) {
         for (std::size_t rank = 0; rank < count; ++rank) {
             useful[storage_->order[rank]] |= improved_[band * part_size + rank];
         }

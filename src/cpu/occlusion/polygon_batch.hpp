@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "cpu/occlusion/kernels.hpp"
 #include "cpu/occlusion/polygon_setup.hpp"
 #include "cpu/occlusion/seam_finder.hpp"
 
@@ -47,18 +48,19 @@ private:
         std::array<std::uint16_t, part_size> depth_keys;
         std::array<std::uint16_t, part_size> unsorted;
         std::array<std::uint16_t, part_size> order;  ///< Of names, nearest first.
-        std::array<const ScreenPolygon*, part_size> sorted;
+        std::array<QueuedPolygon, part_size> sorted;
     };
 
     void set_up(const FrameView& frame, std::span<const PolygonName> names,
                 const PolygonFilter& filter) noexcept;
     std::size_t sort(std::size_t name_count) noexcept;
+    std::span<const Band> split_rows(std::size_t count, int block_rows) noexcept;
     void rasterise(const Workers& workers, const PolygonFilter& filter, std::size_t count,
                    DepthBuffer& buffer, std::span<std::uint8_t> useful) noexcept;
 
     std::unique_ptr<Storage> storage_;
     std::size_t used_ = 0;
-    std::uint32_t max_bands_;
+    std::vector<Band> bands_;             ///< One for each thread, at most.
     std::vector<std::uint8_t> improved_;  ///< `part_size` for each band.
     SeamFinder seams_;
 };

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "support/prefetch.hpp"
+
 /// What the kernels draw and test. Pixel centres lie at whole coordinates.
 namespace sightline {
 
@@ -99,6 +101,12 @@ struct ScreenPolygon {
     const PolygonEdge* edges;
     const Seam* seams;
 };
+
+/// Starts loading its first edges and seams, which is all of them for most.
+inline void prefetch_outline(const ScreenPolygon& polygon) noexcept {
+    for (const int edge : {0, 2, polygon.edge_count - 1}) prefetch(polygon.edges[edge]);
+    if (polygon.seam_count != 0) prefetch(*polygon.seams);
+}
 
 /// An occludee's outline and the faces that look at the eye. Nothing of it is outside one of the
 /// edges, or nearer than one of the planes.

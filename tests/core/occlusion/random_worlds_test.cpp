@@ -122,7 +122,7 @@ std::pair<Ids, std::vector<float>> record(const CpuOptions& options) {
         CpuCuller culler = flight.world.culler(options);
         for (int frame = 0; frame < 5; ++frame) {
             View view = flight.next_view();
-            view.viewport = {0, 0, 333, 201};
+            view.viewport = {0, 0, 333, 601};
             flight.world.drawn(culler, view);
             all.first.insert(all.first.end(), culler.visible().begin(), culler.visible().end());
             const std::vector<float> depths = depths_of(culler, view);
