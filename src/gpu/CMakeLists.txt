@@ -13,3 +13,6 @@ foreach(shader build_pyramid test_faces)
     sightline_add_shader(sightline_gpu ${shader}_multisampled shaders/${shader}.comp
                          DEFINES MULTISAMPLED)
 endforeach()
+
+# As for the core: the loops that pack rows run over x, y and z.
+target_compile_options(sightline_gpu PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)

@@ -56,7 +56,9 @@ SplitPoint split(const DVec3& point) {
 
 bool is_testable(const WorldBox& box) {
     float size = box.slack;
-    for (const Vec3& axis : box.half_axes) size += largest_component(to_vec3(axis));
+    for (const Vec3& axis : box.half_axes) {
+        size += std::abs(axis[0]) + std::abs(axis[1]) + std::abs(axis[2]);
+    }
     return box.trusted && is_in_range(box.centre) && size < largest_coordinate;
 }
 

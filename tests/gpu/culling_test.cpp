@@ -82,7 +82,7 @@ TEST_F(TightTest, APipeBehindAWideDiagonalBeamIsCulled) {
 }
 
 // The beam fills no coarse cell, so the rectangle's test guesses that the pipe shows.
-TEST_F(TightTest, DISABLED_APipeBehindANarrowDiagonalBeamIsCulled) {
+TEST_F(TightTest, APipeBehindANarrowDiagonalBeamIsCulled) {
     expect_beam_to_hide_pipe(8);
 }
 

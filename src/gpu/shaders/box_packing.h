@@ -6,7 +6,7 @@
 
 #ifdef __cplusplus
 namespace sightline::gpu {
-using glm::abs, glm::clamp, glm::max;
+using glm::max, glm::min, std::abs;
 #endif
 
 // A box with a coordinate past this could overflow in a shader, so it is always drawn.
@@ -22,13 +22,17 @@ SHARED_FUNCTION float largest_component(vec3 v) {
     return max(abs(v.x), max(abs(v.y), abs(v.z)));
 }
 
-// -1..1 in 16 bits.
+// -1..1, give or take a rounding, in 16 bits.
 SHARED_FUNCTION uint pack_unit(float value) {
-    return uint(clamp(value * 32767.0f + 32768.5f, 1.0f, 65535.0f));
+    return uint(min(max(int(value * 32767.0f + 32768.5f), 1), 65535));
 }
 
 SHARED_FUNCTION uint pack_units(float low, float high) {
     return pack_unit(low) | (pack_unit(high) << 16u);
+}
+
+SHARED_FUNCTION uint pack_residue(float value, float residue) {
+    return pack_unit(residue / max(abs(value) * float_rounding, 1e-30f));
 }
 
 // The upper half of a float, rounded up.
@@ -48,15 +52,14 @@ SHARED_FUNCTION PackedBox pack_box(PackedBox box, vec3 centre, vec3 residue, vec
     x *= inverse_scale;
     y *= inverse_scale;
     z *= inverse_scale;
-    residue /= max(abs(centre) * float_rounding, vec3(1e-30f));
 
     box.centre = centre;
     box.slot_exponent = (box.slot_exponent & 0xFFFFFFu) | (exponent << 24u);
     box.axes = uvec4(pack_units(x.x, x.y), pack_units(x.z, y.x), pack_units(y.y, y.z),
                      pack_units(z.x, z.y));
     box.axis_margin = (box.axis_margin & 0xFFFF0000u) | pack_unit(z.z);
-    box.residue_xy = pack_units(residue.x, residue.y);
-    box.residue_z_flags = (box.residue_z_flags & 0xFFFF0000u) | pack_unit(residue.z);
+    box.residue_xy = pack_residue(centre.x, residue.x) | (pack_residue(centre.y, residue.y) << 16u);
+    box.residue_z_flags = (box.residue_z_flags & 0xFFFF0000u) | pack_residue(centre.z, residue.z);
     return box;
 }
 

@@ -3,10 +3,11 @@
 #define SIGHTLINE_GPU_LAYOUT_H
 
 #ifdef __cplusplus
+#include <hwy/base.h>
 #include <glm/common.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
-#define SHARED_FUNCTION inline
+#define SHARED_FUNCTION HWY_INLINE
 namespace sightline::gpu {
 using glm::floatBitsToUint, glm::uintBitsToFloat;
 using glm::mat4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;

@@ -33,8 +33,9 @@ uint test_rectangle(Footprint footprint, float reach, int max_windows) {
     }
     if (footprint.nearest < least) return hidden;
 
-    // It very likely shows if its centre is before every cell, or before the cell that it is in.
-    float farthest = is_within_view(footprint) && min(span.x, span.y) >= 8 ? min(most, at_centre) : most;
+    // It very likely shows if its centre is before the finest cell that it is in. A thin or clipped
+    // box may miss that cell's farthest pixel, so it must be before all the others too.
+    float farthest = is_within_view(footprint) && min(span.x, span.y) >= 8 ? at_centre : max(most, at_centre);
     return windows == ivec2(1) && footprint.centre_nearness > farthest ? shown : unsure;
 }
 
