@@ -15,3 +15,5 @@ if(NOT MSVC)
     # It holds no assertions, and runs for every box at every pixel.
     set_source_files_properties(box_oracle.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
+set_tests_properties(gpu_tests PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)

@@ -26,10 +26,18 @@ std::optional<ErrorCode> failure_of(const Result<Value>& result) {
     return result ? std::nullopt : std::optional(result.error().code());
 }
 
+/// Without the layers. It is never destroyed: that keeps the driver loaded, whose globals the leak
+/// checker would otherwise report.
+inline const tools::VulkanDevice& plain_device() {
+    static const auto* const device = new tools::VulkanDevice;
+    return *device;
+}
+
 /// A scene with a cube's mesh, a camera, and a device whose validation layers must stay silent.
 class GpuTest : public testing::Test {
 protected:
     static void SetUpTestSuite() {
+        plain_device();
         device = std::make_unique<tools::VulkanDevice>(tools::DeviceOptions{.validate = true});
     }
     static void TearDownTestSuite() { device.reset(); }

@@ -125,11 +125,10 @@ TEST_F(Guest, DeviceAllocationsCanFailInTurnAsTheSceneGrows) {
 }
 
 TEST_F(Guest, ASteadyFrameAllocatesNothingEvenAsInstancesMove) {
-    // The validation layers allocate in every call.
-    const tools::VulkanDevice plain_device;
     const std::vector<InstanceHandle> cubes = add_cubes(5000, 40);
     commit();
-    Host host(plain_device, scene, {.frames_in_flight = 2, .loader = spy_loader});
+    // The validation layers allocate in every call.
+    Host host(plain_device(), scene, {.frames_in_flight = 2, .loader = spy_loader});
     for (int frame = 0; frame < 24; ++frame) {
         if (frame % 6 < 4) nudge(std::span(cubes).first(50), frame % 2 == 0 ? 0.01 : -0.01);
         VkCommandBuffer commands = host.begin();
