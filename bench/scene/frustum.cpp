@@ -74,7 +74,8 @@ void measure_several_views() {
             cull(scene, view, ids[index]);
         }
         const auto emptied = [&]() -> std::span<IdList> {
-            for (int index = 0; index < count; ++index) lists[index] = {ids[index].data()};
+            for (std::size_t index = 0; index < ids.size(); ++index)
+                lists[index] = {ids[index].data()};
             return lists;
         };
         const auto one_by_one = [&] {
