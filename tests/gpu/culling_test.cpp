@@ -81,7 +81,7 @@ TEST_F(TightTest, APipeBehindAWideDiagonalBeamIsCulled) {
     expect_beam_to_hide_pipe(50);
 }
 
-// The beam fills no coarse cell, so the rectangle's test guesses that the pipe shows.
+// The beam fills no coarse cell, so only the finest level says that the pipe may be hidden.
 TEST_F(TightTest, APipeBehindANarrowDiagonalBeamIsCulled) {
     expect_beam_to_hide_pipe(8);
 }
