@@ -5,18 +5,17 @@
 
 namespace sightline::vulkan {
 
-#define SIGHTLINE_DEVICE_FUNCTIONS(X)                                                             \
-    X(AllocateDescriptorSets)                                                                     \
-    X(AllocateMemory) X(BindBufferMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline)             \
-        X(CmdBindVertexBuffers) X(CmdCopyBuffer) X(CmdDispatch) X(CmdDrawIndexedIndirect)         \
-            X(CmdDrawIndirect) X(CmdFillBuffer) X(CmdPipelineBarrier) X(CmdPushConstants)         \
-                X(CreateBuffer) X(CreateComputePipelines) X(CreateDescriptorPool)                 \
-                    X(CreateDescriptorSetLayout) X(CreatePipelineLayout) X(CreateSampler)         \
-                        X(CreateShaderModule) X(DestroyBuffer) X(DestroyDescriptorPool)           \
-                            X(DestroyDescriptorSetLayout) X(DestroyPipeline)                      \
-                                X(DestroyPipelineLayout) X(DestroySampler) X(DestroyShaderModule) \
-                                    X(FreeMemory) X(GetBufferMemoryRequirements) X(MapMemory)     \
-                                        X(UpdateDescriptorSets)
+// clang-format off
+#define SIGHTLINE_DEVICE_FUNCTIONS(X) \
+    X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(CmdBindDescriptorSets) \
+    X(CmdBindPipeline) X(CmdBindVertexBuffers) X(CmdCopyBuffer) X(CmdDispatch) \
+    X(CmdDrawIndexedIndirect) X(CmdDrawIndirect) X(CmdFillBuffer) X(CmdPipelineBarrier) \
+    X(CmdPushConstants) X(CreateBuffer) X(CreateComputePipelines) X(CreateDescriptorPool) \
+    X(CreateDescriptorSetLayout) X(CreatePipelineLayout) X(CreateSampler) X(CreateShaderModule) \
+    X(DestroyBuffer) X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyPipeline) \
+    X(DestroyPipelineLayout) X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) \
+    X(GetBufferMemoryRequirements) X(MapMemory) X(UpdateDescriptorSets)
+// clang-format on
 
 /// The host's device: its functions, and what it can do.
 struct Device {
