@@ -113,7 +113,7 @@ TEST_F(SampleScene, FiveThousandKilometresOutLosesNothing) {
 // On lavapipe these frames have a hidden triangle with no area, and one that is seen edge-on,
 // whose depths would poke through a wall.
 TEST_F(SampleScene, SliversStayBehindWalls) {
-    expect_nothing_lost(SamplePath("schependomlaan_orbit"), {3});
+    expect_nothing_lost(SamplePath("schependomlaan_orbit"), {3, 126, 176});
     expect_nothing_lost(SamplePath("clinic_orbit"), {103});
 }
 

@@ -11,6 +11,7 @@ add_library(sightline_renderer STATIC
     shader_inputs.cpp
     stage.cpp
     # For Vulkan.
+    needles.cpp
     renderer.cpp
     vulkan_bindings.cpp
     vulkan_commands.cpp

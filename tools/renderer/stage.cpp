@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "renderer/errors.hpp"
+#include "renderer/needles.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -70,7 +71,8 @@ DrawRange Stage::pack(const Geometry& geometry) {
 }
 
 void Stage::set_up_mesh(std::uint32_t index, std::span<const CoarserLevel> coarser_levels) {
-    const Geometry& geometry = model_.geometries[index];
+    Geometry& geometry = model_.geometries[index];
+    collapse_needles(geometry);
     Mesh& mesh = meshes_[index];
     mesh.levels = {pack(geometry)};
     Box bounds = geometry.bounds;
