@@ -7,4 +7,5 @@ cd "$root"
 install_packages "${lint_packages[@]}"
 git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$jobs" \
-    clang-tidy -p build/release --quiet --extra-arg=-fno-caret-diagnostics
+    clang-tidy -p build/release --quiet --extra-arg=-fno-caret-diagnostics \
+    --extra-arg=-Wno-ignored-optimization-argument

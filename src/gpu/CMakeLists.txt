@@ -1,7 +1,8 @@
 # What to run on any GPU. It knows no graphics API.
 add_library(sightline_gpu OBJECT
-    back_off.cpp buffer_set.cpp draw_order.cpp frame_report.cpp jump_detector.cpp planner.cpp
-    scene_rows.cpp scene_tables.cpp shader_code.cpp view_constants.cpp work_shapes.cpp)
+    back_off.cpp buffer_set.cpp draw_order.cpp frame_report.cpp jump_detector.cpp list_layout.cpp
+    planner.cpp scene_rows.cpp scene_tables.cpp shader_code.cpp view_constants.cpp view_state.cpp
+    work_shapes.cpp)
 sightline_configure(sightline_gpu)
 target_include_directories(sightline_gpu PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sightline_gpu PRIVATE sightline_core glm::glm hwy::hwy)

@@ -10,7 +10,7 @@ void FrameReport::read(const PendingReport& pending, const std::byte* buffer, bo
     counters_.clear();
     savings_.clear();
     std::array<std::uint32_t, tally_count> tallies{};
-    for (std::size_t view = 0; counted && view < pending.backed_off.size(); ++view) {
+    for (std::size_t view = 0; counted && view < pending.work.size(); ++view) {
         std::memcpy(tallies.data(), buffer + view * sizeof(tallies), sizeof(tallies));
         const std::uint32_t in_frustum = tallies[tally_in_frustum] + tallies[tally_with_group];
         counters_.push_back({.groups_tested = pending.groups,
@@ -23,7 +23,7 @@ void FrameReport::read(const PendingReport& pending, const std::byte* buffer, bo
                              .culled_by_faces = tallies[tally_by_faces],
                              .drawn_early = tallies[tally_early],
                              .drawn_late = tallies[tally_late],
-                             .backed_off = pending.backed_off[view]});
+                             .backed_off = pending.work[view] == ViewWork::backed_off});
         const double weight =
             tallies[tally_weight_hidden] + tallies[tally_with_group] * pending.mean_weight;
         constexpr double unit = 1U << weight_shift;

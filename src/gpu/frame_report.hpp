@@ -5,6 +5,9 @@
 
 namespace sightline::gpu {
 
+/// The last test that a view runs in a frame.
+enum class ViewWork : std::uint8_t { frustum, backed_off, rectangles, faces };
+
 /// What the host must remember of a frame to read its report later.
 struct PendingReport {
     std::uint64_t frame = 0;  ///< 0 for none.
@@ -13,8 +16,7 @@ struct PendingReport {
     std::uint32_t groups = 0;
     std::uint32_t members = 0;
     double mean_weight = 0;
-    std::vector<bool> backed_off;  ///< For each view.
-    std::vector<bool> tested_faces;
+    std::vector<ViewWork> work;  ///< For each view.
 };
 
 /// The last report that came back.

@@ -1,21 +1,12 @@
 #include "gpu/planner.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <glm/gtc/type_ptr.hpp>
 
 #include "gpu/scene_rows.hpp"
 #include "support/errors.hpp"
 
 namespace sightline::gpu {
 namespace {
-
-using Contents = BufferSet::Contents;
-
-// What culling costs, in triangles that could be drawn in the same time.
-constexpr double pass_cost = 10000;
-constexpr double pixel_cost = 0.01;
-constexpr double face_test_cost = 6;
 
 std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features) {
     if (options.layout == DrawLayout::unordered && options.combined_list) {
@@ -33,14 +24,6 @@ std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features)
            (options.reprojection ? with_reprojection : 0);
 }
 
-bool asks_for_occlusion(const View& view) {
-    return view.occlusion && view.viewport.width != 0 && view.viewport.height != 0;
-}
-
-std::uint32_t tiles_of(const Viewport& viewport) {
-    return divide_up(viewport.width, tile_pixels) * divide_up(viewport.height, tile_pixels);
-}
-
 }  // namespace
 
 Planner::Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& options,
@@ -52,6 +35,7 @@ Planner::Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& optio
       limits_(limits),
       buffers_(store, limits, frames_in_flight),
       tables_(variant_, limits),
+      layout_(variant_),
       pending_(frames_in_flight) {
     if (!scene_) throw Error(ErrorCode::invalid_argument, "the scene was moved from");
 }
@@ -76,7 +60,7 @@ WorkShapes Planner::shapes_for(std::uint32_t phase) const {
 }
 
 CullConstants Planner::constants_for(std::uint32_t phase) const {
-    CullConstants constants = layout_;
+    CullConstants constants = layout_.constants();
     constants.leaf_count = tables_.leaf_count();
     constants.patch_count = tables_.patch_count();
     constants.phase_options = phase | (is_odd_frame() ? with_odd_frame : 0);
@@ -126,18 +110,16 @@ const PassPlan& Planner::plan_early(std::span<const View> views,
             throw Error(ErrorCode::invalid_argument,
                         "an instance is flagged transform_on_gpu, but no transforms were given");
         }
-        lay_out_buffers(static_cast<std::uint32_t>(views.size()));
+        layout_.update(tables_, scene_->instances.size(), static_cast<std::uint32_t>(views.size()),
+                       is_odd_frame(), buffers_);
         start_views(views);
-        list_ranges();
 
         plan_.steps.assign(1, Barrier::begin_frame);
         const EditConstants edits{buffers_.plan_uploads(plan_)};
         dispatch({Shader::apply_edits}, divide_up(edits.count, wide_workgroup), 1, edits);
         if (tables_.reads_transforms() && transforms) plan_placing(*transforms);
         plan_cull(0);
-        plan_lists(0, std::ranges::none_of(this->views(), [&](const ViewState& state) {
-                       return has_two_phases(state);
-                   }));
+        plan_lists(0, std::ranges::none_of(this->views(), &ViewState::has_two_phases));
     } catch (...) {
         discard_frame();
         throw;
@@ -154,7 +136,7 @@ void Planner::discard_frame() noexcept {
     --frame_;
     phase_ = Phase::between_frames;
     view_count_ = 0;
-    layout_ = {};
+    layout_.forget();
     tables_.forget_uploads();
 }
 
@@ -163,87 +145,24 @@ void Planner::read_report() {
     if (pending.frame == 0 || !has(with_counters | with_visible_bits)) return;
     report_.read(pending, buffers_.mapped(bind_report), has(with_counters));
     for (std::size_t i = 0; i < report_.savings().size(); ++i) {
-        const FrameReport::Saving& saving = report_.savings()[i];
-        ViewState& state = views_[i];
-        if (pending.backed_off[i]) {
-            state.back_off.observe_rest(saving.in_frustum);
-        } else if (asks_for_occlusion(state.view)) {
-            const double pixels = 1.0 * state.view.viewport.width * state.view.viewport.height;
-            state.back_off.observe_test(saving.triangles >= pass_cost + pixel_cost * pixels,
-                                        saving.in_frustum);
-            if (pending.tested_faces[i]) {
-                state.faces_back_off.observe_test(
-                    saving.by_faces >= pass_cost + face_test_cost * saving.face_tests,
-                    saving.in_frustum);
-            } else {
-                state.faces_back_off.observe_rest(saving.in_frustum);
-            }
-        }
+        views_[i].observe(pending.work[i], report_.savings()[i]);
     }
-}
-
-void Planner::lay_out_buffers(std::uint32_t view_count) {
-    const ListSizes& sizes = tables_.order().sizes();
-    const bool ordered = !has(with_unordered_draws);
-    CullConstants layout{
-        .view_capacity = std::max(layout_.view_capacity, view_count),
-        .block_count = sizes.blocks,
-        .block_shift = sizes.block_shift,
-        .range_count = static_cast<uint>(tables_.order().ranges().size()),
-        .commands_per_list = sizes.commands,
-        .ids_per_list = sizes.ids,
-        .lists_per_view = has(with_combined_list) ? 3U : 2U,
-        .visible_bits = ordered ? sizes.members : 0,
-        .visible_words = has(with_visible_bits) ? divide_up(scene_->instances.size(), 32) : 0,
-        .queue = scratch_block_counts + count_sets * sizes.blocks * 2,
-        .key_words = sizes.blocks << (sizes.block_shift - 5)};
-    layout.first_view_scratch = layout.visible_bits + layout.visible_words;
-    layout.key_bits = layout.queue + (has(with_tight_tests) ? queue_capacity : 0) +
-                      std::bit_ceil(tables_.leaf_count() + tables_.patch_count());
-    layout.marks_size = ordered ? layout.key_words + sizes.draws : 0;
-    layout.view_scratch_size = layout.key_bits + layout.marks_size * (layout.lists_per_view - 1);
-
-    const std::uint64_t views = layout.view_capacity;
-    const std::uint64_t lists = views * layout.lists_per_view;
-    const auto reserve_words = [&](uint binding, std::uint64_t words) {
-        buffers_.reserve(binding, words * sizeof(uint), Contents::dropped);
-    };
-    buffers_.reserve(bind_commands, lists * sizes.commands * sizeof(Command), Contents::dropped);
-    buffers_.reserve(bind_views, views * sizeof(ViewConstants), Contents::dropped);
-    reserve_words(bind_ids, lists * sizes.ids);
-    reserve_words(bind_counts, views * count_sets * layout.range_count);
-    reserve_words(bind_scratch, layout.first_view_scratch + views * layout.view_scratch_size);
-    reserve_words(bind_report, views * tally_count + layout.visible_words);
-    const std::uint64_t history_rows = std::max(tables_.leaf_count(), tables_.patch_count());
-    buffers_.reserve(bind_history, history_rows * views * sizeof(uvec4), Contents::kept_then_zeros);
-
-    if (layout.view_capacity != layout_.view_capacity) buffers_.clear(bind_history);
-    using Words = std::array<uint, sizeof(CullConstants) / sizeof(uint)>;
-    // Also when a view returns, since the counts that it left may be of this frame's parity.
-    if (std::bit_cast<Words>(layout) != std::bit_cast<Words>(layout_) || view_count > view_count_) {
-        buffers_.clear(bind_scratch);
-        buffers_.clear(bind_counts);
-    }
-    layout_ = layout;
 }
 
 void Planner::start_views(std::span<const View> views) {
     std::uint64_t cells = 0;
-    for (const View& view : views) {
-        if (asks_for_occlusion(view)) cells += std::uint64_t{tiles_of(view.viewport)} * tile_cells;
-    }
+    for (const View& view : views) cells += std::uint64_t{tile_count(view)} * tile_cells;
     const bool pyramids_lost =
-        buffers_.reserve(bind_pyramid, cells * sizeof(float), Contents::dropped);
-    const std::uint32_t last_view_count = pyramids_lost ? 0 : view_count_;
+        buffers_.reserve(bind_pyramid, cells * sizeof(float), BufferSet::Contents::dropped);
+    const std::uint32_t continuing_views = pyramids_lost ? 0 : view_count_;
 
-    views_.resize(std::max(views_.size(), views.size()));
+    views_.resize(std::max(views_.size(), views.size()), ViewState(variant_, backs_off_));
     needs_depth_.resize(views.size());
     PendingReport& pending = pending_[frame_ % pending_.size()];
-    pending.backed_off.resize(views.size());
-    pending.tested_faces.resize(views.size());
+    pending.work.resize(views.size());
     pending.frame = frame_;
-    pending.view_capacity = layout_.view_capacity;
-    pending.visible_words = layout_.visible_words;
+    pending.view_capacity = layout_.constants().view_capacity;
+    pending.visible_words = layout_.constants().visible_words;
     pending.groups = tables_.leaf_count() + tables_.patch_count();
     pending.members = tables_.member_count();
     pending.mean_weight = tables_.order().mean_weight();
@@ -251,77 +170,19 @@ void Planner::start_views(std::span<const View> views) {
 
     std::uint32_t first_cell = 0;
     for (std::uint32_t i = 0; i < view_count_; ++i) {
-        const View& view = views[i];
-        ViewState& state = views_[i];
-        ViewConstants constants = view_constants(view, new_setups_[i]);
-        constants.first_cell = first_cell;
-        needs_depth_[i] = asks_for_occlusion(view);
-        const bool has_last_depth = i < last_view_count && state.occludes &&
-                                    state.first_cell == first_cell &&
-                                    state.view.viewport.width == view.viewport.width &&
-                                    state.view.viewport.height == view.viewport.height;
-        if (has(with_reprojection) && needs_depth_[i] && has_last_depth) {
-            constants.flags |= view_reprojects;
-            constants.last_lens =
-                lens_of(state.setup.to_screen, glm::make_vec3(view.origin.data()) -
-                                                   glm::make_vec3(state.view.origin.data()));
-        }
-
-        const bool jumped = state.jump_detector.has_jumped(view, new_setups_[i]);
-        if (jumped || i >= last_view_count) constants.flags |= view_has_jumped;
-
-        state.view = view;
-        state.view.clip_planes = {};
-        state.setup = new_setups_[i];
-        state.occludes = needs_depth_[i] && (!backs_off_ || state.back_off.should_test());
-        state.tests_faces = has(with_tight_tests) && state.occludes &&
-                            (!backs_off_ || state.faces_back_off.should_test());
-        pending.tested_faces[i] = state.tests_faces;
-        state.first_cell = first_cell;
-        pending.backed_off[i] = needs_depth_[i] && !state.occludes;
-        if (needs_depth_[i]) first_cell += tiles_of(view.viewport) * tile_cells;
-
-        if (has_two_phases(state)) constants.flags |= view_two_phases;
-        if (state.tests_faces) constants.flags |= view_tests_faces;
+        const ViewConstants constants =
+            views_[i].begin_frame(views[i], new_setups_[i], first_cell, i < continuing_views);
         std::memcpy(buffers_.mapped(bind_views) + i * sizeof(constants), &constants,
                     sizeof(constants));
-    }
-}
-
-bool Planner::has_two_phases(const ViewState& state) const {
-    return state.occludes && !has(with_reprojection);
-}
-
-void Planner::list_ranges() {
-    ranges_.clear();
-    for (std::uint32_t view = 0; view < view_count_; ++view) {
-        for (uint list = 0; list < layout_.lists_per_view; ++list) {
-            const uint index = view * layout_.lists_per_view + list;
-            const uint set = list == list_early && is_odd_frame() ? count_set_odd_early : list;
-            for (BucketRange range : tables_.order().ranges()) {
-                range.first_command += index * layout_.commands_per_list;
-                range.first_id += index * layout_.ids_per_list;
-                range.count_index += (view * count_sets + set) * layout_.range_count;
-                ranges_.push_back(range);
-            }
-        }
+        needs_depth_[i] = asks_for_occlusion(views[i]);
+        pending.work[i] = views_[i].work();
+        first_cell += tile_count(views[i]) * tile_cells;
     }
 }
 
 std::span<const BucketRange> Planner::ranges(DrawList list, std::uint32_t view) const noexcept {
     if (view >= view_count_) return {};
-    // With one phase, the early pass writes everything.
-    const bool two_phases = has_two_phases(views_[view]);
-    if (list == DrawList::late && !two_phases) return {};
-    if (list == DrawList::combined && !has(with_combined_list)) return {};
-    const uint source = list == DrawList::early || !two_phases ? list_early
-                        : list == DrawList::combined           ? list_combined
-                                                               : list_late;
-    const std::span<const BucketRange> all = std::span(ranges_).subspan(
-        (std::size_t{view} * layout_.lists_per_view + source) * layout_.range_count,
-        layout_.range_count);
-    const std::size_t opaque = tables_.order().opaque_range_count();
-    return list == DrawList::see_through ? all.subspan(opaque) : all.first(opaque);
+    return layout_.ranges(list, view, views_[view].has_two_phases());
 }
 
 void Planner::plan_placing(const TransformSource& transforms) {
@@ -349,11 +210,11 @@ void Planner::plan_cull(std::uint32_t phase) {
 
 void Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
     CullConstants constants = constants_for(phase);
-    constants.workgroups = layout_.block_count * (phase == 0 ? 1 : layout_.lists_per_view - 1);
+    constants.workgroups = constants.block_count * (phase == 0 ? 1 : constants.lists_per_view - 1);
     const bool reports = ends_frame && has(with_counters | with_visible_bits);
     if (reports) {
         constants.report_workgroups =
-            std::max(divide_up(layout_.visible_words, wide_workgroup), 1U);
+            std::max(divide_up(constants.visible_words, wide_workgroup), 1U);
     }
     dispatch(shapes_for(phase).write_lists(), constants.workgroups + constants.report_workgroups,
              view_count_, constants);
@@ -369,7 +230,7 @@ const std::vector<bool>& Planner::views_needing_depth() const {
 
 const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
     for (std::uint32_t i = 0; i < view_count_; ++i) {
-        const Viewport& viewport = views_[i].view.viewport;
+        const Viewport& viewport = views_[i].view().viewport;
         if (needs_depth_[i] && (std::uint64_t{viewport.x} + viewport.width > depths[i].width ||
                                 std::uint64_t{viewport.y} + viewport.height > depths[i].height)) {
             throw make_error(ErrorCode::invalid_argument,
@@ -378,21 +239,22 @@ const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
         }
     }
     plan_.steps.clear();
-    if (std::ranges::none_of(views(), &ViewState::occludes)) return plan_;
+    if (std::ranges::none_of(views(), &ViewState::builds_pyramid)) return plan_;
 
     const auto sample_depth = [&](std::uint32_t view, Program program, std::uint32_t workgroups) {
         CullConstants constants = constants_for(with_late_phase);
-        constants.depth = depth_constants(views_[view].view, depths[view], views_[view].first_cell);
+        constants.depth =
+            depth_constants(views_[view].view(), depths[view], views_[view].first_cell());
         constants.first_view = view;
         constants.workgroups = workgroups;
         dispatch(program, workgroups, 1, constants, view);
     };
     plan_.steps.emplace_back(Barrier::begin_late);
     for (std::uint32_t i = 0; i < view_count_; ++i) {
-        const View& view = views_[i].view;
+        const View& view = views_[i].view();
         const Shader shader =
             view.samples > 1 ? Shader::build_pyramid_multisampled : Shader::build_pyramid;
-        if (views_[i].occludes) sample_depth(i, {shader}, tiles_of(view.viewport));
+        if (views_[i].builds_pyramid()) sample_depth(i, {shader}, tile_count(view));
     }
     if (has(with_reprojection)) {
         plan_.steps.emplace_back(Barrier::lists_ready);
@@ -400,9 +262,9 @@ const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
     }
     plan_cull(with_late_phase);
     for (std::uint32_t i = 0; i < view_count_; ++i) {
-        if (!views_[i].tests_faces) continue;
+        if (views_[i].work() != ViewWork::faces) continue;
         const WorkShapes shapes = shapes_for(with_late_phase);
-        sample_depth(i, shapes.test_faces(views_[i].view.samples),
+        sample_depth(i, shapes.test_faces(views_[i].view().samples),
                      shapes.face_workgroups(tables_.member_count()));
     }
     plan_lists(with_late_phase, true);

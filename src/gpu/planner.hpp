@@ -3,11 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "gpu/back_off.hpp"
-#include "gpu/frame_report.hpp"
-#include "gpu/jump_detector.hpp"
-#include "gpu/scene_tables.hpp"
-#include "gpu/view_constants.hpp"
+#include "gpu/list_layout.hpp"
+#include "gpu/view_state.hpp"
 #include "gpu/work_shapes.hpp"
 
 namespace sightline::gpu {
@@ -54,22 +51,10 @@ public:
     [[nodiscard]] const BufferSet& buffers() const { return buffers_; }
 
 private:
-    struct ViewState {
-        View view;
-        ViewSetup setup;
-        bool occludes = false;  // In this frame.
-        std::uint32_t first_cell = 0;
-        bool tests_faces = false;
-        BackOff back_off;
-        BackOff faces_back_off;
-        JumpDetector jump_detector;
-    };
     enum class Phase : std::uint8_t { between_frames, late_optional, late_due };
 
     void read_report();
-    void lay_out_buffers(std::uint32_t view_count);
     void start_views(std::span<const View> views);
-    void list_ranges();
     void plan_placing(const TransformSource& transforms);
     void plan_cull(std::uint32_t phase);
     void plan_lists(std::uint32_t phase, bool ends_frame);
@@ -81,7 +66,6 @@ private:
     [[nodiscard]] CullConstants constants_for(std::uint32_t phase) const;
     [[nodiscard]] WorkShapes shapes_for(std::uint32_t phase) const;
     [[nodiscard]] bool has(std::uint32_t bits) const { return (variant_ & bits) != 0; }
-    [[nodiscard]] bool has_two_phases(const ViewState& state) const;
     [[nodiscard]] std::span<const ViewState> views() const { return {views_.data(), view_count_}; }
 
     std::shared_ptr<const SceneData> scene_;
@@ -90,6 +74,7 @@ private:
     DeviceLimits limits_;
     BufferSet buffers_;
     SceneTables tables_;
+    ListLayout layout_;
 
     std::uint64_t frame_ = 0;
     Phase phase_ = Phase::between_frames;
@@ -98,8 +83,6 @@ private:
     std::uint32_t view_count_ = 0;
     std::vector<ViewSetup> new_setups_;
     std::vector<bool> needs_depth_;
-    CullConstants layout_{};
-    std::vector<BucketRange> ranges_;  // By view, list and range.
     std::vector<PendingReport> pending_;
     FrameReport report_;
     PassPlan plan_;

@@ -24,8 +24,10 @@ std::array<VkMemoryPropertyFlags, 2> choices_for(gpu::Memory memory) {
 void Buffers::begin_frame(std::uint64_t frame) noexcept {
     frame_ = frame;
     std::erase_if(buffers_, [&](const auto& entry) {
-        const std::uint64_t retired_in = entry.second.retired_in;
-        return retired_in != 0 && retired_in + device_.frames_in_flight <= frame;
+        const Buffer& buffer = entry.second;
+        // A frame that begins again was never submitted, and neither was what it made.
+        return buffer.retired_in != 0 && (buffer.created_in == frame ||
+                                          buffer.retired_in + device_.frames_in_flight <= frame);
     });
 }
 
@@ -47,6 +49,7 @@ gpu::BufferId Buffers::create(std::uint64_t bytes, gpu::Memory memory) {
               "vkMapMemory");
         buffer.mapped = static_cast<std::byte*>(address);
     }
+    buffer.created_in = frame_;
     buffers_.emplace(last_id_ + 1, std::move(buffer));
     return ++last_id_;
 }

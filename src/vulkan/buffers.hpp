@@ -26,6 +26,7 @@ private:
         Owned<VkBuffer> buffer;
         std::byte* mapped = nullptr;
         std::uint64_t bytes = 0;
+        std::uint64_t created_in = 0;
         std::uint64_t retired_in = 0;
     };
 
