@@ -78,9 +78,9 @@ struct BucketRange {
 
 /// One view's frame. Each cluster of a clustered instance counts as an instance.
 struct CullCounters {
-    std::uint32_t groups_tested = 0;
+    std::uint32_t groups_tested = 0;      ///< 0 in a scene so small that skipping them is faster.
     std::uint32_t instances_tested = 0;   ///< Those in groups that passed.
-    std::uint32_t culled_by_frustum = 0;  ///< Also by a clip plane, a layer or being hidden.
+    std::uint32_t culled_by_frustum = 0;  ///< Also by a clip plane, a layer, hiding or a level.
     std::uint32_t culled_by_size = 0;
     std::uint32_t culled_by_cone = 0;
     std::uint32_t culled_with_group = 0;  ///< In a group that was occluded as a whole.

@@ -163,7 +163,8 @@ void Planner::start_views(std::span<const View> views) {
     pending.frame = frame_;
     pending.view_capacity = layout_.constants().view_capacity;
     pending.visible_words = layout_.constants().visible_words;
-    pending.groups = tables_.leaf_count() + tables_.patch_count();
+    const std::uint32_t groups = tables_.leaf_count() + tables_.patch_count();
+    pending.groups = shapes_for(0).tests_groups(groups, views.size()) ? groups : 0;
     pending.members = tables_.member_count();
     pending.mean_weight = tables_.order().mean_weight();
     view_count_ = static_cast<std::uint32_t>(views.size());

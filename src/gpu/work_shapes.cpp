@@ -36,6 +36,10 @@ std::uint32_t WorkShapes::shared_variant() const {
     return software_ ? variant_ : (variant_ & ~with_late_phase) | with_either_phase;
 }
 
+bool WorkShapes::tests_groups(std::uint32_t groups, std::uint64_t views) const {
+    return groups * views > (software_ ? groups_at_once : most_groups_without_tests);
+}
+
 std::array<CullShape, 2> WorkShapes::cull(std::uint32_t groups, std::uint32_t views) const {
     const Widths& widths = software_ ? software_widths : hardware_widths;
     const auto shape = [&](std::uint32_t bits, std::uint32_t groups_per_workgroup) {
@@ -44,9 +48,8 @@ std::array<CullShape, 2> WorkShapes::cull(std::uint32_t groups, std::uint32_t vi
                          std::max(divide_up(groups, groups_per_workgroup), 1U),
                          groups_per_workgroup};
     };
+    if (!tests_groups(groups, views)) return {shape(0, groups_at_once)};
     const std::uint64_t tests = std::uint64_t{groups} * views;
-    if (tests <= (software_ ? groups_at_once : most_groups_without_tests))
-        return {shape(0, groups_at_once)};
     if (tests < fewest_groups_for_a_queue) {
         return {shape(with_group_tests,
                       std::clamp(divide_up(tests, widths.cull), groups_at_once, wide_workgroup))};

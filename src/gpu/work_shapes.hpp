@@ -17,6 +17,7 @@ public:
     /// `variant` has the options' bits, and `with_late_phase` for that phase.
     WorkShapes(const DeviceLimits& limits, std::uint32_t variant, bool has_patches);
 
+    [[nodiscard]] bool tests_groups(std::uint32_t groups, std::uint64_t views) const;
     [[nodiscard]] std::array<CullShape, 2> cull(std::uint32_t groups, std::uint32_t views) const;
     [[nodiscard]] Program write_lists() const;
     [[nodiscard]] Program test_faces(std::uint32_t samples) const;

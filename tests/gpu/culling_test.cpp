@@ -280,8 +280,11 @@ TEST_F(Report, CountersAddUpAndArriveAsManyFramesLateAsAreInFlight) {
                       counters.culled_by_rectangle + counters.culled_by_faces,
                   800U);
         EXPECT_EQ(counters.culled_by_frustum, 300U);
-        EXPECT_GT(counters.culled_with_group, 0U);
-        EXPECT_LT(counters.instances_tested, 400U);
+        // A real GPU has a thread for every instance of so small a scene, and tests no groups.
+        const bool by_groups = counters.groups_tested != 0;
+        EXPECT_EQ(by_groups, device->is_software());
+        EXPECT_EQ(counters.culled_with_group != 0, by_groups);
+        EXPECT_EQ(counters.instances_tested < 400, by_groups);
     }
 }
 
