@@ -12,16 +12,13 @@ is_debian_12() {
     [[ -r /etc/os-release ]] && (source /etc/os-release && [[ $ID == debian && ${VERSION_ID:-} == 12 ]])
 }
 
-is_installed() {
-    [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *'ok installed'* ]]
-}
-
 # Installs those of the packages that are missing, on Debian 12. Elsewhere packages have other
 # names, so it lists them if a later step fails.
 install_packages() {
-    local missing=() as_root=() package
+    local missing=() as_root=() package states
+    states=$(dpkg-query -W -f ' ${Package}=${db:Status-Status} ' "$@" 2>/dev/null || true)
     for package in "$@"; do
-        is_installed "$package" || missing+=("$package")
+        [[ $states == *" $package=installed "* ]] || missing+=("$package")
     done
     ((${#missing[@]} == 0)) && return
     if ! is_debian_12; then
