@@ -16,6 +16,12 @@ function(sightline_add_tests name)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+# For tests that open and close devices. Lavapipe loses a few bytes each time it is unloaded, and by
+# then its name is gone, so no suppression can match. gpu_tests checks the culler itself for leaks.
+function(sightline_skip_leak_check)
+    set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endfunction()
+
 add_subdirectory(core)
 if(SIGHTLINE_TOOLS)
     add_subdirectory(loader)

@@ -10,3 +10,4 @@ sightline_add_tests(suite_tests
 set(fallbacks "*/vulkan_no_*")
 set_tests_properties(suite_tests PROPERTIES ENVIRONMENT GTEST_FILTER=-${fallbacks})
 add_test(NAME suite_fallback_tests COMMAND suite_tests --gtest_filter=${fallbacks})
+sightline_skip_leak_check(suite_tests suite_fallback_tests)
