@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
-#include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
+
+#include "geometry/conversions.hpp"
 
 namespace sightline::gpu {
 
@@ -16,7 +17,7 @@ bool JumpDetector::has_jumped(const View& view, const ViewSetup& setup) {
         return glm::dvec3(point) / point.w;
     };
     const glm::dvec3 direction = glm::normalize(middle_at(0.5) - middle_at(1));
-    const glm::dvec3 position = middle_at(1) + glm::make_vec3(view.origin.data());
+    const glm::dvec3 position = middle_at(1) + to_dvec3(view.origin);
 
     constexpr double cosine_of_a_jump = 0.94;  // 20 degrees.
     constexpr double steps_in_a_jump = 6;

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "gpu/shaders/box_packing.h"
-#include "sightline/limits.hpp"
 
 namespace sightline::gpu {
 namespace {

@@ -1,6 +1,6 @@
 #include "gpu/view_state.hpp"
 
-#include <glm/gtc/type_ptr.hpp>
+#include "geometry/conversions.hpp"
 
 namespace sightline::gpu {
 namespace {
@@ -39,8 +39,7 @@ ViewConstants ViewState::begin_frame(const View& view, const ViewSetup& setup,
                                 view_.viewport.height == view.viewport.height;
     if ((variant_ & with_reprojection) != 0 && asks_for_occlusion(view) && has_last_depth) {
         constants.flags |= view_reprojects;
-        constants.last_lens = lens_of(
-            to_screen_, glm::make_vec3(view.origin.data()) - glm::make_vec3(view_.origin.data()));
+        constants.last_lens = lens_of(to_screen_, to_dvec3(view.origin) - to_dvec3(view_.origin));
     }
     if (jump_detector_.has_jumped(view, setup) || !continues) constants.flags |= view_has_jumped;
 

@@ -5,8 +5,6 @@
 namespace sightline::gpu {
 namespace {
 
-constexpr std::uint32_t groups_at_once = wide_workgroup / group_size;
-
 // Up to here a large GPU has a thread for every member, and a test of its group only delays it.
 constexpr std::uint32_t most_groups_without_tests = 1024;
 

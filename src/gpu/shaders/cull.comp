@@ -14,8 +14,6 @@ TABLE(bind_leaves, readonly, Leaf, leaves);
 
 shared uint first_queued;
 
-const uint groups_at_once = wide_workgroup / group_size;
-
 uint group_queue_size(uint set) {
     return view_scratch() + scratch_group_queue_sizes + set;
 }

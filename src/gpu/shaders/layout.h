@@ -55,6 +55,7 @@ const uint with_group_queue = 16384u;  // Groups and their members are tested in
 
 const uint group_size = 64u;  // Instances in a leaf, and clusters in a patch.
 const uint wide_workgroup = 256u;
+const uint groups_at_once = wide_workgroup / group_size;
 const uint min_block_shift = 8u;
 const uint max_block_shift = 15u;  // Four words of keys for each thread.
 const uint tile_pixels = 64u;
