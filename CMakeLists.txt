@@ -3,6 +3,7 @@ project(sightline VERSION 0.1.0 DESCRIPTION "Visibility culling that never chang
         LANGUAGES CXX)
 
 option(SIGHTLINE_VULKAN "Build sightline::vulkan" ON)
+option(SIGHTLINE_OPENGL "Build sightline::opengl" ON)
 option(SIGHTLINE_TOOLS "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(SIGHTLINE_BENCHMARKS "Build the benchmarks" OFF)
 option(SIGHTLINE_STRICT "Treat warnings as errors" OFF)

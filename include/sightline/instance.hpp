@@ -31,6 +31,10 @@ struct InstanceFlags {
     /// The GPU cullers read its transform from the host's buffer, at the index `id`. The transform
     /// in the scene then only groups it with its neighbours and says whether it is mirrored.
     bool transform_on_gpu : 1 = false;
+    /// Is left out of shadow views.
+    bool never_casts : 1 = false;
+    /// Is drawn, and occludes, in shadow views alone.
+    bool only_casts : 1 = false;
 
     bool operator==(const InstanceFlags&) const = default;
 };

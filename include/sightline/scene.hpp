@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sightline/instance.hpp"
+#include "sightline/light.hpp"
 #include "sightline/mesh.hpp"
 #include "sightline/result.hpp"
 
@@ -26,7 +27,7 @@ struct SceneDesc {
     SplitRule split_rule = SplitRule::mean;
 };
 
-/// Meshes, and instances of them. Any number of cullers can share one.
+/// Meshes, instances of them, and lights. Any number of cullers can share one.
 ///
 ///     Scene scene = *Scene::create();
 ///     MeshHandle cube = *scene.add_mesh({.bounds = Box{{-1, -1, -1}, {1, 1, 1}}});
@@ -87,6 +88,15 @@ public:
 
     /// Removes all of `instances`, or none if one is stale: the error says which.
     Result<void> remove(std::span<const InstanceHandle> instances) noexcept;
+
+    /// Replaces all lights. A light's id is its index.
+    Result<void> set_lights(std::span<const Light> lights) noexcept;
+
+    /// Replaces the lights from the id `first` on, which must exist.
+    Result<void> update_lights(std::uint32_t first, std::span<const Light> lights) noexcept;
+
+    /// Valid until they are next changed.
+    [[nodiscard]] std::span<const Light> lights() const noexcept;
 
     /// Applies the edits so far. Cullers refuse a scene with edits that are not committed. The
     /// cost follows the number of edits.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <variant>
 
 #include "sightline/geometry.hpp"
 
@@ -34,12 +36,32 @@ struct Viewport {
 /// host is taken to flip its winding for mirrored instances and mirrored views.
 enum class CulledFaces : std::uint8_t { none, back, front };
 
+/// Makes a view a shadow map's. It then lists the instances that cast shadows.
+struct ShadowDesc {
+    /// The views of the same call that read the map, by index. A caster is dropped if its shadow
+    /// falls on nothing that they can see. Leave it empty for a map that is kept for later frames.
+    std::span<const std::uint32_t> readers{};
+
+    /// The readers use the map only for points inside these world-space planes, such as a cascade's
+    /// two splits, with its blend. At most `limits::receiver_planes`.
+    std::span<const Plane> receiver_planes{};
+
+    /// How far from a point's place in the map the host's filter can reach, along x and along y.
+    float filter_texels = 0;
+
+    /// How far the host may move a point before it looks it up, in world units: its normal offset.
+    float receiver_offset = 0;
+
+    /// What a point or a spot light reaches. Nothing outside it casts a shadow.
+    std::variant<std::monostate, SphereVolume, ConeVolume> reach{};
+};
+
 /// A camera, exactly as the host draws with it:
 ///
 ///     clip = projection * view * (world - origin)
 ///
 /// Any invertible projection works: perspective, orthographic, infinite, off-axis, oblique or
-/// jittered.
+/// jittered. Its spans are read only during a call that takes the view.
 struct View {
     Matrix4 view = identity_matrix;
     Matrix4 projection = identity_matrix;
@@ -50,7 +72,7 @@ struct View {
     /// host that works in floats relative to this point, so a distant origin culls less tightly.
     DVec3 origin{};
 
-    /// World space, at most `limits::clip_planes`. Read only during a call that takes the view.
+    /// World space, at most `limits::clip_planes`.
     std::span<const Plane> clip_planes{};
 
     /// An instance is drawn if it shares a bit with this.
@@ -76,6 +98,16 @@ struct View {
 
     /// Lossy: drops instances that project to less than this width and height, in pixels.
     float min_pixels = 0;
+
+    std::optional<ShadowDesc> shadow{};
+
+    /// The view of the same call whose levels of detail this one draws, so that a shadow matches
+    /// its caster.
+    std::optional<std::uint32_t> levels_from{};
+
+    /// For a pass with fewer pipelines: on the GPU, bucket b is listed as `bucket_groups[b]`, and
+    /// buckets past the end as themselves.
+    std::span<const std::uint32_t> bucket_groups{};
 };
 
 }  // namespace sightline

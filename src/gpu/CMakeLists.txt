@@ -1,5 +1,5 @@
 # What to run on any GPU. It knows no graphics API.
-add_library(sightline_gpu OBJECT
+add_library(sightline_gpu
     back_off.cpp buffer_set.cpp draw_order.cpp frame_report.cpp jump_detector.cpp list_layout.cpp
     planner.cpp scene_rows.cpp scene_tables.cpp shader_code.cpp view_constants.cpp view_state.cpp
     work_shapes.cpp)
@@ -17,3 +17,5 @@ endforeach()
 
 # As for the core: the loops that pack rows run over x, y and z.
 target_compile_options(sightline_gpu PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
+
+add_subdirectory(lights)

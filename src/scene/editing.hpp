@@ -27,9 +27,11 @@ inline MeshRecord& find_mesh(SceneData& scene, MeshHandle handle) {
                      handle.slot, handle.generation);
 }
 
+inline constexpr std::uint32_t last_generation = (1U << generation_bits) - 1;
+
 /// Never 0, which is the generation of the handle that names nothing.
 inline std::uint32_t next_generation(std::uint32_t generation) noexcept {
-    return generation == ~0U ? 1 : generation + 1;
+    return generation % last_generation + 1;
 }
 
 /// Lists an instance for the next commit. It cannot fail once that list has room.

@@ -34,6 +34,8 @@ struct MeshRecord {
 /// What has happened to an instance since the last commit.
 enum class Edit : std::uint8_t { none, moved, changed };
 
+inline constexpr int generation_bits = 29;
+
 /// 96 bytes, aligned to lie in two cache lines.
 struct alignas(32) InstanceRecord {
     Transform transform{};
@@ -42,12 +44,12 @@ struct alignas(32) InstanceRecord {
     std::uint32_t layers = 0;
     std::uint32_t item = no_index;        ///< Its place in the hierarchy, once committed.
     std::uint32_t own_bounds = no_index;  ///< Unless `no_index`, it is deformed.
-    std::uint32_t generation = 0;
+    std::uint32_t generation : generation_bits = 0;
+    bool mirrored : 1 = false;
+    Edit edit : 2 = Edit::none;
     float margin_pixels = 0;
     std::uint16_t bucket = 0;
     InstanceFlags flags{};
-    bool mirrored : 1 = false;
-    Edit edit : 2 = Edit::none;
 };
 
 /// The bounds of a deformed instance.
@@ -84,11 +86,24 @@ struct CommitScratch {
     std::vector<std::uint32_t> worn_leaves;
 };
 
+/// One change of the lights: the ids from `first` up to `end`.
+struct LightEdit {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+};
+
+struct LightTable {
+    std::vector<Light> lights;
+    std::uint64_t revision = 0;    ///< Counts the edits.
+    std::vector<LightEdit> edits;  ///< The latest ones, oldest first.
+};
+
 /// All of a Scene. The cullers read it between commits.
 struct SceneData {
     std::vector<MeshRecord> meshes;
     std::vector<InstanceRecord> instances;
     Hierarchy hierarchy;
+    LightTable light_table;
     std::uint32_t instance_count = 0;      ///< Without the free slots.
     std::uint32_t meshes_with_levels = 0;  ///< Those with more than one.
 

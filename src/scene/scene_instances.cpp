@@ -163,7 +163,7 @@ Result<InstanceHandle> Scene::add(const InstanceDesc& desc) noexcept {
             scene.first_free_instance = scene.instances[slot].id;
         }
         InstanceRecord& instance = scene.instances[slot];
-        instance.generation = next_generation(instance.generation);
+        instance.generation = next_generation(instance.generation) & last_generation;
         assign(scene, slot, desc);
         ++scene.instance_count;
         ++scene.additions;

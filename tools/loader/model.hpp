@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -35,11 +36,26 @@ struct ModelInstance {
     std::uint32_t name = 0;  ///< Of its node.
 };
 
+enum class LightKind : std::uint8_t { point, spot, directional };
+
+/// A punctual light at one placement, in the terms of glTF's KHR_lights_punctual.
+struct ModelLight {
+    LightKind kind = LightKind::point;
+    DVec3 position{};
+    Vec3 direction{0, 0, -1};  ///< Of unit length: the way that it shines.
+    Vec3 colour{1, 1, 1};      ///< Linear.
+    float intensity = 1;       ///< Candela, or lux for a directional light.
+    float range = std::numeric_limits<float>::infinity();
+    float inner_angle = 0;  ///< Of a spot light: half-angles in radians, up to pi.
+    float outer_angle = 0;
+};
+
 /// A scene as the tools see it, whether it was read from a file or generated.
 struct Model {
     std::vector<Geometry> geometries;
     std::vector<Material> materials;
     std::vector<ModelInstance> instances;
+    std::vector<ModelLight> lights;
     std::vector<std::string> names{""};  ///< The first is for nodes without one.
 };
 
