@@ -1,0 +1,11 @@
+# Every build compiles the fuzzers. Only that of run.sh has libFuzzer to link them with.
+foreach(fuzzer gltf_fuzzer path_fuzzer)
+    if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link")
+        add_executable(${fuzzer} ${fuzzer}.cpp)
+        target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${fuzzer} OBJECT ${fuzzer}.cpp)
+    endif()
+    sightline_configure(${fuzzer})
+    target_link_libraries(${fuzzer} PRIVATE sightline_loader)
+endforeach()
