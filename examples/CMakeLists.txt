@@ -1,0 +1,13 @@
+# Builds the examples with the tests, for the warnings and the linters. Each is also a project of
+# its own: their find_package() calls are answered here by the targets of this build.
+file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/sightline-config.cmake "")
+
+foreach(example cpu c vulkan opengl)
+    if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${example}/CMakeLists.txt)
+        continue()
+    endif()
+    if(example MATCHES "^(cpu|c)$" OR TARGET sightline::${example})
+        add_subdirectory(${example})
+        sightline_configure(${example}_example)
+    endif()
+endforeach()

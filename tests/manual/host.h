@@ -1,0 +1,4 @@
+// What the manual's C takes for granted.
+#pragma once
+
+#include <stdio.h>
