@@ -61,6 +61,10 @@ public:
     /// Valid until the next change.
     [[nodiscard]] std::span<const LineVertex> vertices() const noexcept;
 
+    /// For each line, the id of the instance whose box it is part of, or `no_owner`.
+    [[nodiscard]] std::span<const std::uint32_t> owners() const noexcept;
+    static constexpr std::uint32_t no_owner = ~0U;
+
     /// Whether a `max_boxes` was reached since `clear`.
     [[nodiscard]] bool truncated() const noexcept;
 

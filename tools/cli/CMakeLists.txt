@@ -27,7 +27,7 @@ sightline_configure(sightline_cli)
 set_target_properties(sightline_cli PROPERTIES
     OUTPUT_NAME sightline RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(sightline_cli PRIVATE SIGHTLINE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sightline_cli PRIVATE sightline_verbs CLI11::CLI11)
+target_link_libraries(sightline_cli PRIVATE sightline_verbs sightline_viewer CLI11::CLI11)
 if(NOT MSVC)
     # CLI11 takes far longer to optimise than to run.
     set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)

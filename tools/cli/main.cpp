@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/verbs.hpp"
 #include "renderer/errors.hpp"
+#include "viewer/viewer.hpp"
 
 namespace sightline::cli {
 namespace {
@@ -23,6 +24,8 @@ ExitStatus run_verb(const Options& options) {
             return run_render(options);
         case Verb::bench:
             return run_bench(options);
+        case Verb::view:
+            return viewer::run_viewer(options);
         case Verb::demo:
             break;
     }
@@ -36,14 +39,16 @@ ExitStatus fail(ExitStatus status, const std::string& message) {
 
 ExitStatus run(int count, const char* const* arguments) {
     std::string scene_prefix;
+    std::string device_advice;
     try {
         const std::optional<Options> options = parse_options(count, arguments);
         if (!options) return ExitStatus::done;
         if (options->scene) scene_prefix = options->scene->string() + ": ";
+        if (options->verb != Verb::view) device_advice = " `info` and `cull --method cpu` need no device.";
         return run_verb(*options);
     } catch (const tools::NoDeviceError& error) {
         return fail(ExitStatus::no_device,
-                    std::string(error.what()) + " `info` and `cull --method cpu` need no device.");
+                    error.what() + device_advice);
     } catch (const tools::DeviceError& error) {
         return fail(ExitStatus::no_device, error.what());
     } catch (const tools::LibraryError& error) {

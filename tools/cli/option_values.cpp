@@ -86,6 +86,12 @@ std::uint32_t parse_count(std::string_view text) {
     return *value;
 }
 
+std::uint32_t parse_frames(std::string_view text) {
+    const std::uint32_t frames = read_all<std::uint32_t>(text).value_or(0);
+    if (frames == 0) throw InputError("expected a whole number from 1 to 4294967295");
+    return frames;
+}
+
 std::uint32_t parse_threads(std::string_view text) {
     constexpr std::uint32_t most = 256;
     const std::uint32_t threads = read_all<std::uint32_t>(text).value_or(0);

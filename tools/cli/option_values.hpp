@@ -15,6 +15,7 @@ double parse_positive(std::string_view text);
 double parse_fov(std::string_view text);
 float parse_pixels(std::string_view text);
 std::uint32_t parse_count(std::string_view text);
+std::uint32_t parse_frames(std::string_view text);
 std::uint32_t parse_threads(std::string_view text);
 std::array<std::uint32_t, 2> parse_size(std::string_view text);
 std::array<std::uint32_t, 3> parse_tiles(std::string_view text);

@@ -20,12 +20,13 @@ struct VerbEntry {
     const char* purpose;
 };
 
-constexpr std::array<VerbEntry, 5> verbs{{
+constexpr std::array<VerbEntry, 6> verbs{{
     {Verb::info, "info", "Describe the scene. Needs no GPU"},
     {Verb::cull, "cull", "Cull each frame of the path"},
     {Verb::verify, "verify", "Compare each frame with the unculled one, and name what was lost"},
     {Verb::render, "render", "Play the path up to a frame, and save that frame as a PNG"},
     {Verb::bench, "bench", "Time the methods side by side"},
+    {Verb::view, "view", "Open the viewer"},
 }};
 
 /// Adds an option with one value. The messages of `take` get the option's name in front.
@@ -52,13 +53,12 @@ void add_scene_options(CLI::App& verb, Options& options) {
         ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
     add_value(verb, "--tile", "XxYxZ", "Repeat the scene toward +X, +Y and +Z",
               [&](auto text) { options.tiles = parse_tiles(text); });
-    verb.add_flag("--json", options.json, "Print JSON lines, and nothing else, on standard output");
 }
 
 void add_view_options(CLI::App& verb, Options& options) {
     add_value(verb, "--path", "FILE.csv", "The camera path. Default: a generated tour",
               [&](auto text) { options.path = text; });
-    add_value(verb, "--size", "WxH", "The picture, in pixels. Default: 1920x1080",
+    add_value(verb, "--size", "WxH", "In pixels. Default: 1920x1080, and 1280x720 for view",
               [&](auto text) { options.size = parse_size(text); });
     CLI::Option* fov =
         add_value(verb, "--fov", "DEGREES", "The vertical field of view. Default: 60",
@@ -99,6 +99,30 @@ void add_render_options(CLI::App& verb, Options& options) {
               [&](auto text) { options.output = text; });
 }
 
+void add_viewer_options(CLI::App& verb, Options& options) {
+    verb.preparse_callback([&](std::size_t) { options.size = {1280, 720}; });
+    add_value(verb, "--frames", "N", "Close after this many frames of the loaded scene",
+              [&](auto text) { options.frames = parse_frames(text); });
+    add_value(verb, "--screenshot", "FILE.png", "Save the last frame, with the panels",
+              [&](auto text) { options.screenshot = text; });
+}
+
+void add_options(CLI::App& verb, Verb which, Options& options) {
+    add_scene_options(verb, options);
+    if (which != Verb::view) {
+        verb.add_flag("--json", options.json,
+                      "Print JSON lines, and nothing else, on standard output");
+    }
+    if (which == Verb::info) return;
+    add_view_options(verb, options);
+    add_method_options(verb, options);
+    verb.add_flag("--lights", options.lights, "Shade with the file's punctual lights");
+    verb.add_flag("--shadows", options.shadows,
+                  "Shadows from the sun, and with --lights from the eight nearest other lights");
+    if (which == Verb::render) add_render_options(verb, options);
+    if (which == Verb::view) add_viewer_options(verb, options);
+}
+
 void check_combination(const Options& options) {
     if (options.reproject && options.method() != tools::Method::vulkan) {
         throw InputError("--reproject needs --method vulkan");
@@ -121,11 +145,7 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
         CLI::App& verb = *app.add_subcommand(entry.name, entry.purpose);
         verb.footer("Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable device.");
         verb.callback([&] { options.verb = entry.verb; });
-        add_scene_options(verb, options);
-        if (entry.verb == Verb::info) continue;
-        add_view_options(verb, options);
-        add_method_options(verb, options);
-        if (entry.verb == Verb::render) add_render_options(verb, options);
+        add_options(verb, entry.verb, options);
     }
     try {
         app.parse(count, arguments);
@@ -136,7 +156,7 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
         const std::vector<CLI::App*> given = app.get_subcommands();
         if (given.empty()) {
             throw InputError(fmt::format(
-                "{} is not a verb. Start with info, cull, verify, render or bench.", arguments[1]));
+                "{} is not a verb. Start with info, cull, verify, render, bench or view.", arguments[1]));
         }
         throw InputError(
             fmt::format("{}. See `sightline {} --help`.", error.what(), given.front()->get_name()));

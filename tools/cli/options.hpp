@@ -13,7 +13,7 @@
 
 namespace sightline::cli {
 
-enum class Verb : std::uint8_t { demo, info, cull, verify, render, bench };
+enum class Verb : std::uint8_t { demo, info, cull, verify, render, bench, view };
 
 /// In the order of `tools::Method`.
 inline constexpr std::array<std::string_view, 4> method_names{"vulkan", "cpu", "frustum", "none"};
@@ -46,8 +46,16 @@ struct Options {
     GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
     bool validate = false;
 
+    bool lights = false;
+    bool shadows = false;
+
+    // Each of the rest belongs to one verb.
+    std::vector<std::uint32_t> explained_ids;
     std::uint32_t frame = 0;
     std::filesystem::path output = "sightline.png";
+    std::optional<std::filesystem::path> report;
+    std::optional<std::uint32_t> frames;
+    std::optional<std::filesystem::path> screenshot;
 
     [[nodiscard]] tools::Method method() const {
         return chosen_method.value_or(tools::Method::vulkan);

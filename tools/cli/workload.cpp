@@ -33,17 +33,71 @@ double distance_to_far_corner(const DVec3& point, const WorldBounds& bounds) {
     return std::hypot(along(0), along(1), along(2));
 }
 
+/// From any eye to any part of the scene. Never 0.
+double farthest_distance(std::span<const Pose> poses, const WorldBounds& bounds) {
+    double farthest = 0;
+    for (const Pose& pose : poses) {
+        farthest = std::max(farthest, distance_to_far_corner(pose.eye, bounds));
+    }
+    return farthest > 0 ? farthest : 1;
+}
+
+tools::Stage set_up_stage(const Options& options, const LoadProgress& progress) {
+    tools::Model model = load_scene(options, progress);
+    progress(fmt::format("Setting up {} instances", grouped(model.instances.size())), 0.6);
+    return tools::Stage(std::move(model));
+}
+
 }  // namespace
 
-tools::Model load_scene(const Options& options) {
-    show_progress(options.scene ? "Loading " + options.scene->string() : "Generating a city");
+void show_load_progress(std::string_view step, double fraction) {
+    show_progress(fmt::format("{}: {:.0f}%", step, 100 * fraction));
+}
+
+tools::Model load_scene(const Options& options, const LoadProgress& progress) {
+    progress(options.scene ? "Loading " + options.scene->string() : "Generating a city", 0);
     tools::Model model = options.scene ? tools::load_model(*options.scene) : tools::generate_city();
-    if (options.tiles != Options().tiles) tools::tile(model, options.tiles);
+    if (options.tiles != Options().tiles) {
+        progress("Tiling", 0.5);
+        tools::tile(model, options.tiles);
+    }
     return model;
 }
 
-Workload::Workload(const Options& options)
-    : options_(&options), path_(known_path(options)), stage_(load_scene(options)) {
+tools::Lens fit_lens(const Options& options, const WorldBounds& bounds, std::span<const Pose> poses) {
+    const double farthest = farthest_distance(poses, bounds);
+    // Reversed floating-point depth is precise enough for a near plane this close.
+    constexpr double near_share = 1e-4;
+    constexpr double far_margin = 1.1;
+    const double far_distance = options.far_distance.value_or(
+        far_margin * std::max(farthest, options.near_distance.value_or(0)));
+    const tools::Lens lens{.width = options.size[0],
+             .height = options.size[1],
+             .fov_degrees = options.fov_degrees,
+             .ortho_height = options.ortho_height,
+             .near_distance =
+                 options.near_distance.value_or(near_share * std::min(farthest, far_distance)),
+             .far_distance = far_distance};
+    if (lens.far_distance <= lens.near_distance) {
+        throw InputError(fmt::format("--far ({:g}) must be beyond --near ({:g})",
+                                     lens.far_distance, lens.near_distance));
+    }
+    if (!lens.ortho_height && lens.near_distance <= 0) {
+        throw InputError("--near must be above 0, unless the view is orthographic");
+    }
+    const Matrix4 projection = tools::make_view({.target = {0, 0, -1}}, lens).projection;
+    // Its scales in x and y, and the term that keeps depths apart.
+    const float depth_term = projection[lens.ortho_height ? 10 : 14];
+    if (!std::isnormal(projection[0]) || !std::isnormal(projection[5]) ||
+        !std::isnormal(depth_term)) {
+        throw InputError(
+            "the projection does not fit in floats. Check --near, --far, --fov and --ortho.");
+    }
+    return lens;
+}
+
+Workload::Workload(const Options& options, const LoadProgress& progress)
+    : options_(&options), path_(known_path(options)), stage_(set_up_stage(options, progress)) {
     for (const std::uint32_t id : options.hidden_ids) {
         if (id >= stage_.placements().size()) {
             throw InputError(
@@ -53,47 +107,10 @@ Workload::Workload(const Options& options)
         stage_.set_hidden(id, true);
     }
     stage_.commit();
-    fit_camera();
-}
-
-void Workload::fit_camera() {
-    const Options& options = *options_;
-    const WorldBounds bounds =
-        tools::tight_bounds(stage_.model()).value_or(WorldBounds{{-1, -1, -1}, {1, 1, 1}});
-    if (path_.empty()) path_ = tools::orbit_tour(bounds);
-    double farthest = 0;
-    for (const Pose& pose : path_) {
-        farthest = std::max(farthest, distance_to_far_corner(pose.eye, bounds));
-    }
-    if (farthest > 0) farthest_ = farthest;
-
-    // Reversed floating-point depth is precise enough for a near plane this close.
-    constexpr double near_share = 1e-4;
-    constexpr double far_margin = 1.1;
-    const double far_distance = options.far_distance.value_or(
-        far_margin * std::max(farthest_, options.near_distance.value_or(0)));
-    lens_ = {.width = options.size[0],
-             .height = options.size[1],
-             .fov_degrees = options.fov_degrees,
-             .ortho_height = options.ortho_height,
-             .near_distance =
-                 options.near_distance.value_or(near_share * std::min(farthest_, far_distance)),
-             .far_distance = far_distance};
-    if (lens_.far_distance <= lens_.near_distance) {
-        throw InputError(fmt::format("--far ({:g}) must be beyond --near ({:g})",
-                                     lens_.far_distance, lens_.near_distance));
-    }
-    if (!lens_.ortho_height && lens_.near_distance <= 0) {
-        throw InputError("--near must be above 0, unless the view is orthographic");
-    }
-    const Matrix4 projection = view(0).projection;
-    // Its scales in x and y, and the term that keeps depths apart.
-    const float depth_term = projection[lens_.ortho_height ? 10 : 14];
-    if (!std::isnormal(projection[0]) || !std::isnormal(projection[5]) ||
-        !std::isnormal(depth_term)) {
-        throw InputError(
-            "the projection does not fit in floats. Check --near, --far, --fov and --ortho.");
-    }
+    progress("Measuring the scene", 0.9);
+    bounds_ = tools::tight_bounds(stage_.model()).value_or(WorldBounds{{-1, -1, -1}, {1, 1, 1}});
+    if (path_.empty()) path_ = tools::orbit_tour(bounds_);
+    lens_ = fit_lens(options, bounds_, path_);
 }
 
 View Workload::view(std::size_t frame) const {
@@ -106,7 +123,7 @@ View Workload::view(std::size_t frame) const {
 float Workload::haze_distance() const {
     constexpr double in_the_city = 1.5;
     constexpr double around_a_model = 12;
-    return static_cast<float>(farthest_ * (options_->scene ? around_a_model : in_the_city));
+    return static_cast<float>(farthest_distance(path_, bounds_) * (options_->scene ? around_a_model : in_the_city));
 }
 
 }  // namespace sightline::cli

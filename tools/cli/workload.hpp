@@ -1,24 +1,42 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "cli/options.hpp"
+#include "loader/measure.hpp"
 #include "renderer/camera.hpp"
 #include "renderer/stage.hpp"
 
 namespace sightline::cli {
 
+/// Hears what is being done, and how much of the whole, from 0 to 1. It may throw to cancel.
+using LoadProgress = std::function<void(std::string_view step, double fraction)>;
+
+void show_load_progress(std::string_view step, double fraction);
+
 /// The file or the generated city, tiled.
-tools::Model load_scene(const Options& options);
+tools::Model load_scene(const Options& options, const LoadProgress& progress = show_load_progress);
+
+/// The lens that the options ask for, with near and far distances that suit the scene from each of
+/// these poses. Throws InputError if it cannot be drawn with.
+tools::Lens fit_lens(const Options& options, const tools::WorldBounds& bounds,
+                     std::span<const tools::Pose> poses);
 
 /// The scene and the views that the options ask for. Throws InputError for bad ones.
 class Workload {
 public:
     /// `options` must outlive it.
-    explicit Workload(const Options& options);
+    explicit Workload(const Options& options, const LoadProgress& progress = show_load_progress);
 
     [[nodiscard]] tools::Stage& stage() { return stage_; }
+    [[nodiscard]] const std::vector<tools::Pose>& path() const { return path_; }
+    [[nodiscard]] const tools::Lens& lens() const { return lens_; }
+    /// Of all vertices, or a cube about zero if there are none.
+    [[nodiscard]] const tools::WorldBounds& bounds() const { return bounds_; }
     [[nodiscard]] std::size_t frame_count() const { return path_.size(); }
     [[nodiscard]] View view(std::size_t frame) const;
 
@@ -26,13 +44,11 @@ public:
     [[nodiscard]] float haze_distance() const;
 
 private:
-    void fit_camera();
-
     const Options* options_;
     std::vector<tools::Pose> path_;  ///< Before the stage, so that a bad one is refused quickly.
     tools::Stage stage_;
+    tools::WorldBounds bounds_;
     tools::Lens lens_;
-    double farthest_ = 1;  ///< From any eye to any part of the scene.
 };
 
 }  // namespace sightline::cli
