@@ -1,9 +1,9 @@
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 
+file(GLOB cases CONFIGURE_DEPENDS *_test.cpp)
 sightline_add_tests(suite_tests
-    SOURCES bounds_test.cpp change_test.cpp detail_test.cpp every_method.cpp occlusion_test.cpp
-            own_frame_test.cpp placing.cpp views_test.cpp
+    SOURCES ${cases} every_method.cpp placing.cpp
     LIBRARIES sightline_loader sightline_renderer glm::glm hwy::hwy)
 
 # Two halves of about equal length, for CTest to run side by side.

@@ -3,6 +3,7 @@
 namespace sightline::tests {
 namespace {
 
+using tools::DepthFormat;
 using tools::Lens;
 
 TEST_P(EveryMethod, AWallHidesTheSmallBoxesAFewUnitsBehindIt) {
@@ -82,9 +83,9 @@ TEST_P(EveryMethod, ARoomIsKeptFromInsideAndWhenTheNearPlaneCutsIt) {
 }
 
 TEST_P(EveryMethod, ATieInDepthIsVisibleInEachFormat) {
-    for (const VkFormat format :
-         {VK_FORMAT_D32_SFLOAT, VK_FORMAT_X8_D24_UNORM_PACK32, VK_FORMAT_D16_UNORM}) {
-        SCOPED_TRACE(format);
+    for (const DepthFormat format :
+         {DepthFormat::float32, DepthFormat::unorm24, DepthFormat::unorm16}) {
+        SCOPED_TRACE(static_cast<int>(format));
         if (format != GetParam().options.depth_format) {
             start_afresh([&](tools::RendererOptions& options) { options.depth_format = format; });
         }

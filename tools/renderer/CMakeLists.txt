@@ -5,6 +5,7 @@ find_package(glm REQUIRED)
 add_library(sightline_renderer STATIC
     # For any graphics API.
     camera.cpp
+    device.cpp
     draw_batches.cpp
     frame.cpp
     host_culler.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <stdexcept>
 
 namespace sightline::tools {
@@ -12,6 +13,35 @@ void note_owner(std::vector<std::uint32_t>& owners, std::uint32_t id) {
     if (id != IdPicture::background && (owners.empty() || owners.back() != id)) {
         owners.push_back(id);
     }
+}
+
+Difference compare_pixels(const IdPicture& picture, const IdPicture& reference,
+                          std::span<const std::uint8_t> rgba,
+                          std::span<const std::uint8_t> reference_rgba) {
+    if (picture.ids.size() != reference.ids.size() || rgba.size() != reference_rgba.size() ||
+        picture.see_through_sums.size() != reference.see_through_sums.size()) {
+        throw std::invalid_argument("pictures of different sizes or kinds cannot be compared");
+    }
+    Difference difference;
+    const bool has_sums = !reference.see_through_sums.empty();
+    const std::size_t samples = reference.ids.empty() ? 0 : reference.samples_per_pixel;
+    const std::size_t pixels = samples == 0 ? rgba.size() / 4 : reference.ids.size() / samples;
+    for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
+        bool differs = !rgba.empty() && !std::ranges::equal(rgba.subspan(pixel * 4, 4),
+                                                            reference_rgba.subspan(pixel * 4, 4));
+        for (std::size_t at = pixel * samples; at < (pixel + 1) * samples; ++at) {
+            if (picture.ids[at] != reference.ids[at]) {
+                differs = true;
+                note_owner(difference.lost, reference.ids[at]);
+            }
+            differs |= has_sums && picture.see_through_sums[at] != reference.see_through_sums[at];
+        }
+        difference.pixels += differs ? 1 : 0;
+    }
+    std::ranges::set_difference(reference.see_through_ids, picture.see_through_ids,
+                                std::back_inserter(difference.lost));
+    difference.lost = sorted_once_each(std::move(difference.lost));
+    return difference;
 }
 
 }  // namespace
@@ -40,28 +70,11 @@ std::vector<std::uint32_t> IdPicture::visible_ids() const {
 }
 
 Difference compare(const IdPicture& picture, const IdPicture& reference) {
-    if (picture.ids.size() != reference.ids.size() ||
-        picture.see_through_sums.size() != reference.see_through_sums.size()) {
-        throw std::invalid_argument("pictures of different sizes or kinds cannot be compared");
-    }
-    Difference difference;
-    const bool has_sums = !reference.see_through_sums.empty();
-    const std::size_t samples = reference.samples_per_pixel;
-    for (std::size_t first = 0; first < reference.ids.size(); first += samples) {
-        bool differs = false;
-        for (std::size_t at = first; at < first + samples; ++at) {
-            if (picture.ids[at] != reference.ids[at]) {
-                differs = true;
-                note_owner(difference.lost, reference.ids[at]);
-            }
-            differs |= has_sums && picture.see_through_sums[at] != reference.see_through_sums[at];
-        }
-        difference.pixels += differs ? 1 : 0;
-    }
-    std::ranges::set_difference(reference.see_through_ids, picture.see_through_ids,
-                                std::back_inserter(difference.lost));
-    difference.lost = sorted_once_each(std::move(difference.lost));
-    return difference;
+    return compare_pixels(picture, reference, {}, {});
+}
+
+Difference compare(const Frame& frame, const Frame& reference) {
+    return compare_pixels(frame.picture, reference.picture, frame.rgba, reference.rgba);
 }
 
 }  // namespace sightline::tools

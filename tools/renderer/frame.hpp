@@ -1,8 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
+
+#include "sightline/cpu.hpp"
+#include "sightline/gpu.hpp"
+#include "sightline/view.hpp"
 
 namespace sightline::tools {
 
@@ -57,11 +63,44 @@ struct Difference {
 Difference compare(const IdPicture& picture, const IdPicture& reference);
 
 struct FrameTimes {
-    double cull_host_ms = 0;  ///< In the library's calls.
-    double cull_gpu_ms = 0;   ///< In the library's two phases.
+    /// In the library's calls. With queries, that includes their stalls and the draws that they ask
+    /// for.
+    double cull_host_ms = 0;
+    double cull_gpu_ms = 0;   ///< In the library's passes.
     double frame_gpu_ms = 0;  ///< Culling and drawing, without uploads and read-backs.
 
     [[nodiscard]] double cull_ms() const { return cull_host_ms + cull_gpu_ms; }
+    /// The host and the device work side by side, so the slower one sets the pace.
+    [[nodiscard]] double frame_ms() const { return std::max(frame_gpu_ms, cull_host_ms); }
+};
+
+struct LightCounts {
+    /// The length of each pixel's list, in rows from the viewport's row 0. 0 for the background.
+    std::vector<std::uint32_t> listed;
+    /// Means over the pixels that an opaque surface covers.
+    double listed_per_pixel = 0;
+    double reaching_per_pixel = 0;  ///< Lights whose range and cone hold the surface's point.
+};
+
+/// One shadow map of a frame.
+struct ShadowMap {
+    View view;  ///< With empty spans, and its viewport in the atlas.
+    /// Its index in the model, or none for a cascade of the sun. Those come first.
+    std::optional<std::uint32_t> light;
+    std::uint64_t draws = 0;  ///< Instances drawn into it.
+};
+
+struct Shadows {
+    std::vector<ShadowMap> maps;
+    std::uint64_t draws = 0;           ///< Over all maps.
+    std::uint64_t unculled_draws = 0;  ///< Every caster into every map.
+};
+
+/// Of the camera. Each is there if its culler made the frame.
+struct Counters {
+    /// The latest that the culler has read back, so from `frames_in_flight` frames before.
+    std::optional<CullCounters> gpu;
+    std::optional<CpuCounters> cpu;
 };
 
 struct Frame {
@@ -69,6 +108,15 @@ struct Frame {
     FrameTimes times;
     IdPicture picture;
     std::vector<std::uint8_t> rgba;  ///< The shaded picture, in sRGB, from the viewport's row 0.
+    /// From 0 to 1 as the view's depth buffer holds them, for each pixel from the viewport's row 0.
+    std::vector<float> depths;
+    Counters counters;
+    LightCounts lights;
+    Shadows shadows;
 };
+
+/// Compares the id pictures and the shaded ones, whichever the frames have. A pixel that differs in
+/// both counts once.
+Difference compare(const Frame& frame, const Frame& reference);
 
 }  // namespace sightline::tools

@@ -46,7 +46,8 @@ Frame HostCuller::cull(View view) {
         if (chosen[index] != 0) levels[ids[index]] = chosen[index];
     }
     return {.lists = list_instances(*stage_, ids, std::move(levels)),
-            .times = {.cull_host_ms = elapsed}};
+            .times = {.cull_host_ms = elapsed},
+            .counters = {.cpu = culler_->counters()}};
 }
 
 }  // namespace sightline::tools

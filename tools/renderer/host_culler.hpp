@@ -27,6 +27,8 @@ public:
     /// A frame with lists and a host time. The stage's edits must be committed.
     Frame cull(View view);
 
+    [[nodiscard]] const CpuCuller* cpu_culler() const { return culler_ ? &*culler_ : nullptr; }
+
 private:
     const Stage* stage_;
     Method method_;

@@ -16,6 +16,28 @@ enum class Picture : std::uint8_t {
     plain_ids,
     /// `Frame::rgba`, the same in any draw order.
     shaded,
+    /// Both `ids` and `shaded`, and with lights `Frame::lights`: all that there is to verify.
+    ids_and_shaded,
+};
+
+/// What comes back from the device. Each includes those before it.
+enum class ReadBack : std::uint8_t {
+    times,
+    lists,
+    everything,  ///< That the `Picture` names.
+    /// With any picture but `none`, also `Frame::depths` and `Frame::picture.ids`, and with a
+    /// shaded one and lights `Frame::lights`. It needs a depth format of floats.
+    surfaces,
+};
+
+/// What the shaded pictures show.
+struct Lighting {
+    /// The model's lights, at dusk.
+    bool lights = false;
+    /// From the sun, and with `lights` from the eight nearest other lights.
+    bool shadows = false;
+
+    bool operator==(const Lighting&) const = default;
 };
 
 }  // namespace sightline::tools

@@ -70,8 +70,8 @@ Pass see_through_pass(Picture picture) {
 
 CpuOptions matched_to_device(const RendererOptions& options, const VulkanDevice& device) {
     CpuOptions cpu = options.cpu;
-    cpu.depth_bits = options.depth_format == VK_FORMAT_D16_UNORM    ? 16
-                     : options.depth_format == VK_FORMAT_D32_SFLOAT ? 32
+    cpu.depth_bits = options.depth_format == DepthFormat::unorm16   ? 16
+                     : options.depth_format == DepthFormat::float32 ? 32
                                                                     : 24;
     cpu.subpixel_bits = std::min(device.limits().subPixelPrecisionBits, cpu.subpixel_bits);
     // The slope bias of the pipelines moves occluders back as coarser snapping would.
@@ -145,7 +145,7 @@ public:
                                       slot.timestamps.milliseconds(late_start, late_end);
             if (slot.read_back != ReadBack::times) frame.lists = slot.list_reader.read();
         }
-        if (slot.read_back == ReadBack::everything) slot.picture_reader.read(frame);
+        if (slot.read_back >= ReadBack::everything) slot.picture_reader.read(frame);
         if (slot.lost_id) frame.lists.erase(*slot.lost_id);
         return frame;
     }
@@ -161,6 +161,9 @@ public:
     [[nodiscard]] const VulkanCuller* vulkan_culler() const {
         return vulkan_culler_ ? &*vulkan_culler_ : nullptr;
     }
+    [[nodiscard]] const CpuCuller* cpu_culler() const {
+        return host_culler_ ? host_culler_->cpu_culler() : nullptr;
+    }
 
 private:
     void wait_for_all() {
@@ -169,10 +172,13 @@ private:
 
     void fit_targets(const View& view) {
         const auto [x, y, width, height] = view.viewport;
-        const TargetDesc desc{.width = std::max(x + width, options_.least_target_size.width),
-                              .height = std::max(y + height, options_.least_target_size.height),
-                              .samples = view.samples,
-                              .depth_format = options_.depth_format};
+        const TargetDesc desc{
+            .width = std::max(x + width, options_.least_target_size.width),
+            .height = std::max(y + height, options_.least_target_size.height),
+            .samples = view.samples,
+            .depth_format =
+                std::array{VK_FORMAT_D16_UNORM, VK_FORMAT_X8_D24_UNORM_PACK32,
+                           VK_FORMAT_D32_SFLOAT}[static_cast<std::size_t>(options_.depth_format)]};
         if (targets_ && targets_->desc() == desc) return;
         wait_for_all();
         targets_.reset();
@@ -278,7 +284,7 @@ private:
         if (slot.culled_on_gpu && slot.read_back != ReadBack::times) {
             slot.list_reader.record(recording.commands, *vulkan_culler());
         }
-        if (slot.read_back == ReadBack::everything) {
+        if (slot.read_back >= ReadBack::everything) {
             slot.picture_reader.record(recording.commands, *targets_, pipelines_, slot.bindings);
         }
         slot.command_buffer.submit();
@@ -298,15 +304,15 @@ private:
     std::deque<Slot> slots_;  ///< Last, so that their frames finish before the rest is destroyed.
 };
 
-Renderer::Renderer(const VulkanDevice& device, Stage& stage, const RendererOptions& options)
-    : state_(std::make_unique<State>(device, stage, options)) {}
+Renderer::Renderer(const Device& device, Stage& stage, const RendererOptions& options)
+    : state_(std::make_unique<State>(dynamic_cast<const VulkanDevice&>(device), stage, options)) {}
 
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-Frame Renderer::draw(const View& view, Picture picture) {
+Frame Renderer::draw(const View& view, Picture picture, ReadBack read_back) {
     state_->require_idle();
-    submit(view, picture);
+    submit(view, picture, read_back);
     return collect();
 }
 
@@ -331,6 +337,25 @@ Frame Renderer::collect() {
 
 std::uint32_t Renderer::frames_in_flight() const {
     return state_->in_flight();
+}
+
+std::optional<std::uint32_t> Renderer::pick(const View& view, DrawnLists lists, std::uint32_t x,
+                                            std::uint32_t y) {
+    submit_lists(view, std::move(lists), Picture::plain_ids);
+    const std::uint32_t id = collect().picture.ids.at((y * view.viewport.width + x) * view.samples);
+    return id == IdPicture::background ? std::nullopt : std::optional(id);
+}
+
+std::uint64_t Renderer::culler_bytes() const {
+    return vulkan_culler() ? vulkan_culler()->device_bytes() : 0;
+}
+
+const OpenGlCuller* Renderer::opengl_culler() const {
+    return nullptr;
+}
+
+const CpuCuller* Renderer::cpu_culler() const {
+    return state_->cpu_culler();
 }
 
 const VulkanCuller* Renderer::vulkan_culler() const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "renderer/device.hpp"
 #include "renderer/frame.hpp"
 #include "renderer/method.hpp"
 #include "renderer/picture.hpp"
@@ -11,10 +12,21 @@
 #include "renderer/vulkan_device.hpp"
 #include "sightline/cpu.hpp"
 
+namespace sightline {
+class OpenGlCuller;
+class VulkanCuller;
+}  // namespace sightline
+
 namespace sightline::tools {
 
-/// What comes back from the device. Times always do.
-enum class ReadBack : std::uint8_t { times, lists, everything };
+enum class DepthFormat : std::uint8_t { unorm16, unorm24, float32 };
+
+struct Size {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+
+    bool operator==(const Size&) const = default;
+};
 
 struct RendererOptions {
     Method method = Method::vulkan;
@@ -23,22 +35,27 @@ struct RendererOptions {
     std::uint32_t frames_in_flight = 2;
     std::uint32_t max_workgroups = ~0U;
 
-    /// D16_UNORM, X8_D24_UNORM_PACK32 or D32_SFLOAT.
-    VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+    DepthFormat depth_format = DepthFormat::float32;
     /// The target grows to hold each frame's viewport. Its other pixels hold the nearest depth.
-    VkExtent2D least_target_size{1, 1};
+    Size least_target_size{1, 1};
 
     /// How far the shaded picture's haze lets one see, in world units.
     float haze_distance = 1000;
+    /// It applies to every frame, so shadow views are culled and drawn with any kind of picture.
+    Lighting lighting{};
+    /// The side of a cascade, in texels. The maps of other lights have a quarter of it.
+    std::uint32_t shadow_map_size = 1024;
 
     /// For tests: draws as if the method had lost this instance.
     std::optional<std::uint32_t> lose_id{};
 };
 
-/// The reference renderer: headless, on Vulkan, and a user of the library's public headers only.
+/// The reference renderer: headless, on either API, and a user of the library's public headers
+/// only.
 ///
 ///     Stage stage(load_model("house.glb"));
-///     Renderer renderer(device, stage, {.method = Method::vulkan});
+///     const std::unique_ptr<Device> device = open_device(Method::vulkan);
+///     Renderer renderer(*device, stage, {.method = Method::vulkan});
 ///     const View view = make_view(pose, lens);
 ///     const Frame frame = renderer.draw(view);
 ///     const Difference lost = compare(frame.picture, renderer.draw_unculled(view).picture);
@@ -48,15 +65,18 @@ struct RendererOptions {
 /// has thrown must not draw again.
 class Renderer {
 public:
-    /// The device and the stage must outlive it.
-    Renderer(const VulkanDevice& device, Stage& stage, const RendererOptions& options = {});
+    /// The device and the stage must outlive it. Throws NoDeviceError if the device cannot run the
+    /// method.
+    Renderer(const Device& device, Stage& stage, const RendererOptions& options = {});
     Renderer(Renderer&&) noexcept;
     ~Renderer();
 
     /// Culls and draws a frame, and waits for it. No other may be in flight.
-    Frame draw(const View& view, Picture picture = Picture::ids);
+    Frame draw(const View& view, Picture picture = Picture::ids,
+               ReadBack read_back = ReadBack::everything);
 
-    /// The reference: draws everything, at these levels, through no culler. It leaves the method's
+    /// The reference: draws everything, at these levels, through no culler, with every light
+    /// at every pixel and every caster in every shadow map. It leaves the method's
     /// history alone. No frame may be in flight.
     Frame draw_unculled(const View& view, Picture picture = Picture::ids,
                         const LevelChoices& levels = {});
@@ -64,18 +84,29 @@ public:
     /// Starts to cull and draw a frame. Fewer than `frames_in_flight` must be in flight.
     void submit(const View& view, Picture picture, ReadBack read_back = ReadBack::everything);
 
-    /// Likewise, but draws the early and see-through lists given, through no culler. For
-    /// `Picture::plain_ids` they are drawn in their order; see `sort_for_merging`.
+    /// Likewise, but draws the lists given, which may be another view's, and leaves the method's
+    /// history alone. For `Picture::plain_ids` they are drawn in their order; see
+    /// `sort_for_merging`. Lights and shadow casters are culled by their frusta, on the host.
     void submit_lists(const View& view, DrawnLists lists, Picture picture,
                       ReadBack read_back = ReadBack::everything);
 
     /// Waits for the oldest frame in flight.
     Frame collect();
 
+    /// The nearest of the lists' instances, opaque or not, at a pixel counted from the viewport's
+    /// corner. No frame may be in flight.
+    std::optional<std::uint32_t> pick(const View& view, DrawnLists lists, std::uint32_t x,
+                                      std::uint32_t y);
+
     [[nodiscard]] std::uint32_t frames_in_flight() const;
 
-    /// For its report and its memory. Null unless the method is `vulkan`.
+    /// The device memory of the method's culler.
+    [[nodiscard]] std::uint64_t culler_bytes() const;
+
+    /// Each is null unless the method uses it. The camera is its view 0.
     [[nodiscard]] const VulkanCuller* vulkan_culler() const;
+    [[nodiscard]] const OpenGlCuller* opengl_culler() const;
+    [[nodiscard]] const CpuCuller* cpu_culler() const;
 
 private:
     class State;

@@ -206,8 +206,4 @@ VulkanHost VulkanDevice::host(std::uint32_t frames_in_flight) const {
             .pipeline_cache = pipeline_cache_.get()};
 }
 
-std::vector<std::string> VulkanDevice::take_validation_messages() {
-    return std::exchange(validation_messages_, {});
-}
-
 }  // namespace sightline::tools

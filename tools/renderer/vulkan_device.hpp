@@ -6,9 +6,8 @@
 #include <memory>
 #include <string>
 #include <type_traits>
-#include <vector>
 
-#include "renderer/errors.hpp"
+#include "renderer/device.hpp"
 #include "sightline/vulkan.hpp"
 
 namespace sightline::tools {
@@ -20,23 +19,15 @@ void check(VkResult result, const char* action);
 template <typename Handle>
 using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
-struct DeviceOptions {
-    /// A feature that is off here is not enabled on the device, even if the device has it.
-    GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
-    /// Loads the validation layers, with their synchronisation checks.
-    bool validate = false;
-};
-
 /// The best Vulkan 1.2 device of this machine, down to lavapipe, with one graphics queue.
-class VulkanDevice {
+class VulkanDevice final : public Device {
 public:
     /// Throws NoDeviceError if there is none, or if the validation layers are wanted and missing.
     explicit VulkanDevice(const DeviceOptions& options = {});
-    VulkanDevice(const VulkanDevice&) = delete;
-    VulkanDevice& operator=(const VulkanDevice&) = delete;
 
-    [[nodiscard]] std::string name() const { return properties_.deviceName; }
-    [[nodiscard]] bool is_software() const {
+    [[nodiscard]] Api api() const override { return Api::vulkan; }
+    [[nodiscard]] std::string name() const override { return properties_.deviceName; }
+    [[nodiscard]] bool is_software() const override {
         return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
@@ -48,9 +39,6 @@ public:
     [[nodiscard]] VkPhysicalDevice physical_device() const { return physical_device_; }
     [[nodiscard]] VkQueue queue() const { return queue_; }
     [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
-
-    /// The validation layers' warnings and errors since the last call.
-    [[nodiscard]] std::vector<std::string> take_validation_messages();
 
     /// Calls a function such as `vkCreateFence`, and pairs its object with `vkDestroyFence`.
     template <typename Info, typename Handle, typename Destroy>
@@ -74,7 +62,6 @@ private:
     void choose_physical_device();
     void create_device(const GpuFeatures& wanted);
 
-    std::vector<std::string> validation_messages_;
     Owned<VkInstance> instance_;
     Owned<VkDebugUtilsMessengerEXT> messenger_;
     VkPhysicalDevice physical_device_ = VK_NULL_HANDLE;
