@@ -1,6 +1,6 @@
 # Sourced by the other scripts: what they need, and how to get it.
 
-build_packages=(g++ cmake ninja-build pkg-config glslang-tools libglm-dev libhwy-dev
+build_packages=(g++ cmake ninja-build pkg-config glslang-tools spirv-cross libglm-dev libhwy-dev
     libmeshoptimizer-dev libeigen3-dev libqhull-dev libvulkan-dev mesa-vulkan-drivers
     libgl-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libepoxy-dev libglfw3-dev libimgui-dev
     libsimdjson-dev libdraco-dev draco libassimp-dev zlib1g-dev libcli11-dev libfmt-dev libcsv-dev

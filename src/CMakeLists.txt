@@ -1,6 +1,3 @@
-option(SIGHTLINE_FITTING "Build sightline::fitting, which needs Qhull and Eigen"
-       ${PROJECT_IS_TOP_LEVEL})
-
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
@@ -12,6 +9,18 @@ target_include_directories(sightline_core
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sightline_core PRIVATE glm::glm hwy::hwy meshoptimizer::meshoptimizer)
+
+# A program in C is linked by the C compiler, which leaves out what static C++ libraries need.
+set(runtime "")
+if(NOT BUILD_SHARED_LIBS)
+    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|c\\+\\+abi|m)$")
+endif()
+foreach(library IN LISTS runtime)
+    target_link_libraries(sightline_core INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+endforeach()
+set(SIGHTLINE_CXX_RUNTIME ${runtime} PARENT_SCOPE)
+
 # Each target is one more compilation of every kernel. The kernels need vectors of a size known at
 # compile time, which SVE and RVV lack; SSSE3 and AVX3_DL gain nothing over their neighbours.
 target_compile_definitions(sightline_core PRIVATE
