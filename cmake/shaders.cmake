@@ -21,3 +21,53 @@ function(sightline_add_shader target name source)
     target_sources(${target} PRIVATE ${header})
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
+
+# Adds a compute shader that pass plans can run on every back end, as `gpu::Shader::<name>`. Any
+# folder below src/gpu may call it.
+#
+#   sightline_add_pass(<name> <source> [DEFINES <macro>...])
+function(sightline_add_pass name source)
+    cmake_parse_arguments(PARSE_ARGV 2 pass "" "" "DEFINES")
+    cmake_path(ABSOLUTE_PATH source)
+    set_property(TARGET sightline_gpu APPEND PROPERTY passes ${name})
+    set_target_properties(sightline_gpu PROPERTIES
+        source_of_${name} ${source} defines_of_${name} "${pass_DEFINES}")
+endfunction()
+
+# Builds the passes into sightline_gpu: as SPIR-V, and for OpenGL as GLSL translated from that.
+function(sightline_embed_passes)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/passes)
+    set(translate ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate_pass.cmake)
+    get_target_property(passes sightline_gpu passes)
+    foreach(name IN LISTS passes)
+        get_target_property(source sightline_gpu source_of_${name})
+        get_target_property(defines sightline_gpu defines_of_${name})
+        sightline_add_shader(sightline_gpu ${name} ${source} DEFINES ${defines})
+        if(NOT SIGHTLINE_OPENGL)
+            continue()
+        endif()
+        find_program(SIGHTLINE_SPIRV_CROSS spirv-cross REQUIRED)
+        list(TRANSFORM defines PREPEND -D)
+        add_custom_command(
+            OUTPUT ${folder}/${name}.glsl.h
+            COMMAND ${SIGHTLINE_GLSLANG} --quiet --target-env vulkan1.0 ${defines}
+                    -o ${name}.spv ${source}
+            COMMAND ${CMAKE_COMMAND} -Dname=${name} -Dspirv_cross=${SIGHTLINE_SPIRV_CROSS}
+                    -P ${translate}
+            WORKING_DIRECTORY ${folder}
+            DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.spv.h ${translate}
+            COMMENT "Translating shader ${name} for OpenGL"
+            VERBATIM)
+        target_sources(sightline_gpu PRIVATE glsl_code.cpp ${folder}/${name}.glsl.h)
+    endforeach()
+
+    function(write_for_each_pass file start each)
+        list(TRANSFORM passes REPLACE ".+" "${each}")
+        list(JOIN passes "" text)
+        file(GENERATE OUTPUT ${folder}/${file} CONTENT "${start}${text}\n")
+    endfunction()
+    write_for_each_pass(pass_names.h "#define SIGHTLINE_PASSES(X)" " X(\\0)")
+    write_for_each_pass(passes.spv.h "" "#include <\\0.spv.h>\n")
+    write_for_each_pass(passes.glsl.h "" "#include <\\0.glsl.h>\n")
+    target_include_directories(sightline_gpu SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
+endfunction()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pass_names.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -37,19 +39,24 @@ public:
     virtual void retire(BufferId buffer) noexcept = 0;
 };
 
+/// One for each `sightline_add_pass` in the CMake files.
 enum class Shader : std::uint8_t {
-    apply_edits,
-    place_instances,
-    cull,
-    build_pyramid,
-    build_pyramid_multisampled,
-    test_faces,
-    test_faces_multisampled,
-    write_lists,
+#define SIGHTLINE_ENUMERATOR(name) name,
+    SIGHTLINE_PASSES(SIGHTLINE_ENUMERATOR)
+#undef SIGHTLINE_ENUMERATOR
 };
 
 /// SPIR-V whose specialisation constant 0 takes the `with_` bits of layout.h.
 std::span<const std::uint32_t> spirv_of(Shader shader) noexcept;
+
+/// The same shader for OpenGL. The push constants are the uniform `uvec4 pass_words[8]`, and the
+/// specialisation constant is the macro SPIRV_CROSS_CONSTANT_ID_0.
+struct GlslCode {
+    const char* name;
+    std::span<const char* const> source;      ///< In pieces, without the version line.
+    std::span<const unsigned char> bindings;  ///< The plan's binding for each of the shader's.
+};
+const GlslCode& glsl_of(Shader shader) noexcept;
 
 struct Program {
     Shader shader = Shader::cull;
@@ -91,7 +98,7 @@ using Bindings = std::array<BufferId, binding_count>;
 
 /// One phase of a frame, for a back end to run in order.
 struct PassPlan {
-    Bindings bindings{};  ///< All but `bind_transforms`, which is the host's.
+    Bindings bindings{};  ///< 0 where unused, and for `bind_transforms`, which is the host's.
     std::vector<Step> steps;
 };
 

@@ -111,7 +111,9 @@ void main() {
     fetch_view();
     begin_keeping();
     if (has(variant, with_group_tests)) test_groups(workgroup, thread);
-    switch (variant & (with_group_tests | with_group_queue)) {
+    // SPIRV-Cross cannot translate a switch on a specialisation constant itself.
+    uint way = variant & (with_group_tests | with_group_queue);
+    switch (way) {
         case with_group_tests: test_open_groups(thread); break;
         case with_group_tests | with_group_queue: queue_open_groups(thread); break;
         case with_group_queue: test_queued_groups(workgroup, thread); break;
