@@ -22,6 +22,36 @@ function(sightline_add_shader target name source)
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
 
+# Translates a GLSL file that is written for Vulkan into GLSL for OpenGL. The sources of `target`
+# then include "<name>.glsl.h" to get `<name>_glsl`: the strings for glShaderSource that follow the
+# version line. Specialisation constant n becomes the macro SPIRV_CROSS_CONSTANT_ID_n. With PASS,
+# bindings and push constants take the form that `gpu::GlslCode` describes.
+#
+#   sightline_add_glsl(<target> <name> <source> VERSION <330|450> [PASS] [DEFINES <macro>...])
+function(sightline_add_glsl target name source)
+    cmake_parse_arguments(PARSE_ARGV 3 shader "PASS" "VERSION" "DEFINES")
+    find_program(SIGHTLINE_GLSLANG glslangValidator REQUIRED)
+    find_program(SIGHTLINE_SPIRV_CROSS spirv-cross REQUIRED)
+    list(TRANSFORM shader_DEFINES PREPEND -D)
+    cmake_path(ABSOLUTE_PATH source)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/glsl)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate_shader.cmake)
+    file(MAKE_DIRECTORY ${folder})
+    add_custom_command(
+        OUTPUT ${folder}/${name}.spv ${folder}/${name}.glsl.h
+        COMMAND ${SIGHTLINE_GLSLANG} --quiet --target-env vulkan1.0 ${shader_DEFINES}
+                --depfile ${name}.d -o ${folder}/${name}.spv ${source}
+        COMMAND ${CMAKE_COMMAND} -Dname=${name} -Dversion=${shader_VERSION} -Dpass=${shader_PASS}
+                -Dspirv_cross=${SIGHTLINE_SPIRV_CROSS} -P ${script}
+        WORKING_DIRECTORY ${folder}
+        DEPENDS ${source} ${script}
+        DEPFILE ${folder}/${name}.d
+        COMMENT "Translating shader ${name} for OpenGL"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${folder}/${name}.glsl.h)
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
+
 # Adds a compute shader that pass plans can run on every back end, as `gpu::Shader::<name>`. Any
 # folder below src/gpu may call it.
 #
@@ -37,28 +67,15 @@ endfunction()
 # Builds the passes into sightline_gpu: as SPIR-V, and for OpenGL as GLSL translated from that.
 function(sightline_embed_passes)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/passes)
-    set(translate ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate_pass.cmake)
     get_target_property(passes sightline_gpu passes)
     foreach(name IN LISTS passes)
         get_target_property(source sightline_gpu source_of_${name})
         get_target_property(defines sightline_gpu defines_of_${name})
         sightline_add_shader(sightline_gpu ${name} ${source} DEFINES ${defines})
-        if(NOT SIGHTLINE_OPENGL)
-            continue()
+        if(SIGHTLINE_OPENGL)
+            sightline_add_glsl(sightline_gpu ${name} ${source} VERSION 450 PASS DEFINES ${defines})
+            target_sources(sightline_gpu PRIVATE glsl_code.cpp)
         endif()
-        find_program(SIGHTLINE_SPIRV_CROSS spirv-cross REQUIRED)
-        list(TRANSFORM defines PREPEND -D)
-        add_custom_command(
-            OUTPUT ${folder}/${name}.glsl.h
-            COMMAND ${SIGHTLINE_GLSLANG} --quiet --target-env vulkan1.0 ${defines}
-                    -o ${name}.spv ${source}
-            COMMAND ${CMAKE_COMMAND} -Dname=${name} -Dspirv_cross=${SIGHTLINE_SPIRV_CROSS}
-                    -P ${translate}
-            WORKING_DIRECTORY ${folder}
-            DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.spv.h ${translate}
-            COMMENT "Translating shader ${name} for OpenGL"
-            VERBATIM)
-        target_sources(sightline_gpu PRIVATE glsl_code.cpp ${folder}/${name}.glsl.h)
     endforeach()
 
     function(write_for_each_pass file start each)
