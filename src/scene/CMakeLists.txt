@@ -10,3 +10,5 @@ target_sources(sightline_core PRIVATE
     scene_meshes.cpp
     spatial_split.cpp
     tree.cpp)
+
+target_sources(sightline_core PRIVATE scene_lights.cpp)
