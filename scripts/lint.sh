@@ -5,7 +5,5 @@ source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
 cd "$root"
 
 install_packages "${lint_packages[@]}"
-git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
-git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$jobs" \
-    clang-tidy -p build/release --quiet --extra-arg=-fno-caret-diagnostics \
-    --extra-arg=-Wno-ignored-optimization-argument
+git ls-files -z '*.cpp' '*.hpp' '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.cpp' '*.c' | xargs -0 scripts/tidy.py build/release

@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build pkg-config glslang-tools spirv-cross libgl
     libstb-dev)
 test_packages=(libgtest-dev libgmock-dev vulkan-validationlayers libbullet-dev libtinygltf-dev
     nlohmann-json3-dev xvfb xauth xdotool chromium)
-lint_packages=(git clang-format clang-tidy)
+lint_packages=(git clang-format clang-tidy python3)
 
 is_debian_12() {
     [[ -r /etc/os-release ]] && (source /etc/os-release && [[ $ID == debian && ${VERSION_ID:-} == 12 ]])

@@ -1,5 +1,18 @@
 find_package(GTest REQUIRED)
 
+# GoogleMock's headers take a third of the time to compile a test. Compiler caches and editors cope
+# badly with precompiled headers, so only CI asks for them.
+option(SIGHTLINE_PRECOMPILE "Precompile the tests' common headers" OFF)
+if(SIGHTLINE_PRECOMPILE)
+    file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
+    add_executable(test_headers ${CMAKE_CURRENT_BINARY_DIR}/test_headers.cpp)
+    sightline_configure(test_headers)
+    target_link_libraries(test_headers PRIVATE GTest::gmock GTest::gtest_main)
+    target_compile_options(test_headers PRIVATE -O0)
+    target_precompile_headers(test_headers PRIVATE
+        <gmock/gmock.h> <algorithm> <cmath> <filesystem> <fstream> <random> <span> <variant>)
+endif()
+
 # One executable and one CTest test, since a process for each case would open a device each time.
 #
 #   sightline_add_tests(<name> SOURCES <file>... LIBRARIES <target>...)
@@ -12,6 +25,12 @@ function(sightline_add_tests name)
     if(NOT MSVC)
         # Optimising assertions takes far longer than running them.
         target_compile_options(${name} PRIVATE -O0)
+    endif()
+    if(SIGHTLINE_PRECOMPILE)
+        target_precompile_headers(${name} REUSE_FROM test_headers)
+        target_compile_options(${name} PRIVATE -Wno-error=invalid-pch)
+        list(FILTER tests_SOURCES EXCLUDE REGEX "_test\\.cpp$")
+        set_property(SOURCE ${tests_SOURCES} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
     endif()
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
