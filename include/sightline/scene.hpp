@@ -89,7 +89,7 @@ public:
     /// Removes all of `instances`, or none if one is stale: the error says which.
     Result<void> remove(std::span<const InstanceHandle> instances) noexcept;
 
-    /// Replaces all lights. A light's id is its index.
+    /// Replaces all lights. A light's id is its index. Lights need no commit.
     Result<void> set_lights(std::span<const Light> lights) noexcept;
 
     /// Replaces the lights from the id `first` on, which must exist.

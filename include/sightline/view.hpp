@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <variant>
 
 #include "sightline/geometry.hpp"
+#include "sightline/limits.hpp"
 
 namespace sightline {
 
@@ -36,21 +38,25 @@ struct Viewport {
 /// host is taken to flip its winding for mirrored instances and mirrored views.
 enum class CulledFaces : std::uint8_t { none, back, front };
 
-/// Makes a view a shadow map's. It then lists the instances that cast shadows.
+/// Makes a view a shadow map's. It then lists the instances that cast shadows. `shadows.hpp` makes
+/// such views.
 struct ShadowDesc {
     /// The views of the same call that read the map, by index. A caster is dropped if its shadow
     /// falls on nothing that they can see. Leave it empty for a map that is kept for later frames.
     std::span<const std::uint32_t> readers{};
 
     /// The readers use the map only for points inside these world-space planes, such as a cascade's
-    /// two splits, with its blend. At most `limits::receiver_planes`.
-    std::span<const Plane> receiver_planes{};
+    /// two splits, with its blend. A plane of zeros keeps every point.
+    std::array<Plane, limits::receiver_planes> receiver_planes{};
 
     /// How far from a point's place in the map the host's filter can reach, along x and along y.
     float filter_texels = 0;
 
     /// How far the host may move a point before it looks it up, in world units: its normal offset.
     float receiver_offset = 0;
+
+    /// Likewise, and in addition, in widths of a texel at the point's distance from the light.
+    float receiver_offset_texels = 0;
 
     /// What a point or a spot light reaches. Nothing outside it casts a shadow.
     std::variant<std::monostate, SphereVolume, ConeVolume> reach{};

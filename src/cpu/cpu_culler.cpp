@@ -52,7 +52,9 @@ public:
         const SceneData& scene = committed_scene();
         if (views_.size() < views.size()) views_.resize(views.size());
         for (std::size_t index = 0; index < views.size(); ++index) {
-            views_[index].aim(views[index], shared_.options);
+            const Result<ViewSetup> setup = set_up_view(views, index);
+            if (!setup) throw Error(setup.error());
+            views_[index].aim(views[index], *setup, shared_.options);
         }
 
         plain_views_.clear();

@@ -5,6 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "cpu/occlusion/box_tester.hpp"
+#include "geometry/conversions.hpp"
 
 namespace sightline {
 namespace {
@@ -37,20 +38,26 @@ bool in_frustum(const ViewFrustum& frustum, const RoundedBox& shape) {
         // Written so that a NaN stays inside.
         inside &= !(distance + glm::dot(glm::abs(normal), shape.half) + reach < 0);
     });
-    return inside;
+    if (!inside || !frustum.casters.reach) return inside;
+    const glm::dvec3 centre = frustum.origin + shape.centre;
+    const Vec3 half = to_floats(shape.half);
+    return !std::isfinite(reach) ||
+           frustum.casters.reach->may_touch({centre.x, centre.y, centre.z},
+                                            {{{half[0], 0, 0}, {0, half[1], 0}, {0, 0, half[2]}}},
+                                            reach);
 }
 
 template <typename Shape>
 void test_in_groups(const ViewCuller& view, std::span<const Shape> shapes,
                     std::span<std::uint8_t> answers) {
-    const bool has_pixels = view.screen().width != 0 && view.screen().height != 0;
+    const bool sees_any = view.frustum().layers != 0;
     BoxLanes<leaf_size> boxes{};
     for (std::size_t first = 0; first < shapes.size(); first += leaf_size) {
         const std::size_t count = std::min<std::size_t>(leaf_size, shapes.size() - first);
         LaneMask shown = 0;
         for (std::size_t lane = 0; lane < count; ++lane) {
             const RoundedBox shape = to_rounded_box(shapes[first + lane]);
-            shown |= LaneMask{has_pixels && in_frustum(view.frustum(), shape)} << lane;
+            shown |= LaneMask{sees_any && in_frustum(view.frustum(), shape)} << lane;
             for (int axis = 0; axis < 3; ++axis) {
                 boxes.centre[axis][lane] = static_cast<float>(shape.centre[axis]);
                 boxes.half[axis][lane] = static_cast<float>(shape.half[axis] + shape.radius);

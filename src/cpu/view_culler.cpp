@@ -1,7 +1,5 @@
 #include "cpu/view_culler.hpp"
 
-#include "support/errors.hpp"
-
 namespace sightline {
 namespace {
 
@@ -17,22 +15,21 @@ void SharedCullState::prepare_occlusion() {
     if (!occlusion) occlusion.emplace(workers.threads());
 }
 
-void ViewCuller::aim(const View& view, const CpuOptions& options) {
-    setup_ = value_or_throw(set_up_view(view));
-    frustum_ = ViewFrustum(view, setup_);
-    const ScreenSpace screen(view, setup_, options);
-    if (screen != screen_ || view.layers != view_.layers ||
-        view.culled_faces != view_.culled_faces || view.near_plane != view_.near_plane ||
-        view.level_error_pixels != view_.level_error_pixels) {
+void ViewCuller::aim(const View& view, const ViewSetup& setup, const CpuOptions& options) noexcept {
+    const ScreenSpace screen(view, setup, options);
+    if (screen != screen_ || setup.layers != setup_.layers || setup.levels != setup_.levels ||
+        setup.casters != setup_.casters || view.culled_faces != view_.culled_faces ||
+        view.near_plane != view_.near_plane) {
         frames_at_rest_ = frames_unchanged_ = 0;
     }
+    setup_ = setup;
+    frustum_ = ViewFrustum(view, setup);
     screen_ = screen;
     view_ = view;
-    view_.clip_planes = {};
 }
 
 bool ViewCuller::wants_occlusion() const noexcept {
-    return view_.occlusion && screen_.width != 0 && screen_.height != 0 && !back_off_.suspended();
+    return view_.occlusion && setup_.layers != 0 && !back_off_.suspended();
 }
 
 bool ViewCuller::is_plain(const SharedCullState& shared) const noexcept {

@@ -33,8 +33,8 @@ struct SharedCullState {
 /// One view, from frame to frame.
 class ViewCuller {
 public:
-    /// Takes this frame's camera. Throws an `Error` if it is not valid.
-    void aim(const View& view, const CpuOptions& options);
+    /// Takes this frame's camera.
+    void aim(const View& view, const ViewSetup& setup, const CpuOptions& options) noexcept;
 
     /// Whether a plain frustum traversal is all that this frame needs. The caller then runs it,
     /// together with that of other views, between `start_plain` and `finish_plain`.
@@ -62,7 +62,7 @@ private:
     void cull_by_occlusion(const FrameView& frame, SharedCullState& shared);
     void end_frame_without_occlusion() noexcept;
 
-    View view_;  ///< Without its clip planes, which the host owns.
+    View view_;  ///< Its spans are the host's, and must not be read.
     ViewSetup setup_;
     ViewFrustum frustum_;
     ScreenSpace screen_;

@@ -66,7 +66,7 @@ void ViewResults::fill(const FrameView& frame, std::span<const LeafVisit> visits
                 const WorldBox box = scene.world_box(instance);
                 entry.key = depth_of(box, frame) * (order == ResultOrder::back_to_front ? -1 : 1);
                 entry.level =
-                    static_cast<std::uint8_t>(choose_level(mesh, box, frame.view, frame.setup));
+                    static_cast<std::uint8_t>(choose_level(mesh, box, frame.setup.levels));
             }
             scratch.push_back(entry);
         });

@@ -7,6 +7,8 @@
 #include <glm/matrix.hpp>
 #include <optional>
 
+#include "geometry/conversions.hpp"
+#include "geometry/receiver_sweep.hpp"
 #include "support/errors.hpp"
 
 namespace sightline {
@@ -47,7 +49,13 @@ std::optional<Error> find_fault(const View& view) {
         }
     }
     if (view.samples == 0 || view.samples > 64) return invalid("samples must be from 1 to 64");
-    return std::nullopt;
+    if (view.bucket_groups.size() > limits::buckets ||
+        std::ranges::any_of(view.bucket_groups,
+                            [](std::uint32_t group) { return group >= limits::buckets; })) {
+        return make_error(ErrorCode::limit, "bucket_groups goes past the limit of %u buckets",
+                          limits::buckets);
+    }
+    return view.shadow ? find_shadow_fault(*view.shadow) : std::nullopt;
 }
 
 void add_plane(ViewSetup& setup, const glm::dvec4& plane, double moved_out) {
@@ -57,7 +65,67 @@ void add_plane(ViewSetup& setup, const glm::dvec4& plane, double moved_out) {
     setup.planes[setup.plane_count++] = plane / length + glm::dvec4(0, 0, 0, moved_out);
 }
 
+Error in_view(std::size_t index, const Error& error) {
+    return make_error(error.code(), "view %zu: %.200s", index, error.message());
+}
+
+std::optional<Error> take_levels(std::span<const View> views, std::size_t index, ViewSetup& setup) {
+    std::size_t source = index;
+    for (std::size_t steps = 0;; ++steps) {
+        const std::size_t next = views[source].levels_from.value_or(source);
+        if (next == source) break;
+        if (next >= views.size()) {
+            return make_error(ErrorCode::invalid_argument,
+                              "view %zu: levels_from is %zu, but the call's last view is %zu",
+                              source, next, views.size() - 1);
+        }
+        if (steps == views.size()) {
+            return in_view(index, {ErrorCode::invalid_argument, "levels_from leads in a circle"});
+        }
+        source = next;
+    }
+    if (source == index) return std::nullopt;
+    const Result<ViewSetup> eye = set_up_view(views[source]);
+    if (!eye) return in_view(source, eye.error());
+    setup.levels = eye->levels;
+    return std::nullopt;
+}
+
+std::optional<Error> take_readers(std::span<const View> views, std::size_t index,
+                                  const ShadowDesc& shadow, ViewSetup& setup) {
+    if (shadow.readers.empty()) return std::nullopt;
+    ReceiverSweep sweep(views[index], shadow, setup);
+    for (const std::uint32_t reader : shadow.readers) {
+        if (reader >= views.size()) {
+            return make_error(ErrorCode::invalid_argument,
+                              "view %zu: a reader is %u, but the call's last view is %zu", index,
+                              reader, views.size() - 1);
+        }
+        if (views[reader].shadow) {
+            return make_error(ErrorCode::invalid_argument,
+                              "view %zu: its reader %u is a shadow view, not a camera", index,
+                              reader);
+        }
+        const Result<ViewSetup> camera = set_up_view(views[reader]);
+        if (!camera) return in_view(reader, camera.error());
+        sweep.add_reader(views[reader], *camera);
+    }
+    if (!sweep.finish(setup.casters)) setup.layers = 0;
+    return std::nullopt;
+}
+
 }  // namespace
+
+Result<ViewSetup> set_up_view(std::span<const View> views, std::size_t index) noexcept {
+    const View& view = views[index];
+    Result<ViewSetup> setup = set_up_view(view);
+    std::optional<Error> fault;
+    if (!setup) fault = views.size() == 1 ? setup.error() : in_view(index, setup.error());
+    if (!fault && view.shadow) fault = take_readers(views, index, *view.shadow, *setup);
+    if (!fault) fault = take_levels(views, index, *setup);
+    if (fault) setup = *fault;
+    return setup;
+}
 
 Result<ViewSetup> set_up_view(const View& view) noexcept {
     if (const std::optional<Error> fault = find_fault(view)) return *fault;
@@ -121,6 +189,12 @@ Result<ViewSetup> set_up_view(const View& view) noexcept {
         return glm::length(row - forward * glm::dot(row, forward));
     };
     setup.pixels_per_unit = std::max(scale_of(x) * width, scale_of(y) * height);
+    setup.levels = {to_dvec3(view.origin), w, view.level_error_pixels / setup.pixels_per_unit};
+
+    if (view.viewport.width != 0 && view.viewport.height != 0) {
+        setup.layers = view.shadow ? shadow_layers(view.layers) : camera_layers(view.layers);
+    }
+    if (view.shadow) setup.casters = casters_in_reach(view, *view.shadow, setup);
     return setup;
 }
 

@@ -3,7 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <glm/mat4x4.hpp>
+#include <span>
 
+#include "geometry/caster_volume.hpp"
+#include "geometry/layer_mask.hpp"
 #include "sightline/limits.hpp"
 #include "sightline/result.hpp"
 #include "sightline/view.hpp"
@@ -16,6 +19,15 @@ inline constexpr double host_rounding = 0x1p-21;
 
 /// How far a rasteriser may move a vertex, in pixels. Vulkan and OpenGL promise 4 sub-pixel bits.
 inline constexpr double snap_pixels = 1.0 / 16;
+
+/// How a view chooses levels of detail: by its own eye, or by that of its `levels_from`.
+struct LevelRule {
+    glm::dvec3 origin{};
+    glm::dvec4 w_row{};      ///< Gives the eye's w of a point relative to `origin`.
+    double error_per_w = 0;  ///< The error that may be drawn where w is 1, in world units.
+
+    bool operator==(const LevelRule&) const = default;
+};
 
 /// A checked View in one convention, which is all that the cullers see of projections.
 struct ViewSetup {
@@ -39,9 +51,21 @@ struct ViewSetup {
 
     /// A length l at a point whose w is `w` covers at most about `l * pixels_per_unit / w` pixels.
     double pixels_per_unit = 0;
+
+    /// None for an empty viewport, or for a shadow map that its readers see nothing of.
+    LayerMask layers = 0;
+
+    LevelRule levels{};
+
+    /// It holds everything, unless this is a shadow view.
+    CasterVolume casters{};
 };
 
-/// Fails, naming the field, for a singular or non-finite view or one past a limit.
+/// Fails, naming the field, for a singular or non-finite view or one past a limit. It leaves out
+/// `ShadowDesc::readers` and `View::levels_from`, which need the rest of the call.
 Result<ViewSetup> set_up_view(const View& view) noexcept;
+
+/// One view of a call, with all that it takes from the others.
+Result<ViewSetup> set_up_view(std::span<const View> views, std::size_t index) noexcept;
 
 }  // namespace sightline

@@ -98,7 +98,9 @@ const PassPlan& Planner::plan_early(std::span<const View> views,
         throw Error(committed.error());
     }
     new_setups_.clear();
-    for (const View& view : views) new_setups_.push_back(value_or_throw(set_up_view(view)));
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        new_setups_.push_back(value_or_throw(set_up_view(views, i)));
+    }
 
     ++frame_;
     discardable_ = true;
@@ -184,6 +186,17 @@ void Planner::start_views(std::span<const View> views) {
 std::span<const BucketRange> Planner::ranges(DrawList list, std::uint32_t view) const noexcept {
     if (view >= view_count_) return {};
     return layout_.ranges(list, view, views_[view].has_two_phases());
+}
+
+FrameView Planner::frame_view(std::uint32_t view) const {
+    if (view_count_ == 0) throw Error(ErrorCode::out_of_order, "an early phase must come first");
+    if (view >= view_count_) {
+        throw make_error(ErrorCode::invalid_argument, "the frame has no view %u", view);
+    }
+    const ViewState& state = views_[view];
+    const bool built = phase_ == Phase::between_frames && state.builds_pyramid();
+    return {frame_, state.view(), state.setup(), built ? buffers_.id(bind_pyramid) : 0,
+            state.first_cell()};
 }
 
 void Planner::plan_placing(const TransformSource& transforms) {

@@ -18,6 +18,15 @@ struct TransformSource {
     DVec3 origin{};
 };
 
+/// A view of the frame that was last begun. Its spans are the host's, and must not be read.
+struct FrameView {
+    std::uint64_t frame;
+    const View& view;
+    const ViewSetup& setup;
+    BufferId pyramid;  ///< 0 until the frame's late phase has built this view's.
+    std::uint32_t first_cell;
+};
+
 /// All of GPU culling but the graphics API: it turns each phase of a frame into a PassPlan. Its
 /// functions throw `Error` and `std::bad_alloc`.
 class Planner {
@@ -42,6 +51,8 @@ public:
     /// Takes a depth for each view. The frame stays open until `end_frame`.
     const PassPlan& plan_late(std::span<const DepthSource> depths);
     void end_frame() { phase_ = Phase::between_frames; }
+
+    [[nodiscard]] FrameView frame_view(std::uint32_t view) const;
 
     void discard_frame() noexcept;
 

@@ -24,10 +24,6 @@ float margin_of(float pixels, bool see_through) {
     return std::clamp(pixels, see_through ? see_through_margin : 0.0F, 1e6F);
 }
 
-uint layers_of(const InstanceRecord& instance) {
-    return instance.flags.hidden ? 0 : instance.layers;
-}
-
 struct CentredBox {
     vec3 centre;
     vec3 half_size;
@@ -73,7 +69,7 @@ Item item_row(const InstanceRecord& instance, const WorldBox& box, std::uint32_t
         .box = {.slot_exponent = slot,
                 .axis_margin = pack_margin(margin_of(instance.margin_pixels, flags.see_through)),
                 .residue_z_flags = bits << 16,
-                .layers = layers_of(instance)},
+                .layers = host_layers(layers_of(instance))},
         .batch = seat.batch,
         .place = seat.place,
         .id = instance.id,
@@ -87,7 +83,7 @@ Item item_row(const InstanceRecord& instance, const WorldBox& box, std::uint32_t
 }
 
 Leaf leaf_row(const LeafSummary& leaf) {
-    Leaf row{.layers = leaf.layers,
+    Leaf row{.layers = host_layers(leaf.layers),
              .count_margin = leaf.count | pack_margin(margin_of(leaf.margin_pixels, true))};
     if (!is_in_range(leaf.min) || !is_in_range(leaf.max)) {
         row.count_margin |= leaf_unbounded;
@@ -144,7 +140,7 @@ Patch placed_patch(Patch patch, const InstanceRecord& instance, const WorldBox& 
     patch.item = instance.item;
     // The shader rounds `basis * centre` as the host's rounds its vertices.
     patch.slack = 2 * box.slack;
-    patch.layers = layers_of(instance);
+    patch.layers = host_layers(layers_of(instance));
     patch.margin = margin_of(instance.margin_pixels, instance.flags.see_through);
     return patch;
 }

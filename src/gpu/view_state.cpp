@@ -39,13 +39,13 @@ ViewConstants ViewState::begin_frame(const View& view, const ViewSetup& setup,
                                 view_.viewport.height == view.viewport.height;
     if ((variant_ & with_reprojection) != 0 && asks_for_occlusion(view) && has_last_depth) {
         constants.flags |= view_reprojects;
-        constants.last_lens = lens_of(to_screen_, to_dvec3(view.origin) - to_dvec3(view_.origin));
+        constants.last_lens =
+            lens_of(setup_.to_screen, to_dvec3(view.origin) - to_dvec3(view_.origin));
     }
     if (jump_detector_.has_jumped(view, setup) || !continues) constants.flags |= view_has_jumped;
 
     view_ = view;
-    view_.clip_planes = {};
-    to_screen_ = setup.to_screen;
+    setup_ = setup;
     first_cell_ = first_cell;
     work_ = choose_work(view);
     if (has_two_phases()) constants.flags |= view_two_phases;

@@ -27,6 +27,7 @@ public:
     void observe(ViewWork work, const FrameReport::Saving& saving);
 
     [[nodiscard]] const View& view() const { return view_; }
+    [[nodiscard]] const ViewSetup& setup() const { return setup_; }
     [[nodiscard]] ViewWork work() const { return work_; }
     [[nodiscard]] std::uint32_t first_cell() const { return first_cell_; }
     [[nodiscard]] bool builds_pyramid() const { return work_ >= ViewWork::rectangles; }
@@ -40,7 +41,7 @@ private:
     std::uint32_t variant_;
     bool backs_off_;
     View view_;
-    glm::dmat4 to_screen_{1};
+    ViewSetup setup_;
     ViewWork work_ = ViewWork::frustum;
     std::uint32_t first_cell_ = 0;
     BackOff occlusion_back_off_;

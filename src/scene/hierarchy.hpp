@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "geometry/layer_mask.hpp"
 #include "sightline/geometry.hpp"
 #include "support/chunked_array.hpp"
 
@@ -56,9 +57,9 @@ struct Child {
 /// What holds for every instance below a node or in a leaf. It may be looser than it must be.
 struct Summary {
     Extent extent{};
-    std::uint32_t any_layers = 0;    ///< The union. A hidden instance has no layers.
-    std::uint32_t all_layers = ~0U;  ///< The intersection.
-    float margin_pixels = 0;         ///< The greatest.
+    LayerMask any_layers = 0;              ///< The union. A hidden instance has no layers.
+    LayerMask all_layers = ~LayerMask{0};  ///< The intersection.
+    float margin_pixels = 0;               ///< The greatest.
 };
 
 /// What nodes and leaves have in common.
@@ -77,10 +78,10 @@ struct Node : Group {
 };
 
 struct alignas(64) Leaf : Group {
-    /// The lanes whose box is as tight as the instance's own, so that a second test adds nothing.
-    LaneMask exact = 0;
     /// Edits since the summary was last made tight.
     std::uint32_t wear = 0;
+    /// The lanes whose box is as tight as the instance's own, so that a second test adds nothing.
+    LaneMask exact = 0;
     /// How far an instance may stray outside the extent before it looks for another leaf.
     float leeway = 0;
     /// Its instances' bounds are not trusted. It is outside the tree, and has no boxes.
@@ -91,8 +92,8 @@ struct alignas(64) LeafWords : std::array<std::uint32_t, leaf_size> {};
 
 struct LeafLanes {
     BoxLanes<leaf_size> boxes;
-    LeafWords slots;   ///< Into `SceneData::instances`.
-    LeafWords layers;  ///< 0 for a hidden instance.
+    LeafWords slots;  ///< Into `SceneData::instances`.
+    std::array<LayerMask, leaf_size> layers;
 };
 
 /// A bounding-volume tree over the committed instances. It is about 16-way balanced, so walking it

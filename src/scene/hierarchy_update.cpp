@@ -311,7 +311,7 @@ private:
         Summary& summary = leaf.summary;
         if (summary.any_layers != summary.all_layers) {
             summary.any_layers = summary.all_layers = lanes.layers[0];
-            for (const std::uint32_t layers : std::span(lanes.layers).first(leaf.count)) {
+            for (const LayerMask layers : std::span(lanes.layers).first(leaf.count)) {
                 summary.any_layers |= layers;
                 summary.all_layers &= layers;
             }

@@ -17,7 +17,7 @@ void write_lane(SceneData& scene, std::uint32_t item, std::uint32_t slot,
     scene.hierarchy.ids[leaf][lane] = instance.id;
     LeafLanes& lanes = scene.hierarchy.lanes[leaf];
     lanes.slots[lane] = slot;
-    lanes.layers[lane] = instance.flags.hidden ? 0 : instance.layers;
+    lanes.layers[lane] = layers_of(instance);
     if (box.trusted) write_box(scene.hierarchy, item, box);
 }
 

@@ -15,7 +15,7 @@ namespace sightline {
 inline constexpr double leeway_share = 1.0 / 16;
 
 inline Summary summary_of(const InstanceRecord& instance, const AlignedBox& box) noexcept {
-    const std::uint32_t layers = instance.flags.hidden ? 0 : instance.layers;
+    const LayerMask layers = layers_of(instance);
     return {box.trusted ? extent_around(box.centre, box.half) : Extent{}, layers, layers,
             instance.margin_pixels};
 }

@@ -111,7 +111,8 @@ std::size_t Scene::bytes() const noexcept {
         bytes_of(tree.unbounded_leaves, scene.meshes, scene.instances, scene.buckets,
                  scene.own_bounds, scene.free_meshes, scene.edited_instances, scene.edited_meshes,
                  scene.log.instances, scene.log.leaves, scene.log.meshes, scene.scratch.keys,
-                 scene.scratch.homeless, scene.scratch.worn_leaves);
+                 scene.scratch.homeless, scene.scratch.worn_leaves, scene.light_table.lights,
+                 scene.light_table.edits);
     for (const MeshRecord& mesh : scene.meshes) {
         sum += bytes_of(mesh.levels, mesh.clusters);
         for (const LevelRecord& level : mesh.levels)

@@ -52,6 +52,13 @@ struct alignas(32) InstanceRecord {
     InstanceFlags flags{};
 };
 
+/// A view draws the instance only if this shares a bit with `ViewSetup::layers`.
+inline LayerMask layers_of(const InstanceRecord& instance) noexcept {
+    const std::uint32_t layers = instance.flags.hidden ? 0 : instance.layers;
+    return (instance.flags.only_casts ? 0 : camera_layers(layers)) |
+           (instance.flags.never_casts ? 0 : shadow_layers(layers));
+}
+
 /// The bounds of a deformed instance.
 struct OwnBounds {
     OrientedBox box{};
@@ -74,7 +81,7 @@ struct WorldBox {
 struct LeafSummary {
     DVec3 min{};  ///< With the slack. Infinite if an instance's bounds are not trusted.
     DVec3 max{};
-    std::uint32_t layers = 0;
+    LayerMask layers = 0;
     float margin_pixels = 0;
     std::uint32_t count = 0;  ///< The first lanes are the ones in use.
 };

@@ -29,7 +29,7 @@ public:
         }
         for (std::uint32_t leaf = 0; leaf < data.leaf_count(); ++leaf) {
             const LeafSummary summary = data.leaf(leaf);
-            fresh.second.emplace_back(summary.min, summary.max, summary.layers,
+            fresh.second.emplace_back(summary.min, summary.max, host_layers(summary.layers),
                                       summary.margin_pixels, summary.count);
         }
         if (!changes) {

@@ -27,7 +27,7 @@ Ids sorted(Ids room, const IdList& list) {
 }
 
 bool holds(const Summary& summary, const InstanceRecord& instance, const Corners& corners) {
-    const std::uint32_t layers = instance.flags.hidden ? 0 : instance.layers;
+    const LayerMask layers = layers_of(instance);
     const auto inside = [&](const DVec3& corner) {
         for (int axis = 0; axis < 3; ++axis) {
             if (corner[axis] < summary.extent.min[axis] - 1e-8) return false;

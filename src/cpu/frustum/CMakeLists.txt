@@ -1,5 +1,4 @@
 target_sources(sightline_core PRIVATE
-    light_reach.cpp
     light_volumes.cpp
     several_views.cpp
     traversal.cpp

@@ -1,11 +1,8 @@
 #include "cpu/frustum/light_volumes.hpp"
 
 #include <bit>
-#include <cmath>
 #include <glm/geometric.hpp>
-#include <numbers>
 
-#include "cpu/frustum/light_reach.hpp"
 #include "geometry/conversions.hpp"
 #include "scene/world_box.hpp"
 
@@ -47,7 +44,8 @@ LanesInReach test_boxes(const LightReach& light, const Group& group, const BoxLa
         const Triple centre{hn::Add(local.x, origin.x), hn::Add(local.y, origin.y),
                             hn::Add(local.z, origin.z)};
         const Floats distance = length_of(centre);
-        const Floats slack = hn::Mul(hn::Add(distance, origin_distance), rounding);
+        const Floats slack = hn::MulAdd(hn::Add(distance, origin_distance), rounding,
+                                        splat(static_cast<float>(light.slack)));
         const Triple gap{hn::ZeroIfNegative(hn::Sub(hn::Abs(centre.x), half.x)),
                          hn::ZeroIfNegative(hn::Sub(hn::Abs(centre.y), half.y)),
                          hn::ZeroIfNegative(hn::Sub(hn::Abs(centre.z), half.z))};
@@ -73,28 +71,22 @@ LanesInReach test_boxes(const LightReach& light, const Group& group, const BoxLa
 
 }  // namespace
 
-void cull_in_reach(const SceneData& scene, const LightReach& light, std::uint32_t layers,
-                   Child child, IdList& list) {
-    const Hierarchy& tree = scene.hierarchy;
-    if ((tree.group(child).summary.any_layers & layers) == 0) return;
-    if (!child.is_leaf()) {
-        const Node& node = tree.nodes[child.index()];
-        for (LaneMask rest = test_boxes(light, node, node.boxes).touched; rest != 0;
-             rest &= rest - 1) {
-            cull_in_reach(scene, light, layers, node.children[std::countr_zero(rest)], list);
-        }
-        return;
-    }
-    const LeafLanes& lanes = tree.lanes[child.index()];
-    const LanesInReach reach = test_boxes(light, tree.leaves[child.index()], lanes.boxes);
-    LaneMask kept = reach.touched & lanes_in_layers(tree, child.index(), layers);
+LaneMask children_in_reach_simd(const LightReach& light, const Node& node) {
+    return test_boxes(light, node, node.boxes).touched;
+}
+
+LaneMask lanes_in_reach_simd(const SceneData& scene, const LightReach& light, std::uint32_t leaf,
+                             LaneMask kept) {
+    const LeafLanes& lanes = scene.hierarchy.lanes[leaf];
+    const LanesInReach reach = test_boxes(light, scene.hierarchy.leaves[leaf], lanes.boxes);
+    kept &= reach.touched;
     for (LaneMask rest = kept & ~reach.centred; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         const InstanceRecord& instance = scene.instances[lanes.slots[lane]];
-        kept &=
-            ~(LaneMask{!light.may_touch(place_box(scene.local_box(instance), instance))} << lane);
+        const WorldBox box = place_box(scene.local_box(instance), instance);
+        kept &= ~(LaneMask{!light.may_touch(box.centre, box.half_axes, box.slack)} << lane);
     }
-    append_lanes(scene, child.index(), kept, list);
+    return kept;
 }
 
 }  // namespace sightline::HWY_NAMESPACE
@@ -103,39 +95,50 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sightline {
 
-HWY_EXPORT(cull_in_reach);
+HWY_EXPORT(children_in_reach_simd);
+HWY_EXPORT(lanes_in_reach_simd);
+
+LaneMask children_in_reach(const LightReach& light, const Node& node) noexcept {
+    return HWY_DYNAMIC_DISPATCH(children_in_reach_simd)(light, node);
+}
+
+LaneMask lanes_in_reach(const SceneData& scene, const LightReach& light, std::uint32_t leaf,
+                        LaneMask lanes) noexcept {
+    return HWY_DYNAMIC_DISPATCH(lanes_in_reach_simd)(scene, light, leaf, lanes);
+}
+
+namespace {
+
+void cull_in_reach(const SceneData& scene, const LightReach& light, LayerMask layers, Child child,
+                   IdList& list) noexcept {
+    const Hierarchy& tree = scene.hierarchy;
+    if ((tree.group(child).summary.any_layers & layers) == 0) return;
+    if (child.is_leaf()) {
+        const LaneMask lanes = lanes_in_layers(tree, child.index(), layers);
+        append_lanes(scene, child.index(), lanes_in_reach(scene, light, child.index(), lanes),
+                     list);
+        return;
+    }
+    const Node& node = tree.nodes[child.index()];
+    for (LaneMask rest = children_in_reach(light, node); rest != 0; rest &= rest - 1) {
+        cull_in_reach(scene, light, layers, node.children[std::countr_zero(rest)], list);
+    }
+}
+
+}  // namespace
 
 Result<void> cull_volume(const SceneData& scene, const SphereVolume& volume, std::uint32_t layers,
                          IdList& list) noexcept {
-    const ConeVolume all_around{
-        .apex = volume.centre, .range = volume.radius, .half_angle = std::numbers::pi_v<float>};
-    return cull_volume(scene, all_around, layers, list);
+    return cull_volume(scene, as_cone(volume), layers, list);
 }
 
 Result<void> cull_volume(const SceneData& scene, const ConeVolume& volume, std::uint32_t layers,
                          IdList& list) noexcept {
-    const auto invalid = [](const char* message) {
-        return Error(ErrorCode::invalid_argument, message);
-    };
-    const glm::dvec3 apex = to_dvec3(volume.apex);
-    const double length = glm::length(to_dvec3(volume.direction));
-    if (!std::isfinite(apex.x + apex.y + apex.z)) {
-        return invalid("the volume's centre or apex is not finite");
-    }
-    if (!(volume.range >= 0)) return invalid("the volume's radius or range must be 0 or more");
-    if (!std::isfinite(length) || length == 0) {
-        return invalid("the cone's direction must be finite and not zero");
-    }
-    if (!(volume.half_angle >= 0 && volume.half_angle <= std::numbers::pi_v<float>)) {
-        return invalid("the cone's half_angle must be from 0 to pi radians");
-    }
-
-    const double angle = std::min(double{volume.half_angle}, std::numbers::pi);
-    const LightReach light{apex, to_dvec3(volume.direction) / length, volume.range, std::cos(angle),
-                           std::sin(angle)};
-    append_unbounded(scene, layers, list);
+    const Result<LightReach> light = LightReach::of(volume);
+    if (!light) return light.error();
+    append_unbounded(scene, layers_for_both(layers), list);
     if (const std::uint32_t root = scene.hierarchy.root; root != no_index) {
-        HWY_DYNAMIC_DISPATCH(cull_in_reach)(scene, light, layers, Child::node(root), list);
+        cull_in_reach(scene, *light, layers_for_both(layers), Child::node(root), list);
     }
     return {};
 }

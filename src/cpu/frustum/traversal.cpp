@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "cpu/frustum/light_volumes.hpp"
 #include "geometry/planes.hpp"
 #include "support/prefetch.hpp"
 
@@ -17,8 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
 namespace {
-
-constexpr PlaneMask side_planes = (1U << ViewFrustum::side_count) - 1;
 
 /// A scene with fewer leaves stays in the cache, where prefetching only costs.
 constexpr std::uint32_t leaves_in_cache = 512;
@@ -131,8 +130,8 @@ HWY_INLINE LaneClasses classify_lanes(const BoxLanes<leaf_size>& boxes, std::uin
     return classify_lanes(boxes, count, planes, local.surely_inside);
 }
 
-HWY_INLINE bool needs_margin(const Group& group, PlaneMask crossed) {
-    return group.summary.margin_pixels > 0 && (crossed & side_planes) != 0;
+HWY_INLINE bool needs_margin(const ViewFrustum& frustum, const Group& group, PlaneMask crossed) {
+    return group.summary.margin_pixels > 0 && (crossed & frustum.margin_planes) != 0;
 }
 
 HWY_NOINLINE LaneMask outside_with_margin(const ViewFrustum& frustum, const Node& node,
@@ -148,6 +147,10 @@ HWY_NOINLINE LaneMask outside_with_margin(const ViewFrustum& frustum, const Leaf
                lanes.boxes, leaf.count,
                {frustum, frustum.widened(leaf.summary.margin_pixels), crossed, leaf.origin})
         .outside;
+}
+
+HWY_NOINLINE LightReach reach_for(const ViewFrustum& frustum, const Group& group) {
+    return frustum.casters.reach_with_margin(group.summary.margin_pixels);
 }
 
 /// Edits scatter a node's children through memory, where the processor cannot foresee them.
@@ -190,22 +193,24 @@ ChildrenInView test_children_simd(const ViewFrustum& frustum, const Node& node, 
     if (crossed != 0) {
         outside = classify_children(node, {frustum, frustum.planes, crossed, node.origin},
                                     children.crossed);
-        if (needs_margin(node, crossed)) outside = outside_with_margin(frustum, node, crossed);
+        if (needs_margin(frustum, node, crossed))
+            outside = outside_with_margin(frustum, node, crossed);
     }
+    if (frustum.casters.reach) outside |= ~children_in_reach(reach_for(frustum, node), node);
     children.lanes = static_cast<std::uint32_t>(first_lanes(node.count) & ~outside);
     return children;
 }
 
-LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, std::uint32_t layers) {
+LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, LayerMask layers) {
     const Leaf& leaf = tree.leaves[index];
     if ((leaf.summary.all_layers & layers) != 0) return first_lanes(leaf.count);
     if ((leaf.summary.any_layers & layers) == 0) return 0;
-    const WordTag words;
+    const hn::CappedTag<LayerMask, node_size> masks;
     LaneMask excluded = 0;
-    for (std::uint32_t first = 0; first < leaf.count; first += vector_lanes) {
+    for (std::uint32_t first = 0; first < leaf.count; first += std::uint32_t{hn::MaxLanes(masks)}) {
         const auto shared =
-            hn::And(hn::Load(words, &tree.lanes[index].layers[first]), hn::Set(words, layers));
-        excluded |= lanes_of(words, hn::Eq(shared, hn::Zero(words)), first);
+            hn::And(hn::Load(masks, &tree.lanes[index].layers[first]), hn::Set(masks, layers));
+        excluded |= lanes_of(masks, hn::Eq(shared, hn::Zero(masks)), first);
     }
     return first_lanes(leaf.count) & ~excluded;
 }
@@ -226,11 +231,15 @@ LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std:
                 ? LaneClasses{.outside = classify_lanes(lanes.boxes, leaf.count, local).outside}
                 : classify_lanes(lanes.boxes, leaf.count, local);
         settled = classes.centred | (leaf.exact & ~classes.outside);
-        kept &= needs_margin(leaf, crossed) ? ~outside_with_margin(frustum, leaf, lanes, crossed)
-                                            : ~classes.outside;
+        kept &= needs_margin(frustum, leaf, crossed)
+                    ? ~outside_with_margin(frustum, leaf, lanes, crossed)
+                    : ~classes.outside;
     }
     const LaneMask doubtful = frustum.min_pixels > 0 ? kept : kept & ~settled;
     if (doubtful != 0) kept &= ~dropped_on_second_look(scene, frustum, lanes, doubtful, crossed);
+    if (frustum.casters.reach && kept != 0) {
+        kept = lanes_in_reach(scene, reach_for(frustum, leaf), index, kept);
+    }
     return kept;
 }
 
@@ -257,8 +266,8 @@ void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lane
 HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
                            PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
-    const bool only_planes_matter =
-        (node.summary.all_layers & frustum.layers) != 0 && frustum.min_pixels == 0;
+    const bool only_planes_matter = (node.summary.all_layers & frustum.layers) != 0 &&
+                                    frustum.min_pixels == 0 && !frustum.casters.reach;
     if (scene.hierarchy.leaf_count > leaves_in_cache)
         prefetch_children(scene.hierarchy, node, children);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
@@ -293,7 +302,7 @@ ChildrenInView test_children(const ViewFrustum& frustum, const Node& node,
     return HWY_DYNAMIC_DISPATCH(test_children_simd)(frustum, node, crossed);
 }
 
-LaneMask lanes_in_layers(const Hierarchy& tree, std::uint32_t leaf, std::uint32_t layers) noexcept {
+LaneMask lanes_in_layers(const Hierarchy& tree, std::uint32_t leaf, LayerMask layers) noexcept {
     return HWY_DYNAMIC_DISPATCH(lanes_in_layers_simd)(tree, leaf, layers);
 }
 
@@ -317,7 +326,7 @@ void cull_subtree(const SceneData& scene, const ViewFrustum& frustum, Child chil
     HWY_DYNAMIC_DISPATCH(cull_node)(scene, frustum, node, crossed, list);
 }
 
-void append_unbounded(const SceneData& scene, std::uint32_t layers, IdList& list) noexcept {
+void append_unbounded(const SceneData& scene, LayerMask layers, IdList& list) noexcept {
     for (const std::uint32_t leaf : scene.hierarchy.unbounded_leaves) {
         append_lanes(scene, leaf, lanes_in_layers(scene.hierarchy, leaf, layers), list);
     }

@@ -38,8 +38,8 @@ struct ChildrenInView {
 ChildrenInView test_children(const ViewFrustum& frustum, const Node& node,
                              PlaneMask crossed) noexcept;
 
-/// The lanes that the view may draw, after layers, hiding, margins, oriented boxes and
-/// `min_pixels`. It takes unbounded leaves too.
+/// The lanes that the view may draw, after layers, hiding, margins, oriented boxes,
+/// `min_pixels` and a shadow view's caster volume. It takes unbounded leaves too.
 LaneMask test_leaf(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t leaf,
                    PlaneMask crossed) noexcept;
 
@@ -48,10 +48,10 @@ void cull_subtree(const SceneData& scene, const ViewFrustum& frustum, Child chil
                   PlaneMask crossed, IdList& list) noexcept;
 
 /// The lanes of a leaf that are not hidden and share a bit with `layers`.
-LaneMask lanes_in_layers(const Hierarchy& tree, std::uint32_t leaf, std::uint32_t layers) noexcept;
+LaneMask lanes_in_layers(const Hierarchy& tree, std::uint32_t leaf, LayerMask layers) noexcept;
 
 /// Appends the instances in `layers` whose bounds are not trusted.
-void append_unbounded(const SceneData& scene, std::uint32_t layers, IdList& list) noexcept;
+void append_unbounded(const SceneData& scene, LayerMask layers, IdList& list) noexcept;
 
 /// Appends the ids of some lanes of a leaf.
 void append_lanes(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,

@@ -31,14 +31,19 @@ double projected_size(const glm::dmat4& to_screen, const glm::dvec3& centre,
 }  // namespace
 
 ViewFrustum::ViewFrustum(const View& view, const ViewSetup& setup) noexcept
-    : planes(setup.planes),
-      all_planes((1U << setup.plane_count) - 1),
-      layers(view.viewport.width == 0 || view.viewport.height == 0 ? 0 : view.layers),
+    : all_planes((1U << (setup.plane_count + setup.casters.plane_count)) - 1),
+      margin_planes(((1U << side_count) - 1) | all_planes >> setup.plane_count
+                                                                 << setup.plane_count),
+      first_caster_plane(setup.plane_count),
+      layers(setup.layers),
+      casters(setup.casters),
       origin(to_dvec3(view.origin)),
       to_screen(setup.to_screen),
       size(view.viewport.width, view.viewport.height),
       magnitude(setup.magnitude),
       min_pixels(view.min_pixels) {
+    std::copy_n(setup.planes.begin(), setup.plane_count, planes.begin());
+    std::copy_n(casters.planes.begin(), casters.plane_count, planes.begin() + first_caster_plane);
     // A lone sample lies half a pixel inside the edge, out of the reach of a snapped vertex.
     if (view.samples > 1) {
         least_margin = snap_pixels;
@@ -56,31 +61,42 @@ ViewFrustum::Planes ViewFrustum::widened(float margin_pixels) const noexcept {
         const glm::dvec4 plane = (side % 2 == 0 ? pixel : w * size[axis] - pixel) + w * margin;
         result[side] = plane / glm::length(glm::dvec3(plane));
     }
+    for (std::uint32_t i = 0; i < casters.plane_count; ++i) {
+        const glm::dvec4 plane = casters.planes[i] + w * (margin * casters.w_per_pixel[i]);
+        result[first_caster_plane + i] = plane / glm::length(glm::dvec3(plane));
+    }
     return result;
+}
+
+std::optional<ViewFrustum::Rejection> ViewFrustum::plane_beyond(const WorldBox& box,
+                                                                float margin_pixels,
+                                                                PlaneMask crossed) const noexcept {
+    const glm::dvec3 centre = to_dvec3(box.centre) - origin;
+    // The slack is the rounding of the box's own size, so twice covers its distance from the
+    // centre.
+    const double slack = 2.0 * box.slack + rounding_at(centre);
+    const auto first_of = [&](const Planes& sides) -> std::optional<Rejection> {
+        for (PlaneMask rest = crossed; rest != 0; rest &= rest - 1) {
+            const auto plane = static_cast<std::uint32_t>(std::countr_zero(rest));
+            const double distance = -farthest_along(sides[plane], centre, box.half_axes);
+            if (distance > slack) return Rejection{plane, distance};
+        }
+        return std::nullopt;
+    };
+    return margin_pixels > 0 ? first_of(widened(margin_pixels)) : first_of(planes);
+}
+
+bool ViewFrustum::is_too_small(const WorldBox& box, const InstanceRecord& instance) const noexcept {
+    if (min_pixels == 0 || instance.flags.keep_when_small) return false;
+    const double side = projected_size(to_screen, to_dvec3(box.centre) - origin, box.half_axes);
+    return side + 2.0 * instance.margin_pixels < min_pixels;
 }
 
 bool ViewFrustum::keeps(const SceneData& scene, const InstanceRecord& instance,
                         PlaneMask crossed) const noexcept {
     const WorldBox box = place_box(scene.local_box(instance), instance);
-    if (!box.trusted) return true;
-    const glm::dvec3 centre = to_dvec3(box.centre) - origin;
-    // The slack is the rounding of the box's own size, so twice covers its distance from the
-    // centre.
-    const double slack = 2.0 * box.slack + rounding_at(centre);
-    const auto is_outside = [&](const Planes& sides) {
-        for (PlaneMask rest = crossed; rest != 0; rest &= rest - 1) {
-            const glm::dvec4& plane = sides[std::countr_zero(rest)];
-            if (farthest_along(plane, centre, box.half_axes) < -slack) return true;
-        }
-        return false;
-    };
-    if (instance.margin_pixels > 0 ? is_outside(widened(instance.margin_pixels))
-                                   : is_outside(planes)) {
-        return false;
-    }
-    return min_pixels == 0 || instance.flags.keep_when_small ||
-           projected_size(to_screen, centre, box.half_axes) + 2.0 * instance.margin_pixels >=
-               min_pixels;
+    return !box.trusted ||
+           (!plane_beyond(box, instance.margin_pixels, crossed) && !is_too_small(box, instance));
 }
 
 }  // namespace sightline
