@@ -7,6 +7,7 @@
 
 #include "sightline/explain.hpp"
 #include "sightline/geometry.hpp"
+#include "sightline/light_grid.hpp"
 #include "sightline/result.hpp"
 #include "sightline/scene.hpp"
 #include "sightline/view.hpp"
@@ -88,9 +89,15 @@ public:
     Result<void> add_hierarchy(const Scene& scene, std::uint32_t level, Colour colour,
                                const LineLimit& limit = {}) noexcept;
 
-    /// The edges of any view's volume, a cascade's too. It ends at the far plane, or `max_depth`
-    /// world units past the near plane if that is sooner, as for an infinite projection.
+    /// The edges of any view's volume, a cascade's too. It ends at the far plane or, if that is
+    /// sooner, `max_depth` world units from the eye (from the near plane, in a parallel view).
     Result<void> add_frustum(const View& view, Colour colour, double max_depth) noexcept;
+
+    /// The clusters that lights touch, the nearest slices first. `counts` is `LightGrid::count`. A
+    /// cluster with n lights gets `colours[n - 1]`, or the last colour.
+    Result<void> add_light_clusters(const LightGrid& grid, std::span<const std::uint32_t> counts,
+                                    std::span<const Colour> colours,
+                                    const LineLimit& limit = {}) noexcept;
 
 private:
     struct State;

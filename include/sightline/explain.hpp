@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "sightline/result.hpp"
 #include "sightline/scene.hpp"
@@ -17,9 +16,9 @@ enum class Reason : std::uint8_t {
     // Kept.
     visible,       ///< The culler listed it: its bounds are in view, and may show.
     in_view,       ///< Its bounds are in view. Whether it is occluded needs the culler's list.
-    always_drawn,  ///< It is flagged so, or its bounds are not finite or are on the GPU.
-    borderline,  ///< Listed, as the culler's looser test allows, but see `Explanation::overruled`.
-    stale_list,  ///< Listed, which no culler does with this view and these flags or layers.
+    always_drawn,  ///< It is flagged so, or its bounds are not finite.
+    borderline,    ///< Listed, as a cheaper test allows, though `Explanation::overruled` holds.
+    stale_list,    ///< Listed, which no culler does when `Explanation::overruled` holds.
 
     // Dropped.
     hidden,
@@ -27,13 +26,18 @@ enum class Reason : std::uint8_t {
     never_casts,  ///< Flagged so, in a shadow view.
     only_casts,   ///< Flagged so, in a view that is not a shadow's.
     empty_viewport,
-    outside_plane,  ///< Wholly beyond `Explanation::plane`.
+    outside_plane,  ///< Its bounds lie wholly beyond `Explanation::plane`.
     too_small,      ///< Smaller than the view's `min_pixels`.
     outside_light,  ///< Beyond the `reach` of the shadow view's light.
     shadow_unseen,  ///< Its shadow falls on nothing that the map's readers can see.
-    faces_away,     ///< Not listed, and the host would discard each of its clusters' faces.
-    occluded,       ///< In view and not listed: no sample of it shows past the other surfaces.
-    missing,        ///< In view and not listed, though the view has occlusion off.
+
+    // Dropped, where only the culler's list can tell.
+    placed_on_gpu,  ///< Out of view or occluded, at a transform that the scene does not know.
+    cut_away,       ///< The clip planes leave some of its bounds, but none of its triangles.
+    outside_view,   ///< No one plane rejects its bounds, yet they or its clusters reach no sample.
+    faces_away,     ///< The host would discard every face of those clusters that are in view.
+    occluded,       ///< In view, but no sample of it shows past the other surfaces.
+    missing,        ///< Nothing accounts for it, so the list is another view's or another frame's.
 };
 
 inline constexpr std::uint32_t reason_count = static_cast<std::uint32_t>(Reason::missing) + 1;
@@ -65,7 +69,8 @@ struct Explanation {
     Reason reason = Reason::in_view;
     /// For `borderline` and `stale_list`, the reason for which it could have been dropped.
     std::optional<Reason> overruled{};
-    /// For `outside_plane`, also when overruled: the plane that its bounds lie farthest beyond.
+    /// For `outside_plane`, also when overruled: a plane that its bounds lie beyond. Of several,
+    /// a clip plane comes first, and then the near plane.
     ViewPlane plane = ViewPlane::none;
     std::uint8_t clip_plane = 0;  ///< An index into the view's `clip_planes`.
     float distance = 0;           ///< From that plane to its bounds, in world units.
@@ -77,7 +82,7 @@ struct Listed {
     /// In any order, with or without repeats. Instances that share an id share its fate.
     std::optional<std::span<const std::uint32_t>> ids{};
     /// `GpuReport::visible_bits`, of a frame with this one view.
-    std::optional<std::span<const std::uint32_t>> slot_bits{};
+    std::optional<std::span<const std::uint32_t>> visible_bits{};
 };
 
 /// An opaque instance that is the nearest thing before some points of another.
@@ -91,7 +96,7 @@ struct Cover {
 struct Covering {
     std::uint32_t points = 0;     ///< Those in view and not cut away.
     std::uint32_t uncovered = 0;  ///< Those with no other instance's opaque triangle before them.
-    std::vector<Cover> covers;    ///< The one with most points first.
+    std::span<const Cover> covers{};  ///< The one with most points first.
 };
 
 /// Says why a culler kept or dropped an instance, on any method. The cullers do no work for it.
@@ -120,13 +125,15 @@ public:
 
     Result<Explanation> explain(InstanceHandle instance) const noexcept;
 
-    /// One explanation for each instance. It allocates nothing.
+    /// One explanation for each instance. It allocates nothing, and looks at triangles only where a
+    /// clip plane crosses the bounds, or a clustered instance was not listed.
     Result<void> explain(std::span<const InstanceHandle> instances,
                          std::span<Explanation> explanations) const noexcept;
 
     /// Casts a few hundred rays through the scene's triangles, so a mesh without triangles covers
-    /// nothing. The points lie on the instance's triangles, or else on its bounds.
-    Result<Covering> find_covers(InstanceHandle instance) const noexcept;
+    /// nothing. The points lie on the instance's triangles, or else on its bounds. The result is
+    /// valid until the next call.
+    Result<Covering> find_covers(InstanceHandle instance) noexcept;
 
 private:
     friend class DebugLines;

@@ -1,0 +1,9 @@
+target_sources(sightline_core PRIVATE
+    covers.cpp
+    debug_lines.cpp
+    explainer.cpp
+    judge.cpp
+    nearest_first.cpp
+    reasons.cpp
+    sections.cpp
+    surface.cpp)
