@@ -1,4 +1,5 @@
 target_sources(sightline_core PRIVATE
+    cluster_lines.cpp
     covers.cpp
     debug_lines.cpp
     explainer.cpp

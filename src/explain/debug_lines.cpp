@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/matrix_access.hpp>
-#include <vector>
 
 #include "explain/judge.hpp"
-#include "explain/nearest_first.hpp"
-#include "explain/scene_access.hpp"
+#include "explain/line_list.hpp"
 
 namespace sightline {
 namespace {
-
-using Corners = std::array<glm::dvec3, 8>;
 
 /// The part of the line where two of a closed volume's planes meet that the others leave.
 std::optional<std::array<glm::dvec3, 2>> edge_between(const Volume& volume, std::uint32_t first,
@@ -50,16 +46,10 @@ Volume closed_frustum(View view, double max_depth) {
     view.near_plane = true;
     const ViewSetup setup = value_or_throw(set_up_view(view));
     Volume volume = exact_frustum(view, setup, 0);
-    const glm::dvec4 depth = setup.eye.w == 0 ? volume.planes[ViewFrustum::side_count]
-                                              : glm::row(setup.to_screen, 3);
+    const glm::dvec4 depth =
+        setup.eye.w == 0 ? volume.planes[ViewFrustum::side_count] : glm::row(setup.to_screen, 3);
     volume.add(glm::dvec4(0, 0, 0, max_depth) - depth / glm::length(glm::dvec3(depth)));
     return volume;
-}
-
-WorldBox box_around(const std::array<DVec3, 8>& corners) {
-    Group group;
-    for (const DVec3& corner : corners) include(group.summary.extent, {corner, corner});
-    return box_of(group);
 }
 
 std::uint32_t count_levels(const Hierarchy& tree, Child child) {
@@ -72,69 +62,7 @@ std::uint32_t count_levels(const Hierarchy& tree, Child child) {
     return below + 1;
 }
 
-/// Runs the body of a method of DebugLines.
-template <typename State, typename Body>
-Result<void> with_state(const std::unique_ptr<State>& state, const Body& body) noexcept {
-    return guarded([&]() -> Result<void> {
-        body(state_or_throw(state));
-        return {};
-    });
-}
-
 }  // namespace
-
-struct DebugLines::State {
-    /// Room for that many more lines, each of two vertices.
-    LineVertex* append(std::size_t lines, std::uint32_t owner) {
-        // First, since too many owners do no harm if the vertices find no room.
-        const std::size_t first = vertices.size();
-        owners.resize(first / 2);
-        owners.resize(first / 2 + lines, owner);
-        vertices.resize(first + 2 * lines);
-        return &vertices[first];
-    }
-
-    /// The ends are relative to `origin`, and so are the corners below.
-    void add_line(const glm::dvec3& from, const glm::dvec3& to, Colour colour) {
-        LineVertex* const ends = append(1, no_owner);
-        ends[0] = {to_floats(from), colour};
-        ends[1] = {to_floats(to), colour};
-    }
-
-    void add_edges(const Corners& corners, Colour colour, std::uint32_t owner) {
-        constexpr std::array<std::uint8_t, 24> ends{0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3,
-                                                    4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7};
-        std::array<Vec3, 8> positions;
-        std::ranges::transform(corners, positions.begin(), to_floats);
-        LineVertex* vertex = append(ends.size() / 2, owner);
-        for (const std::uint8_t corner : ends) *vertex++ = {positions[corner], colour};
-    }
-
-    void add_box(const WorldBox& box, Colour colour, std::uint32_t owner) {
-        if (colour[3] == 0 || !box.trusted) return;
-        add_edges(corners_of(to_dvec3(box.centre) - origin, box.half_axes), colour, owner);
-    }
-
-    template <typename ColourOf>
-    void add_nearest(const SceneData& scene, const LineLimit& limit,
-                     const NearestFirst::Wanted& wanted, const ColourOf& colour_of) {
-        const Outlook outlook(limit, origin);
-        walk.start(scene, outlook, wanted);
-        for (std::uint32_t count = 0; count < limit.max_boxes; ++count) {
-            const std::optional<NearestFirst::Found> found = walk.next();
-            if (!found) return;
-            add_box(found->box, colour_of(found->slot),
-                    found->slot == no_index ? no_owner : scene.instances[found->slot].id);
-        }
-        truncated |= walk.next().has_value();
-    }
-
-    glm::dvec3 origin{0};
-    std::vector<LineVertex> vertices;
-    std::vector<std::uint32_t> owners;
-    bool truncated = false;
-    NearestFirst walk;
-};
 
 DebugLines::DebugLines(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
 DebugLines::DebugLines(DebugLines&&) noexcept = default;
@@ -222,36 +150,6 @@ Result<void> DebugLines::add_frustum(const View& view, Colour colour, double max
                     lines.add_line((*ends)[0] + shift, (*ends)[1] + shift, colour);
                 }
             }
-        }
-    });
-}
-
-Result<void> DebugLines::add_light_clusters(const LightGrid& grid,
-                                            std::span<const std::uint32_t> counts,
-                                            std::span<const Colour> colours,
-                                            const LineLimit& limit) noexcept {
-    return with_state(state_, [&](State& lines) {
-        const auto [columns, rows, slices] = grid.size();
-        if (counts.size() != std::size_t{columns} * rows * slices || colours.empty()) {
-            throw Error(ErrorCode::invalid_argument,
-                        "the grid needs one count for each cluster, and at least one colour");
-        }
-        const Outlook outlook(limit, lines.origin);
-        std::uint32_t boxes = 0;
-        for (std::uint32_t cluster = 0; cluster < counts.size(); ++cluster) {
-            if (counts[cluster] == 0) continue;
-            const Colour colour = colours[std::min<std::size_t>(counts[cluster], colours.size()) - 1];
-            const std::array<DVec3, 8> world = grid.corners(cluster);
-            if (colour[3] == 0 || !outlook.distance_to(box_around(world))) continue;
-            if (boxes++ == limit.max_boxes) {
-                lines.truncated = true;
-                return;
-            }
-            Corners corners;
-            std::ranges::transform(world, corners.begin(), [&](const DVec3& corner) {
-                return to_dvec3(corner) - lines.origin;
-            });
-            lines.add_edges(corners, colour, no_owner);
         }
     });
 }

@@ -57,9 +57,10 @@ private:
         const Vec3 half = half_of_aligned_box({.half_axes = box.half_axes});
         const double doubt = share_of_size_in_doubt * (half[0] + half[1] + half[2]) +
                              4 * box.slack + 16 * host_rounding * farthest_;
-        const bool surely_dropped = std::ranges::any_of(volume_.all(), [&](const glm::dvec4& plane) {
-            return farthest_along(plane, centre, box.half_axes) < -doubt;
-        });
+        const bool surely_dropped =
+            std::ranges::any_of(volume_.all(), [&](const glm::dvec4& plane) {
+                return farthest_along(plane, centre, box.half_axes) < -doubt;
+            });
         return surely_dropped ? Volume{} : volume_.crossing(centre, box.half_axes, 2 * box.slack);
     }
 
@@ -99,15 +100,16 @@ Result<bool> is_cut_away(const Primitives& primitives, const Transform& transfor
             farthest_vertex =
                 glm::max(farthest_vertex, glm::abs(to_dvec3(primitives.positions[index])));
         }
-        const float slack =
-            place_box({.centre = to_floats(farthest_vertex)}, {.transform = transform}).slack;
+        InstanceRecord instance;
+        instance.transform = transform;
+        const float slack = place_box({.centre = to_floats(farthest_vertex)}, instance).slack;
         Volume volume = volume_of(sections);
         for (std::uint32_t index = 0; index < volume.count; ++index) {
             volume.planes[index].w += 2.0 * slack;
         }
         return volume.count > 0 && !any_primitive(primitives, placing, [&](Polygon& primitive) {
-            return primitive.clip(volume);
-        });
+                   return primitive.clip(volume);
+               });
     });
 }
 
