@@ -6,10 +6,10 @@
 
 namespace sightline::gpu {
 
-const GlslCode& glsl_of(Shader shader) noexcept {
+std::span<const GlslCode> all_glsl() noexcept {
 #define SIGHTLINE_CODE(name) GlslCode{#name, name##_glsl, name##_bindings},
     static constexpr std::array code{SIGHTLINE_PASSES(SIGHTLINE_CODE)};
-    return code[static_cast<std::size_t>(shader)];
+    return code;
 }
 
 }  // namespace sightline::gpu

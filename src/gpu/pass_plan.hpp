@@ -56,7 +56,10 @@ struct GlslCode {
     std::span<const char* const> source;      ///< In pieces, without the version line.
     std::span<const unsigned char> bindings;  ///< The plan's binding for each of the shader's.
 };
-const GlslCode& glsl_of(Shader shader) noexcept;
+std::span<const GlslCode> all_glsl() noexcept;
+inline const GlslCode& glsl_of(Shader shader) noexcept {
+    return all_glsl()[static_cast<std::size_t>(shader)];
+}
 
 struct Program {
     Shader shader = Shader::cull;
@@ -85,18 +88,19 @@ struct Clear {
 };
 
 enum class Barrier : std::uint8_t {
-    begin_frame,  ///< After the last frame's passes and the host's use of its lists.
-    begin_late,   ///< After the host's writes to the depth images that the plan samples.
-    transfers,    ///< Copies and clears, before any later step.
-    dispatches,   ///< Before later dispatches.
-    lists_ready,  ///< Before the host's draws. The depth images go back to the host.
-    end_frame,    ///< Likewise, and before the host reads the report.
+    begin_frame,   ///< After the last frame's passes and the host's use of its lists.
+    begin_late,    ///< After the host's writes to the depth images that the plan samples.
+    transfers,     ///< Copies and clears, before any later step.
+    dispatches,    ///< Before later dispatches.
+    lists_ready,   ///< Before the host's draws. The depth images go back to the host.
+    end_frame,     ///< Likewise, and before the host reads the report.
+    lights_ready,  ///< Before the host's shaders read a light grid, and the host its report.
 };
 
 using Step = std::variant<Dispatch, Copy, Clear, Barrier>;
 using Bindings = std::array<BufferId, binding_count>;
 
-/// One phase of a frame, for a back end to run in order.
+/// One phase of a frame, for a back end to run in order. A frame can have any number.
 struct PassPlan {
     Bindings bindings{};  ///< 0 where unused, and for `bind_transforms`, which is the host's.
     std::vector<Step> steps;

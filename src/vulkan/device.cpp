@@ -7,8 +7,6 @@
 namespace sightline::vulkan {
 namespace {
 
-constexpr std::uint32_t max_frames_in_flight = 16;
-
 template <typename Function>
 void take(Function& function, PFN_vkVoidFunction address, const char* name) {
     if (address == nullptr) {
@@ -37,21 +35,14 @@ void check(VkResult result, const char* call) {
 }
 
 Device::Device(const VulkanHost& host)
-    : handle(host.device),
+    : DeviceTraits(host),
+      handle(host.device),
       callbacks(host.allocation_callbacks),
-      pipeline_cache(host.pipeline_cache),
-      frames_in_flight(host.frames_in_flight),
-      features(host.features) {
+      pipeline_cache(host.pipeline_cache) {
     if (host.instance == nullptr || host.physical_device == nullptr || host.device == nullptr ||
         host.get_instance_proc_addr == nullptr) {
         throw Error(ErrorCode::invalid_argument,
                     "VulkanHost needs an instance, a physical device, a device and a loader");
-    }
-    if (frames_in_flight == 0 || frames_in_flight > max_frames_in_flight ||
-        host.max_workgroups == 0) {
-        throw make_error(ErrorCode::invalid_argument,
-                         "frames_in_flight must be from 1 to %u, and max_workgroups at least 1",
-                         max_frames_in_flight);
     }
 
     const auto from_instance = [&](auto& function, const char* name) {
@@ -67,6 +58,7 @@ Device::Device(const VulkanHost& host)
     SIGHTLINE_DEVICE_FUNCTIONS(SIGHTLINE_LOAD)
 #undef SIGHTLINE_LOAD
 
+    VkPhysicalDeviceProperties properties{};
     get_properties(host.physical_device, &properties);
     get_memory(host.physical_device, &memory);
     const VkPhysicalDeviceLimits& own = properties.limits;
@@ -77,11 +69,12 @@ Device::Device(const VulkanHost& host)
     limits = {.max_buffer_bytes = own.maxStorageBufferRange,
               .max_workgroups = std::min(own.maxComputeWorkGroupCount[0], host.max_workgroups),
               .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+    binding_alignment = own.minStorageBufferOffsetAlignment;
+    max_draws = own.maxDrawIndirectCount;
 
     // A count draw cannot be split, so it must be able to take any range whole.
     features.draw_count =
-        features.draw_count && features.multi_draw && features.first_instance &&
-        own.maxDrawIndirectCount >= own.maxStorageBufferRange / sizeof(DrawCommand);
+        features.draw_count && max_draws >= own.maxStorageBufferRange / sizeof(DrawCommand);
     if (features.draw_count) {
         const auto from_extension_or_core = [&](auto& function, const char* extension,
                                                 const char* core) {

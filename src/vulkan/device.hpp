@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/device_traits.hpp"
 #include "sightline/vulkan.hpp"
 
 namespace sightline::vulkan {
@@ -18,17 +18,13 @@ namespace sightline::vulkan {
 // clang-format on
 
 /// The host's device: its functions, and what it can do.
-struct Device {
+struct Device : gpu::DeviceTraits {
     /// Throws `Error`, naming what the host or the device lacks.
     explicit Device(const VulkanHost& host);
 
     VkDevice handle;
     const VkAllocationCallbacks* callbacks;
     VkPipelineCache pipeline_cache;
-    std::uint32_t frames_in_flight;
-    GpuFeatures features;  ///< Those that can be used.
-    gpu::DeviceLimits limits;
-    VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceMemoryProperties memory{};
 
 #define SIGHTLINE_DECLARE(name) PFN_vk##name name = nullptr;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sightline/limits.hpp"
-
 namespace sightline::vulkan {
 namespace {
 
@@ -43,6 +41,9 @@ Dependency dependency_of(gpu::Barrier barrier) {
         case gpu::Barrier::end_frame:
             return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
                     list_access | VK_ACCESS_HOST_READ_BIT};
+        case gpu::Barrier::lights_ready:
+            return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
+                    shader_access | VK_ACCESS_HOST_READ_BIT};
     }
     return {};
 }
@@ -70,14 +71,13 @@ VkImageAspectFlags aspects_of(const VulkanDepth& depth) {
 
 }  // namespace
 
-PlanRunner::PlanRunner(const Device& device, const Buffers& buffers)
+PlanRunner::PlanRunner(const Device& device)
     : device_(device),
-      buffers_(buffers),
+      buffers_(device),
       sampler_(device, device.DestroySampler),
       buffer_layout_(device, device.DestroyDescriptorSetLayout),
       depth_layout_(device, device.DestroyDescriptorSetLayout),
       pipeline_layout_(device, device.DestroyPipelineLayout),
-      pool_(device, device.DestroyDescriptorPool),
       frames_(device.frames_in_flight) {
     sampler_.create(device.CreateSampler,
                     VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -111,23 +111,33 @@ PlanRunner::PlanRunner(const Device& device, const Buffers& buffers)
                                    .pushConstantRangeCount = 1,
                                    .pPushConstantRanges = &constants},
         "vkCreatePipelineLayout");
+}
 
-    const std::uint32_t frames = device.frames_in_flight;
-    const std::array sizes{
-        VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, frames * gpu::binding_count},
-        VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, frames * limits::views}};
-    pool_.create(device.CreateDescriptorPool,
-                 VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                            .maxSets = frames * (1 + limits::views),
-                                            .poolSizeCount = sizes.size(),
-                                            .pPoolSizes = sizes.data()},
-                 "vkCreateDescriptorPool");
-    for (Frame& frame : frames_) frame.buffers = allocate_set(buffer_layout_.get());
+void PlanRunner::check_target(VkCommandBuffer commands) {
+    if (commands == nullptr) throw Error(ErrorCode::invalid_argument, "the command buffer is null");
 }
 
 VkDescriptorSet PlanRunner::allocate_set(VkDescriptorSetLayout layout) {
+    if (sets_left_ == 0) {
+        // With room for all of them to be of either layout.
+        constexpr std::uint32_t sets = 32;
+        const std::array sizes{
+            VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets * gpu::binding_count},
+            VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets}};
+        Owned<VkDescriptorPool> pool(device_, device_.DestroyDescriptorPool);
+        pool.create(
+            device_.CreateDescriptorPool,
+            VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = sets,
+                                       .poolSizeCount = sizes.size(),
+                                       .pPoolSizes = sizes.data()},
+            "vkCreateDescriptorPool");
+        pools_.push_back(std::move(pool));
+        sets_left_ = sets;
+    }
+    --sets_left_;
     const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = pool_.get(),
+                                           .descriptorPool = pools_.back().get(),
                                            .descriptorSetCount = 1,
                                            .pSetLayouts = &layout};
     VkDescriptorSet set = VK_NULL_HANDLE;
@@ -135,7 +145,7 @@ VkDescriptorSet PlanRunner::allocate_set(VkDescriptorSetLayout layout) {
     return set;
 }
 
-VkPipeline PlanRunner::pipeline(gpu::Program program) {
+VkPipeline PlanRunner::prepare(gpu::Program program) {
     const auto found = std::ranges::find(pipelines_, program, &Pipeline::program);
     if (found != pipelines_.end()) return found->handle.get();
 
@@ -166,23 +176,34 @@ VkPipeline PlanRunner::pipeline(gpu::Program program) {
     return pipelines_.emplace_back(std::move(made)).handle.get();
 }
 
-void PlanRunner::begin_frame(std::uint64_t frame, const gpu::Bindings& bindings,
-                             const VkDescriptorBufferInfo& transforms) {
+void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexcept {
     frame_ = &frames_[frame % frames_.size()];
+    sets_used_ = 0;
+    transforms_ = transforms;
+}
+
+// A set that this frame has recorded must not change, so other bindings take the next one.
+VkDescriptorSet PlanRunner::prepare_buffers(const gpu::Bindings& bindings) {
+    std::vector<BufferSet>& sets = frame_->buffers;
+    if (sets_used_ != 0 && sets[sets_used_ - 1].bindings == bindings)
+        return sets[sets_used_ - 1].set;
+    if (sets_used_ == sets.size()) sets.push_back({allocate_set(buffer_layout_.get())});
+    BufferSet& own = sets[sets_used_++];
     std::array<VkDescriptorBufferInfo, gpu::binding_count> infos{};
     std::array<VkWriteDescriptorSet, gpu::binding_count> writes{};
     std::uint32_t count = 0;
     for (std::uint32_t binding = 0; binding < gpu::binding_count; ++binding) {
         const bool is_hosts = binding == gpu::bind_transforms;
-        if (is_hosts ? transforms.buffer == VK_NULL_HANDLE
-                     : bindings[binding] == frame_->bindings[binding]) {
+        if (is_hosts ? transforms_.buffer == VK_NULL_HANDLE
+                     : bindings[binding] == 0 || bindings[binding] == own.bindings[binding]) {
             continue;
         }
         infos[count] =
-            is_hosts ? transforms
-                     : VkDescriptorBufferInfo{buffers_.handle(bindings[binding]), 0, VK_WHOLE_SIZE};
+            is_hosts
+                ? VkDescriptorBufferInfo{transforms_.buffer, transforms_.offset, transforms_.bytes}
+                : VkDescriptorBufferInfo{buffers_.handle(bindings[binding]), 0, VK_WHOLE_SIZE};
         writes[count] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                         .dstSet = frame_->buffers,
+                         .dstSet = own.set,
                          .dstBinding = binding,
                          .descriptorCount = 1,
                          .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -190,7 +211,35 @@ void PlanRunner::begin_frame(std::uint64_t frame, const gpu::Bindings& bindings,
         ++count;
     }
     if (count != 0) device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
-    frame_->bindings = bindings;
+    own.bindings = bindings;
+    return own.set;
+}
+
+gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& depth,
+                                       std::uint32_t /*samples*/) {
+    const auto lacks = [&](const char* need) { return gpu::depth_lacks(view, need); };
+    if (depth.image == VK_NULL_HANDLE || depth.view == VK_NULL_HANDLE)
+        throw lacks("an image and a view");
+    if ((depth.usage & VK_IMAGE_USAGE_SAMPLED_BIT) == 0) throw lacks("VK_IMAGE_USAGE_SAMPLED_BIT");
+    if (depth.layout == VK_IMAGE_LAYOUT_UNDEFINED) throw lacks("a layout that keeps its contents");
+    if (view >= depths_.size()) depths_.resize(view + 1);
+    depths_[view] = depth;
+    const auto with = [&](gpu::DepthBits bits) {
+        return gpu::DepthSource{bits, depth.extent.width, depth.extent.height};
+    };
+    switch (depth.format) {
+        case VK_FORMAT_D16_UNORM:
+        case VK_FORMAT_D16_UNORM_S8_UINT:
+            return with(gpu::DepthBits::unorm16);
+        case VK_FORMAT_X8_D24_UNORM_PACK32:
+        case VK_FORMAT_D24_UNORM_S8_UINT:
+            return with(gpu::DepthBits::unorm24);
+        case VK_FORMAT_D32_SFLOAT:
+        case VK_FORMAT_D32_SFLOAT_S8_UINT:
+            return with(gpu::DepthBits::float32);
+        default:
+            throw lacks("a depth format");
+    }
 }
 
 void PlanRunner::prepare_depth(std::uint32_t view, const VulkanDepth& depth) {
@@ -226,26 +275,26 @@ void PlanRunner::prepare_depth(std::uint32_t view, const VulkanDepth& depth) {
          .subresourceRange = {aspects_of(depth), depth.mip_level, 1, depth.array_layer, 1}});
 }
 
-void PlanRunner::run(VkCommandBuffer commands, const gpu::PassPlan& plan,
-                     std::span<const VulkanDepth> depths) {
+void PlanRunner::run(VkCommandBuffer commands, const gpu::PassPlan& plan) {
     if (plan.steps.empty()) return;
     depth_barriers_.clear();
     for (const gpu::Step& step : plan.steps) {
         const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
         if (dispatch == nullptr) continue;
-        pipeline(dispatch->program);
+        prepare(dispatch->program);
         const std::uint32_t view = dispatch->depth_view;
-        if (view != gpu::no_depth) prepare_depth(view, depths[view]);
+        if (view != gpu::no_depth) prepare_depth(view, depths_[view]);
     }
+    VkDescriptorSet buffers = prepare_buffers(plan.bindings);
     device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_layout_.get(),
-                                  0, 1, &frame_->buffers, 0, nullptr);
+                                  0, 1, &buffers, 0, nullptr);
     for (const gpu::Step& step : plan.steps) {
         std::visit([&](const auto& action) { this->record(commands, action); }, step);
     }
 }
 
 void PlanRunner::record(VkCommandBuffer commands, const gpu::Dispatch& dispatch) {
-    device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline(dispatch.program));
+    device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, prepare(dispatch.program));
     if (dispatch.depth_view != gpu::no_depth) {
         device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                                       pipeline_layout_.get(), 1, 1,

@@ -2,30 +2,49 @@
 
 #include <vector>
 
-#include "vulkan/buffers.hpp"
+#include "gpu/owned_buffers.hpp"
+#include "gpu/view_constants.hpp"
+#include "vulkan/buffer.hpp"
 
 namespace sightline::vulkan {
 
 /// Records pass plans into the host's command buffers. It knows nothing of culling.
 class PlanRunner {
 public:
-    PlanRunner(const Device& device, const Buffers& buffers);
+    using Device = vulkan::Device;
+    using Buffers = gpu::OwnedBuffers<Device, Buffer>;
+    using Target = VkCommandBuffer;
+    using Range = gpu::HostRange<VkBuffer>;
+
+    explicit PlanRunner(const Device& device);
+
+    [[nodiscard]] Buffers& buffers() { return buffers_; }
+    [[nodiscard]] const Buffers& buffers() const { return buffers_; }
+
+    static void check_target(VkCommandBuffer commands);
+    /// Vulkan cannot be asked for a buffer's size.
+    void check_range(const Range& /*range*/) const {}
+    /// The host waits for its own frames.
+    void await_turn(std::uint64_t /*frame*/) const {}
 
     /// Makes the program's pipeline now, so that no frame has to.
-    VkPipeline pipeline(gpu::Program program);
+    VkPipeline prepare(gpu::Program program);
 
-    /// Points the frame's descriptors at its buffers. `transforms` may have no buffer.
-    void begin_frame(std::uint64_t frame, const gpu::Bindings& bindings,
-                     const VkDescriptorBufferInfo& transforms);
+    void begin_frame(std::uint64_t frame, const Range& transforms) noexcept;
+
+    /// Checks and describes the depth that the next plan samples for a view.
+    gpu::DepthSource set_depth(std::size_t view, const VulkanDepth& depth, std::uint32_t samples);
 
     /// Throws before it records anything, or not at all.
-    void run(VkCommandBuffer commands, const gpu::PassPlan& plan,
-             std::span<const VulkanDepth> depths);
+    void run(VkCommandBuffer commands, const gpu::PassPlan& plan);
 
 private:
+    struct BufferSet {
+        VkDescriptorSet set = VK_NULL_HANDLE;
+        gpu::Bindings bindings{};  // As last written.
+    };
     struct Frame {
-        VkDescriptorSet buffers = VK_NULL_HANDLE;
-        gpu::Bindings bindings{};
+        std::vector<BufferSet> buffers;       // One for each change of bindings.
         std::vector<VkDescriptorSet> depths;  // By view.
     };
     struct Pipeline {
@@ -34,6 +53,7 @@ private:
     };
 
     VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
+    VkDescriptorSet prepare_buffers(const gpu::Bindings& bindings);
     void prepare_depth(std::uint32_t view, const VulkanDepth& depth);
     void record(VkCommandBuffer commands, const gpu::Dispatch& dispatch);
     void record(VkCommandBuffer commands, const gpu::Copy& copy) const;
@@ -41,15 +61,19 @@ private:
     void record(VkCommandBuffer commands, gpu::Barrier barrier);
 
     const Device& device_;
-    const Buffers& buffers_;
+    Buffers buffers_;
     Owned<VkSampler> sampler_;
     Owned<VkDescriptorSetLayout> buffer_layout_;
     Owned<VkDescriptorSetLayout> depth_layout_;
     Owned<VkPipelineLayout> pipeline_layout_;
-    Owned<VkDescriptorPool> pool_;
+    std::vector<Owned<VkDescriptorPool>> pools_;
+    std::uint32_t sets_left_ = 0;  // In the last pool.
     std::vector<Pipeline> pipelines_;
     std::vector<Frame> frames_;
     Frame* frame_ = nullptr;
+    std::size_t sets_used_ = 0;  // Of `frame_->buffers`.
+    Range transforms_;
+    std::vector<VulkanDepth> depths_;  // By view.
     std::vector<VkImageMemoryBarrier> depth_barriers_;
 };
 

@@ -1,0 +1,79 @@
+#include "opengl/depth_texture.hpp"
+
+#include <algorithm>
+
+namespace sightline::opengl {
+
+DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t view,
+                     std::uint32_t samples) {
+    if (device.IsTexture(depth.texture) == GL_FALSE) {
+        throw gpu::depth_lacks(view,
+                               "a texture (blit a window's or a renderbuffer's depth to one)");
+    }
+    const auto of_texture = [&](GLenum name) {
+        GLint value = 0;
+        device.GetTextureParameteriv(depth.texture, name, &value);
+        return static_cast<std::uint32_t>(value);
+    };
+    DepthTexture texture{.depth = depth};
+    const GLenum target = of_texture(GL_TEXTURE_TARGET);
+    if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
+        texture.target = GL_TEXTURE_2D_MULTISAMPLE;
+    } else if (target != GL_TEXTURE_2D && target != GL_TEXTURE_2D_ARRAY &&
+               target != GL_TEXTURE_CUBE_MAP && target != GL_TEXTURE_CUBE_MAP_ARRAY) {
+        throw gpu::depth_lacks(view, "a 2D texture, an array of them or a cube map");
+    }
+    texture.layered = target != texture.target;
+    if (texture.layered && of_texture(GL_TEXTURE_IMMUTABLE_FORMAT) == GL_FALSE) {
+        throw gpu::depth_lacks(view, "immutable storage (glTexStorage), as it has layers");
+    }
+    if (depth.layer >= (texture.layered ? of_texture(GL_TEXTURE_VIEW_NUM_LAYERS) : 1)) {
+        throw gpu::depth_lacks(view, "a layer that its texture has");
+    }
+
+    texture.level = static_cast<GLint>(of_texture(GL_TEXTURE_BASE_LEVEL));
+    const auto of_level = [&](GLenum name) {
+        GLint value = 0;
+        device.GetTextureLevelParameteriv(depth.texture, texture.level, name, &value);
+        return static_cast<std::uint32_t>(value);
+    };
+    const std::uint32_t bits = of_level(GL_TEXTURE_DEPTH_SIZE);
+    if (bits == 0) throw gpu::depth_lacks(view, "storage in a depth format");
+    const bool multisampled = texture.target == GL_TEXTURE_2D_MULTISAMPLE;
+    const std::uint32_t own_samples = std::max(of_level(GL_TEXTURE_SAMPLES), 1U);
+    if (own_samples != samples || multisampled != (samples > 1)) {
+        throw make_error(ErrorCode::invalid_argument,
+                         "view %zu has %u samples, but its depth is a %s texture with %u", view,
+                         samples, multisampled ? "multisample" : "plain", own_samples);
+    }
+    texture.format = of_level(GL_TEXTURE_INTERNAL_FORMAT);
+    texture.source = {.bits = of_level(GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT ? gpu::DepthBits::float32
+                              : bits < 24                                 ? gpu::DepthBits::unorm16
+                                                                          : gpu::DepthBits::unorm24,
+                      .width = of_level(GL_TEXTURE_WIDTH),
+                      .height = of_level(GL_TEXTURE_HEIGHT)};
+    return texture;
+}
+
+BoundDepth::BoundDepth(const Device& device, const DepthTexture& texture)
+    : device_(device), texture_(texture.depth.texture) {
+    if (texture.layered) {
+        // Not kept: the host may delete the texture and use its name again, unseen.
+        texture_ = layer_.emplace(device.GenTextures, device.DeleteTextures).get();
+        device.TextureView(texture_, texture.target, texture.depth.texture, texture.format,
+                           texture.level, 1, texture.depth.layer, 1);
+    }
+    for (auto& [name, needed, found] : parameters_) {
+        device.GetTextureParameteriv(texture_, name, &found);
+        if (found != needed) device.TextureParameteri(texture_, name, needed);
+    }
+    device.BindTexture(texture.target, texture_);
+}
+
+BoundDepth::~BoundDepth() {
+    for (const auto& [name, needed, found] : parameters_) {
+        if (found != needed) device_.TextureParameteri(texture_, name, found);
+    }
+}
+
+}  // namespace sightline::opengl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/view_constants.hpp"
+#include "opengl/device.hpp"
+
+namespace sightline::opengl {
+
+/// What OpenGL says of a view's depth.
+struct DepthTexture {
+    OpenGlDepth depth{};
+    gpu::DepthSource source{};
+    GLenum target = GL_TEXTURE_2D;  ///< As the shaders sample it.
+    bool layered = false;
+    GLint level = 0;
+    GLenum format = 0;
+};
+
+/// Throws `Error` unless the view's shaders can read it.
+DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t view,
+                     std::uint32_t samples);
+
+/// While it lives, the active texture unit reads the depth, whatever the host set on the texture.
+class BoundDepth {
+public:
+    BoundDepth(const Device& device, const DepthTexture& texture);
+    BoundDepth(const BoundDepth&) = delete;
+    BoundDepth& operator=(const BoundDepth&) = delete;
+    ~BoundDepth();
+
+private:
+    // State that no sampler object overrides.
+    struct Parameter {
+        GLenum name;
+        GLint needed;
+        GLint found = 0;
+    };
+
+    const Device& device_;
+    std::optional<Owned> layer_;
+    GLuint texture_;
+    std::array<Parameter, 2> parameters_{
+        {{GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT}, {GL_TEXTURE_SWIZZLE_R, GL_RED}}};
+};
+
+}  // namespace sightline::opengl

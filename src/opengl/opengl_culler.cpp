@@ -1,0 +1,111 @@
+#include <bit>
+
+#include "gpu/back_end.hpp"
+#include "opengl/plan_runner.hpp"
+#include "opengl/saved_state.hpp"
+#include "sightline/opengl.hpp"
+
+namespace sightline {
+namespace {
+
+static_assert(OpenGlPrimitives{}.mode == GL_TRIANGLES &&
+              OpenGlPrimitives{}.index_type == GL_UNSIGNED_INT);
+
+// OpenGL takes an offset into the bound buffer in place of an address.
+const void* as_address(std::uint64_t offset) {
+    return std::bit_cast<const void*>(static_cast<std::uintptr_t>(offset));
+}
+
+}  // namespace
+
+class OpenGlCuller::Backend : public gpu::BackEnd<opengl::PlanRunner> {
+public:
+    using BackEnd::BackEnd;
+};
+
+OpenGlCuller::OpenGlCuller(std::unique_ptr<Backend> backend) noexcept
+    : backend_(std::move(backend)) {}
+OpenGlCuller::OpenGlCuller(OpenGlCuller&&) noexcept = default;
+OpenGlCuller& OpenGlCuller::operator=(OpenGlCuller&&) noexcept = default;
+OpenGlCuller::~OpenGlCuller() = default;
+
+Result<OpenGlCuller> OpenGlCuller::create(const OpenGlHost& host, const Scene& scene,
+                                          const GpuOptions& options) noexcept {
+    return guarded([&]() -> Result<OpenGlCuller> {
+        return OpenGlCuller(std::make_unique<Backend>(host, scene, options));
+    });
+}
+
+Result<void> OpenGlCuller::record_early(std::span<const View> views,
+                                        const OpenGlTransforms& transforms) noexcept {
+    return gpu::with_back_end(backend_,
+                              [&](Backend& own) { own.record_early({}, views, transforms); });
+}
+
+Result<void> OpenGlCuller::record_late(std::span<const OpenGlDepth> depths) noexcept {
+    return gpu::with_back_end(backend_, [&](Backend& own) { own.record_late({}, depths); });
+}
+
+void OpenGlCuller::discard_frame() noexcept {
+    if (backend_) backend_->discard_frame();
+}
+
+std::span<const BucketRange> OpenGlCuller::ranges(DrawList list,
+                                                  std::uint32_t view) const noexcept {
+    return backend_ ? backend_->planner().ranges(list, view) : std::span<const BucketRange>{};
+}
+
+void OpenGlCuller::draw(const BucketRange& range, std::uint32_t id_binding,
+                        const OpenGlPrimitives& primitives) const noexcept {
+    if (!backend_) return;
+    const opengl::Device& device = backend_->device();
+    const OpenGlBuffers lists = buffers();
+    constexpr GLsizei stride = sizeof(DrawCommand);
+    const opengl::SavedDrawBuffers saved(device);
+    device.BindBuffer(GL_DRAW_INDIRECT_BUFFER, lists.commands);
+    backend_->draw(
+        range,
+        [&](std::uint64_t offset) {
+            device.BindVertexBuffer(id_binding, lists.ids, static_cast<GLintptr>(offset),
+                                    sizeof(GLuint));
+        },
+        [&](std::uint64_t offset, std::uint64_t count_offset) {
+            const auto count = static_cast<GLintptr>(count_offset);
+            const auto most = static_cast<GLsizei>(range.max_commands);
+            device.BindBuffer(GL_PARAMETER_BUFFER, lists.counts);
+            if (range.indexed) {
+                device.MultiDrawElementsIndirectCount(primitives.mode, primitives.index_type,
+                                                      as_address(offset), count, most, stride);
+            } else {
+                device.MultiDrawArraysIndirectCount(primitives.mode, as_address(offset), count,
+                                                    most, stride);
+            }
+        },
+        [&](std::uint64_t offset, std::uint32_t commands) {
+            const auto count = static_cast<GLsizei>(commands);
+            if (range.indexed) {
+                device.MultiDrawElementsIndirect(primitives.mode, primitives.index_type,
+                                                 as_address(offset), count, stride);
+            } else {
+                device.MultiDrawArraysIndirect(primitives.mode, as_address(offset), count, stride);
+            }
+        });
+}
+
+OpenGlBuffers OpenGlCuller::buffers() const noexcept {
+    return backend_ ? backend_->lists<OpenGlBuffers>() : OpenGlBuffers{};
+}
+
+GpuFeatures OpenGlCuller::features() const noexcept {
+    return backend_ ? backend_->device().features : GpuFeatures{};
+}
+
+GpuReport OpenGlCuller::report() const noexcept {
+    return backend_ ? backend_->planner().report() : GpuReport{};
+}
+
+std::uint64_t OpenGlCuller::device_bytes() const noexcept {
+    return backend_ ? backend_->device_bytes() : 0;
+}
+
+}  // namespace sightline

@@ -1,0 +1,194 @@
+#include "opengl/plan_runner.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "opengl/saved_state.hpp"
+
+namespace sightline::opengl {
+namespace {
+
+GLbitfield bits_of(gpu::Barrier barrier) {
+    constexpr GLbitfield list_uses = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
+                                     GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT |
+                                     GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
+    switch (barrier) {
+        case gpu::Barrier::begin_frame:
+            return GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
+        case gpu::Barrier::begin_late:
+            return GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
+        case gpu::Barrier::transfers:
+            return 0;  // OpenGL orders copies and clears itself.
+        case gpu::Barrier::dispatches:
+            return GL_SHADER_STORAGE_BARRIER_BIT;
+        case gpu::Barrier::lists_ready:
+            return list_uses;
+        case gpu::Barrier::end_frame:
+            return list_uses | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
+        case gpu::Barrier::lights_ready:
+            return GL_SHADER_STORAGE_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
+    }
+    return 0;
+}
+
+GLuint link(const Device& device, gpu::Program program) {
+    const gpu::GlslCode& code = gpu::glsl_of(program.shader);
+    std::array<char, 64> head{};
+    std::snprintf(head.data(), head.size(), "#version 450\n#define SPIRV_CROSS_CONSTANT_ID_0 %uu\n",
+                  program.variant);
+    std::vector<const char*> pieces{head.data()};
+    pieces.insert(pieces.end(), code.source.begin(), code.source.end());
+
+    const GLuint name = device.CreateShaderProgramv(
+        GL_COMPUTE_SHADER, static_cast<GLsizei>(pieces.size()), pieces.data());
+    if (name == 0) throw Error(ErrorCode::out_of_memory, "OpenGL has no memory for a program");
+    GLint linked = GL_FALSE;
+    device.GetProgramiv(name, GL_LINK_STATUS, &linked);
+    if (linked != GL_FALSE) return name;
+    std::array<char, Error::max_message_size> log{};
+    device.GetProgramInfoLog(name, log.size(), nullptr, log.data());
+    device.DeleteProgram(name);
+    throw make_error(ErrorCode::device, "the driver refused the shader %s: %.200s", code.name,
+                     log.data());
+}
+
+}  // namespace
+
+PlanRunner::PlanRunner(const Device& device)
+    : device_(device),
+      buffers_(device),
+      sampler_(device.CreateSamplers, device.DeleteSamplers),
+      fences_(device.frames_in_flight) {
+    // With these filters a texture is complete without its mip levels.
+    device.SamplerParameteri(sampler_.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    device.SamplerParameteri(sampler_.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    device.SamplerParameteri(sampler_.get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    device.SamplerParameteri(sampler_.get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+PlanRunner::~PlanRunner() {
+    for (const Linked& linked : programs_) device_.DeleteProgram(linked.name);
+    for (GLsync fence : fences_) device_.DeleteSync(fence);
+}
+
+void PlanRunner::check_range(const Range& range) const {
+    if (range.buffer == 0) return;
+    const std::uint64_t size =
+        device_.IsBuffer(range.buffer) == GL_FALSE ? 0 : device_.size_of(range.buffer);
+    if (range.bytes > size || range.offset > size - range.bytes) {
+        throw make_error(ErrorCode::invalid_argument,
+                         "the transforms reach past the %llu bytes of their buffer",
+                         static_cast<unsigned long long>(size));
+    }
+}
+
+void PlanRunner::await_turn(std::uint64_t frame) {
+    GLsync& fence = fences_[frame % fences_.size()];
+    if (fence == nullptr) return;
+    constexpr GLuint64 second = 1'000'000'000;
+    GLenum status = device_.ClientWaitSync(fence, 0, 0);
+    while (status == GL_TIMEOUT_EXPIRED) {
+        status = device_.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, second);
+    }
+    if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED) {
+        throw Error(ErrorCode::device, "glClientWaitSync failed: is the culler's context current?");
+    }
+    device_.DeleteSync(std::exchange(fence, nullptr));
+}
+
+PlanRunner::Linked PlanRunner::prepare(gpu::Program program) {
+    const auto found = std::ranges::find(programs_, program, &Linked::program);
+    if (found != programs_.end()) return *found;
+    programs_.reserve(programs_.size() + 1);
+    const GLuint name = link(device_, program);
+    programs_.push_back({program, name, device_.GetUniformLocation(name, "pass_words")});
+    return programs_.back();
+}
+
+void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexcept {
+    turn_ = frame % fences_.size();
+    ranges_[gpu::bind_transforms] = transforms;
+}
+
+gpu::DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& depth,
+                                       std::uint32_t samples) {
+    if (view >= depths_.size()) depths_.resize(view + 1);
+    depths_[view] = inspect(device_, depth, view, samples);
+    return depths_[view].source;
+}
+
+void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
+    if (plan.steps.empty()) return;
+    std::size_t slots = 0;
+    bool samples_depth = false;
+    for (const gpu::Step& step : plan.steps) {
+        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+        if (dispatch == nullptr) continue;
+        prepare(dispatch->program);
+        slots = std::max(slots, gpu::glsl_of(dispatch->program.shader).bindings.size());
+        samples_depth = samples_depth || dispatch->depth_view != gpu::no_depth;
+    }
+    for (std::size_t binding = 0; binding < plan.bindings.size(); ++binding) {
+        if (plan.bindings[binding] == 0) continue;
+        const Buffer& buffer = buffers_.at(plan.bindings[binding]);
+        ranges_[binding] = {buffer.handle(), 0, buffer.bytes()};
+    }
+
+    const SavedCompute saved(device_, slots);
+    std::optional<SavedTextureUnit> saved_unit;
+    if (samples_depth) {
+        saved_unit.emplace(device_);
+        device_.BindSampler(0, sampler_.get());
+        // The depth is usually still attached to the host's framebuffer.
+        device_.TextureBarrier();
+    }
+    for (const gpu::Step& step : plan.steps) {
+        std::visit([&](const auto& action) { this->execute(action); }, step);
+    }
+
+    GLsync& fence = fences_[turn_];
+    device_.DeleteSync(std::exchange(fence, device_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+    if (fence == nullptr) device_.Finish();
+}
+
+void PlanRunner::execute(const gpu::Dispatch& dispatch) {
+    std::array<GLuint, storage_slots> names{};
+    std::array<GLintptr, storage_slots> offsets{};
+    std::array<GLsizeiptr, storage_slots> sizes{};
+    GLsizei slots = 0;
+    for (const unsigned char binding : gpu::glsl_of(dispatch.program.shader).bindings) {
+        const Range& range = ranges_[binding];
+        names[slots] = range.buffer;
+        offsets[slots] = static_cast<GLintptr>(range.offset);
+        sizes[slots++] = static_cast<GLsizeiptr>(range.bytes);
+    }
+    device_.BindBuffersRange(GL_SHADER_STORAGE_BUFFER, 0, slots, names.data(), offsets.data(),
+                             sizes.data());
+
+    const Linked linked = prepare(dispatch.program);
+    const auto words = std::bit_cast<std::array<GLuint, 32>>(dispatch.constants);
+    device_.UseProgram(linked.name);
+    device_.Uniform4uiv(linked.constants, words.size() / 4, words.data());
+
+    std::optional<BoundDepth> depth;
+    if (dispatch.depth_view != gpu::no_depth) depth.emplace(device_, depths_[dispatch.depth_view]);
+    const auto [x, y, z] = dispatch.workgroups;
+    device_.DispatchCompute(x, y, z);
+}
+
+void PlanRunner::execute(const gpu::Copy& copy) const {
+    device_.CopyNamedBufferSubData(buffers_.handle(copy.source), buffers_.handle(copy.target), 0,
+                                   static_cast<GLintptr>(copy.target_offset),
+                                   static_cast<GLsizeiptr>(copy.bytes));
+}
+
+void PlanRunner::execute(const gpu::Clear& clear) const {
+    device_.ClearNamedBufferData(buffers_.handle(clear.buffer), GL_R32UI, GL_RED_INTEGER,
+                                 GL_UNSIGNED_INT, nullptr);
+}
+
+void PlanRunner::execute(gpu::Barrier barrier) const {
+    if (const GLbitfield bits = bits_of(barrier); bits != 0) device_.MemoryBarrier(bits);
+}
+
+}  // namespace sightline::opengl
