@@ -1,6 +1,7 @@
 // Times the Vulkan culler's whole chain on the synthetic workload, with nothing drawn.
 //
 //   sightline_bench_gpu [INSTANCES...]
+//   sightline_bench_gpu shadows [INSTANCES...]
 
 #include <algorithm>
 #include <chrono>
@@ -35,6 +36,7 @@ const std::array<Setting, 3> settings{{
 struct Motion {
     bool camera = false;
     bool instances = false;
+    Shadows shadows = Shadows::none;
 };
 
 enum class Span : std::uint8_t { chain, passes };
@@ -91,7 +93,46 @@ public:
         }
     }
 
+    void report_shadows(std::uint32_t instances) {
+        Workload workload(instances);
+        const tools::Image depth = workload_depth(device_, full_hd);
+        for (const Shadows shadows : {Shadows::for_the_camera, Shadows::cached}) {
+            for (const Setting& setting : settings) {
+                std::printf("%8u %-8s %-7s ", instances, setting.name,
+                            shadows == Shadows::cached ? "cached" : "readers");
+                try {
+                    report_views(workload, depth, setting.options, shadows);
+                } catch (const std::exception& error) {  // One layout may not fit the device.
+                    std::printf("%s\n", error.what());
+                }
+            }
+        }
+    }
+
 private:
+    void report_views(Workload& workload, const tools::Image& depth, const GpuOptions& options,
+                      Shadows shadows) {
+        VulkanCuller culler = or_throw(
+            VulkanCuller::create(with_pass_timer(device_.host(1)), workload.scene(), options));
+        const Motion rest{.shadows = shadows};
+        time(workload, culler, depth, rest, Span::chain);
+        const double still = time(workload, culler, depth, rest, Span::chain)[0];
+        const std::vector<double> passes = time(workload, culler, depth, rest, Span::passes);
+        const std::span<const CullCounters> counters = culler.report().counters;
+        std::string drawn;
+        for (const CullCounters& view : counters) {
+            drawn += ' ' + std::to_string(view.drawn_early + view.drawn_late);
+        }
+        const double moving =
+            time(workload, culler, depth, {.camera = true, .shadows = shadows}, Span::chain)[0];
+        std::printf(
+            "still %6.1f us, moving %6.1f us; host %.0f us, device %.0f MiB; passes apart:", still,
+            moving, mean(host_times_), static_cast<double>(culler.device_bytes()) / (1 << 20));
+        for (const double pass : passes) std::printf(" %.1f", pass);
+        std::printf("\n");
+        if (!drawn.empty()) std::printf("%8s drawn in each view:%s\n", "", drawn.c_str());
+    }
+
     // They drop while the GPU waits for a scene to be built and uploaded.
     void raise_clocks() const {
         tools::run_and_wait(device_, [&](VkCommandBuffer commands) {
@@ -103,6 +144,7 @@ private:
     std::vector<double> time(Workload& workload, VulkanCuller& culler, const tools::Image& depth,
                              Motion motion, Span span) {
         std::vector<std::vector<double>> spans;
+        std::vector<View> views;
         host_times_.clear();
         tools::CommandBuffer buffer(device_);
         for (std::uint32_t frame = 0; frame < (motion.instances ? 14 : frames_); ++frame) {
@@ -111,14 +153,16 @@ private:
             VkCommandBuffer commands = buffer.begin();
             timestamps_.reset(commands);
             flusher_.record(commands);
+            workload_views(workload_view(depth.desc().extent, motion.camera ? frame : 0),
+                           motion.shadows, views);
+            const std::vector<VulkanDepth> depths(views.size(), depth.as_depth(depth_layout));
 
             const auto start = std::chrono::steady_clock::now();
             if (motion.instances) workload.apply_moves();
             timestamps_.write(commands, 0);
             if (span == Span::passes) start_timing_passes(timestamps_, 1);
-            or_throw(culler.record_early(
-                commands, workload_view(depth.desc().extent, motion.camera ? frame : 0)));
-            or_throw(culler.record_late(commands, depth.as_depth(depth_layout)));
+            or_throw(culler.record_early(commands, views));
+            or_throw(culler.record_late(commands, depths));
             if (span != Span::passes) timestamps_.write(commands, 1);
             const std::uint32_t count = span == Span::passes ? stop_timing_passes() - 1 : 1;
             if (frame >= settling_frames)
@@ -150,6 +194,12 @@ void run(std::span<char*> arguments) {
     const tools::VulkanDevice device;
     std::printf("%s\n", device.name().c_str());
     Bench bench(device);
+    if (!arguments.empty() && std::string_view(arguments[0]) == "shadows") {
+        if (arguments.size() == 1) bench.report_shadows(1'000'000);
+        for (const char* argument : arguments.subspan(1))
+            bench.report_shadows(static_cast<std::uint32_t>(std::stoul(argument)));
+        return;
+    }
     bench.report_pyramid(full_hd);
     bench.report_pyramid({3840, 2160});
     if (arguments.empty()) {

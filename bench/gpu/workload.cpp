@@ -6,6 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "renderer/vulkan_commands.hpp"
+#include "sightline/shadows.hpp"
 
 namespace sightline::bench {
 namespace {
@@ -80,6 +81,27 @@ View workload_view(VkExtent2D size, std::uint32_t steps) {
     std::copy_n(glm::value_ptr(turn), 16, view.view.begin());
     std::copy_n(glm::value_ptr(projection), 16, view.projection.begin());
     return view;
+}
+
+void workload_views(const View& camera, Shadows shadows, std::vector<View>& views) {
+    views.assign(1, camera);
+    if (shadows == Shadows::none) return;
+    static constexpr std::array<std::uint32_t, 1> readers{0};
+    ShadowMapDesc map{.texels = 2048,
+                      .clip = camera.clip,
+                      .shadow = {.filter_texels = 2, .receiver_offset_texels = 1}};
+    if (shadows == Shadows::for_the_camera) map.shadow.readers = readers;
+    std::array<Cascade, 4> cascades;
+    or_throw(
+        fit_cascades(camera, {.direction = {0.3F, -0.8F, -0.4F}, .blend = 0.1F}, map, cascades));
+    for (const Cascade& cascade : cascades) views.push_back(cascade.view);
+    map.texels = 512;
+    for (const DVec3& position :
+         {DVec3{-10, 5, -20}, DVec3{30, -10, -50}, DVec3{-50, 20, -80}, DVec3{20, 0, -120}}) {
+        const std::array<View, 6> faces = or_throw(fit_cube_views(SphereVolume{position, 50}, map));
+        views.insert(views.end(), faces.begin(), faces.end());
+    }
+    for (View& view : views) view.levels_from = 0;
 }
 
 tools::Image workload_depth(const tools::VulkanDevice& device, VkExtent2D size) {

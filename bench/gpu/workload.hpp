@@ -31,6 +31,11 @@ private:
 /// Each step turns the camera by half a degree and moves it by a quarter of a unit.
 View workload_view(VkExtent2D size, std::uint32_t steps);
 
+enum class Shadows : std::uint8_t { none, for_the_camera, cached };
+
+/// The camera, and with shadows 4 cascades over all that it sees and 4 point lights before it.
+void workload_views(const View& camera, Shadows shadows, std::vector<View>& views);
+
 tools::Image workload_depth(const tools::VulkanDevice& device, VkExtent2D size);
 
 }  // namespace sightline::bench

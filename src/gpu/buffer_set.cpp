@@ -12,6 +12,7 @@ constexpr std::uint64_t smallest_buffer = 256;
 Memory memory_of(uint binding) {
     switch (binding) {
         case bind_views:
+        case bind_view_tables:
             return Memory::constants;
         case bind_edits:
             return Memory::upload;
@@ -36,7 +37,7 @@ const char* contents_of(uint binding) {
         case bind_edits:
             return "edits";
         default:
-            return "draw lists";
+            return "draw lists of these views";
     }
 }
 

@@ -21,7 +21,7 @@ public:
 
     void clear(uint binding);
 
-    /// Of `bind_views`, `bind_edits` or `bind_report`, for this frame.
+    /// Of `bind_views`, `bind_view_tables`, `bind_edits` or `bind_report`, for this frame.
     [[nodiscard]] std::byte* mapped(uint binding);
 
     /// Memory to write a run of a table's rows into. It may be slow to read.

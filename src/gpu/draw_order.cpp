@@ -173,27 +173,27 @@ void DrawOrder::lay_out(const SceneData& scene) {
     tables_.draws.clear();
     tables_.blocks.clear();
     ranges_.clear();
-    opaque_range_count_ = 0;
     mean_weight_ = 0;
 
     std::uint64_t next_key = 0;
+    std::uint32_t ids = 0;
     for (auto entry = order_.begin(); entry != order_.end();) {
         const RangeKey range = entry->first.range;
         const auto first_draw = static_cast<std::uint32_t>(tables_.draws.size());
         ranges_.push_back({.bucket = range.bucket,
+                           .see_through = range.see_through,
                            .mirrored = range.mirrored,
                            .indexed = scene.bucket(range.bucket).indexed,
-                           .count_index = static_cast<std::uint32_t>(ranges_.size()),
-                           .first_id = sizes_.ids});
-        if (!range.see_through) ++opaque_range_count_;
+                           .first_block = static_cast<std::uint32_t>(tables_.blocks.size())});
         for (; entry != order_.end() && entry->first.range == range; ++entry) {
             add_batch(scene, entry->second, next_key);
         }
         end_range(first_draw, next_key);
+        ids += ranges_.back().ids;
     }
     sizes_.draws = static_cast<std::uint32_t>(tables_.draws.size());
     sizes_.blocks = static_cast<std::uint32_t>(tables_.blocks.size());
-    mean_weight_ /= std::max(sizes_.ids, 1U);
+    mean_weight_ /= std::max(ids, 1U);
 }
 
 void DrawOrder::add_batch(const SceneData& scene, std::uint32_t index, std::uint64_t& next_key) {
@@ -202,7 +202,7 @@ void DrawOrder::add_batch(const SceneData& scene, std::uint32_t index, std::uint
     const bool clustered = batch.key.clustered;
     const std::uint32_t finest = finest_parts(mesh, clustered);
     const std::uint32_t parts = all_parts(mesh, clustered);
-    const BucketRange& range = ranges_.back();
+    SceneRange& range = ranges_.back();
 
     std::array<float, 7> errors{};
     errors.fill(std::numeric_limits<float>::max());
@@ -214,9 +214,8 @@ void DrawOrder::add_batch(const SceneData& scene, std::uint32_t index, std::uint
            .capacity = batch.capacity,
            .first_draw = static_cast<uint>(tables_.draws.size()),
            .first_member = sizes_.members,
-           .flags_range = range.count_index << batch_range_shift |
+           .flags_range = static_cast<uint>(ranges_.size() - 1) << batch_range_shift |
                           (range.indexed ? batch_indexed : 0) | (clustered ? batch_clustered : 0),
-           .range_first_id = range.first_id,
            .last_cluster = finest - 1,
            .weight = (mesh.levels[0].range.count / 3 / finest >> weight_shift) + 1,
            .errors_1_to_4 = {errors[0], errors[1], errors[2], errors[3]},
@@ -235,30 +234,25 @@ void DrawOrder::add_batch(const SceneData& scene, std::uint32_t index, std::uint
     const std::uint32_t ids = batch.capacity * ((variant_ & with_static_ids) != 0 ? parts : finest);
     next_key += std::uint64_t{batch.capacity} * parts;
     sizes_.members += batch.capacity;
-    sizes_.ids += ids;
+    range.ids += ids;
     mean_weight_ += static_cast<double>(row.weight) * ids;
 }
 
 void DrawOrder::end_range(std::uint32_t first_draw, std::uint64_t& next_key) {
-    BucketRange& range = ranges_.back();
+    SceneRange& range = ranges_.back();
     const auto end_draw = static_cast<std::uint32_t>(tables_.draws.size());
     const bool unordered = (variant_ & with_unordered_draws) != 0;
-    range.first_command = sizes_.commands;
-    range.max_commands = unordered ? sizes_.ids - range.first_id : end_draw - first_draw;
-    sizes_.commands += range.max_commands;
+    range.commands = unordered ? range.ids : end_draw - first_draw;
     if (unordered) return;
 
-    const auto first_block = static_cast<uint>(tables_.blocks.size());
-    std::uint64_t end_key = std::uint64_t{first_block} << sizes_.block_shift;
+    std::uint64_t end_key = std::uint64_t{range.first_block} << sizes_.block_shift;
     for (std::uint32_t draw = first_draw; end_key < next_key;) {
         end_key += 1U << sizes_.block_shift;
         Block block{.first_draw = draw,
-                    .range = range.count_index,
-                    .range_first_block = first_block,
+                    .range = static_cast<uint>(ranges_.size() - 1),
+                    .range_first_block = range.first_block,
                     .range_first_draw = first_draw,
-                    .range_first_id = range.first_id,
-                    .flags = (range.indexed ? block_indexed : 0) |
-                             (end_key >= next_key ? block_ends_range : 0)};
+                    .indexed = range.indexed ? 1U : 0U};
         while (draw < end_draw && tables_.draws[draw].first_key < end_key) ++draw;
         block.draw_count = draw - block.first_draw;
         tables_.blocks.push_back(block);

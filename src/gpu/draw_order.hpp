@@ -16,12 +16,21 @@ struct Seat {
     std::uint32_t place = 0;
 };
 
-/// The room that one list of one view needs.
+/// The instances that need one pipeline and one winding, and the room that all of them need.
+struct SceneRange {
+    std::uint32_t bucket = 0;
+    bool see_through = false;
+    bool mirrored = false;
+    bool indexed = true;
+    std::uint32_t commands = 0;
+    std::uint32_t ids = 0;
+    std::uint32_t first_block = 0;
+};
+
+/// The room that marking the keys of one list needs.
 struct ListSizes {
     std::uint32_t members = 0;
     std::uint32_t draws = 0;
-    std::uint32_t commands = 0;
-    std::uint32_t ids = 0;
     std::uint32_t blocks = 0;
     std::uint32_t block_shift = min_block_shift;
 };
@@ -52,9 +61,8 @@ public:
 
     [[nodiscard]] const ListSizes& sizes() const { return sizes_; }
 
-    /// Relative to their list. The see-through ones are last.
-    [[nodiscard]] std::span<const BucketRange> ranges() const { return ranges_; }
-    [[nodiscard]] std::size_t opaque_range_count() const { return opaque_range_count_; }
+    /// The see-through ones are last.
+    [[nodiscard]] std::span<const SceneRange> ranges() const { return ranges_; }
 
     /// The mean of `Batch::weight`.
     [[nodiscard]] double mean_weight() const { return mean_weight_; }
@@ -103,8 +111,7 @@ private:
     Tables tables_;
     Tables uploaded_;
     ListSizes sizes_;
-    std::vector<BucketRange> ranges_;
-    std::size_t opaque_range_count_ = 0;
+    std::vector<SceneRange> ranges_;
     double mean_weight_ = 0;
 };
 

@@ -10,10 +10,10 @@ void FrameReport::read(const PendingReport& pending, const std::byte* buffer, bo
     counters_.clear();
     savings_.clear();
     std::array<std::uint32_t, tally_count> tallies{};
-    for (std::size_t view = 0; counted && view < pending.work.size(); ++view) {
+    for (std::size_t view = 0; counted && view < pending.views.size(); ++view) {
         std::memcpy(tallies.data(), buffer + view * sizeof(tallies), sizeof(tallies));
         const std::uint32_t in_frustum = tallies[tally_in_frustum] + tallies[tally_with_group];
-        counters_.push_back({.groups_tested = pending.groups,
+        counters_.push_back({.groups_tested = pending.views[view].groups_tested,
                              .instances_tested = tallies[tally_instances],
                              .culled_by_frustum = pending.members - in_frustum,
                              .culled_by_size = tallies[tally_by_size],
@@ -23,7 +23,7 @@ void FrameReport::read(const PendingReport& pending, const std::byte* buffer, bo
                              .culled_by_faces = tallies[tally_by_faces],
                              .drawn_early = tallies[tally_early],
                              .drawn_late = tallies[tally_late],
-                             .backed_off = pending.work[view] == ViewWork::backed_off});
+                             .backed_off = pending.views[view].work == ViewWork::backed_off});
         const double weight =
             tallies[tally_weight_hidden] + tallies[tally_with_group] * pending.mean_weight;
         constexpr double unit = 1U << weight_shift;

@@ -13,10 +13,13 @@ struct PendingReport {
     std::uint64_t frame = 0;  ///< 0 for none.
     std::uint32_t view_capacity = 0;
     std::uint32_t visible_words = 0;
-    std::uint32_t groups = 0;
     std::uint32_t members = 0;
     double mean_weight = 0;
-    std::vector<ViewWork> work;  ///< For each view.
+    struct OfView {
+        ViewWork work = ViewWork::frustum;
+        std::uint32_t groups_tested = 0;
+    };
+    std::vector<OfView> views;
 };
 
 /// The last report that came back.

@@ -46,8 +46,8 @@ std::vector<Program> Planner::usual_programs() const {
     std::vector<Program> programs{{Shader::apply_edits}, {Shader::build_pyramid}};
     for (const std::uint32_t phase : {0U, with_late_phase}) {
         const WorkShapes shapes(limits_, variant_ | phase, has_patches);
-        for (const CullShape& shape : shapes.cull(scene_->leaf_count(), 1)) {
-            if (shape.workgroups != 0) programs.push_back(shape.program);
+        for (const CullShape& shape : shapes.cull({scene_->leaf_count(), scene_->leaf_count()})) {
+            if (shape.groups_per_workgroup != 0) programs.push_back(shape.program);
         }
         programs.push_back(shapes.write_lists());
         if (phase != 0 && has(with_tight_tests)) programs.push_back(shapes.test_faces(1));
@@ -112,9 +112,11 @@ const PassPlan& Planner::plan_early(std::span<const View> views,
             throw Error(ErrorCode::invalid_argument,
                         "an instance is flagged transform_on_gpu, but no transforms were given");
         }
-        layout_.update(tables_, scene_->instances.size(), static_cast<std::uint32_t>(views.size()),
-                       is_odd_frame(), buffers_);
+        groups_.choose(*scene_, tables_, views, new_setups_);
+        layout_.update(tables_, scene_->instances.size(), views, groups_.views(), is_odd_frame(),
+                       buffers_);
         start_views(views);
+        deal_tasks();
 
         plan_.steps.assign(1, Barrier::begin_frame);
         const EditConstants edits{buffers_.plan_uploads(plan_)};
@@ -147,7 +149,7 @@ void Planner::read_report() {
     if (pending.frame == 0 || !has(with_counters | with_visible_bits)) return;
     report_.read(pending, buffers_.mapped(bind_report), has(with_counters));
     for (std::size_t i = 0; i < report_.savings().size(); ++i) {
-        views_[i].observe(pending.work[i], report_.savings()[i]);
+        views_[i].observe(pending.views[i].work, report_.savings()[i]);
     }
 }
 
@@ -161,26 +163,36 @@ void Planner::start_views(std::span<const View> views) {
     views_.resize(std::max(views_.size(), views.size()), ViewState(variant_, backs_off_));
     needs_depth_.resize(views.size());
     PendingReport& pending = pending_[frame_ % pending_.size()];
-    pending.work.resize(views.size());
+    pending.views.resize(views.size());
     pending.frame = frame_;
     pending.view_capacity = layout_.constants().view_capacity;
     pending.visible_words = layout_.constants().visible_words;
-    const std::uint32_t groups = tables_.leaf_count() + tables_.patch_count();
-    pending.groups = shapes_for(0).tests_groups(groups, views.size()) ? groups : 0;
     pending.members = tables_.member_count();
     pending.mean_weight = tables_.order().mean_weight();
     view_count_ = static_cast<std::uint32_t>(views.size());
 
+    const bool tests_groups = shapes_for(0).tests_groups(groups_.counts());
     std::uint32_t first_cell = 0;
     for (std::uint32_t i = 0; i < view_count_; ++i) {
-        const ViewConstants constants =
+        const ViewRow row =
             views_[i].begin_frame(views[i], new_setups_[i], first_cell, i < continuing_views);
-        std::memcpy(buffers_.mapped(bind_views) + i * sizeof(constants), &constants,
-                    sizeof(constants));
+        std::memcpy(buffers_.mapped(bind_views) + i * sizeof(row), &row, sizeof(row));
         needs_depth_[i] = asks_for_occlusion(views[i]);
-        pending.work[i] = views_[i].work();
+        pending.views[i] = {views_[i].work(), tests_groups ? groups_.views()[i].count : 0};
         first_cell += tile_count(views[i]) * tile_cells;
     }
+}
+
+void Planner::deal_tasks() {
+    view_tables_.begin(layout_.places(), groups_.leaves());
+    for (const std::uint32_t phase : {0U, with_late_phase}) {
+        const std::array<CullShape, 2> shapes = shapes_for(phase).cull(groups_.counts());
+        for (std::size_t i = 0; i < shapes.size(); ++i) {
+            cull_dispatches_[phase][i] =
+                view_tables_.deal(shapes[i], groups_.views(), views(), phase != 0);
+        }
+    }
+    view_tables_.upload(buffers_);
 }
 
 std::span<const BucketRange> Planner::ranges(DrawList list, std::uint32_t view) const noexcept {
@@ -214,24 +226,34 @@ void Planner::plan_placing(const TransformSource& transforms) {
 
 void Planner::plan_cull(std::uint32_t phase) {
     CullConstants constants = constants_for(phase);
-    const std::uint32_t groups = constants.leaf_count + constants.patch_count;
-    for (const CullShape& shape : shapes_for(phase).cull(groups, view_count_)) {
-        constants.workgroups = shape.workgroups;
-        constants.groups_per_workgroup = shape.groups_per_workgroup;
-        dispatch(shape.program, shape.workgroups, view_count_, constants);
+    for (const CullDispatch& cull : cull_dispatches_[phase]) {
+        constants.task = cull.task;
+        constants.first_task = cull.first_task;
+        dispatch(cull.program, cull.task.workgroups, 1, constants);
     }
 }
 
 void Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
+    // From the first view that has this phase's lists to the last.
+    const auto has_lists = [&](std::uint32_t view) {
+        return groups_.views()[view].members != 0 && (phase == 0 || views_[view].has_two_phases());
+    };
+    std::uint32_t first = 0;
+    std::uint32_t last = view_count_ - 1;
+    while (first < last && !has_lists(first)) ++first;
+    while (first < last && !has_lists(last)) --last;
+
     CullConstants constants = constants_for(phase);
-    constants.workgroups = constants.block_count * (phase == 0 ? 1 : constants.lists_per_view - 1);
+    constants.task = {first,
+                      constants.block_count * (phase == 0 ? 1 : constants.lists_per_view - 1)};
     const bool reports = ends_frame && has(with_counters | with_visible_bits);
     if (reports) {
         constants.report_workgroups =
-            std::max(divide_up(constants.visible_words, wide_workgroup), 1U);
+            divide_up(std::max(constants.visible_words, constants.view_capacity * tally_count),
+                      wide_workgroup);
     }
-    dispatch(shapes_for(phase).write_lists(), constants.workgroups + constants.report_workgroups,
-             view_count_, constants);
+    dispatch(shapes_for(phase).write_lists(),
+             constants.task.workgroups + constants.report_workgroups, last - first + 1, constants);
     plan_.steps.emplace_back(reports ? Barrier::end_frame : Barrier::lists_ready);
 }
 
@@ -240,6 +262,39 @@ const std::vector<bool>& Planner::views_needing_depth() const {
         throw Error(ErrorCode::out_of_order, "a late phase must follow an early phase");
     }
     return needs_depth_;
+}
+
+// The pyramids for `rectangles`, or else the tight tests. Neighbouring views share a dispatch if
+// they read one image in one way.
+void Planner::plan_depth_passes(ViewWork pass, std::span<const DepthSource> depths) {
+    const auto depth_of = [&](std::uint32_t view) {
+        return depth_constants(views_[view].view(), depths[view], views_[view].first_cell());
+    };
+    const WorkShapes shapes = shapes_for(with_late_phase);
+    for (std::uint32_t first = 0, end = 1; first < view_count_; first = end++) {
+        if (views_[first].work() < pass) continue;
+        CullConstants constants = constants_for(with_late_phase);
+        constants.depth = depth_of(first);
+        const auto can_join = [&](std::uint32_t view) {
+            const DepthConstants own = depth_of(view);
+            return views_[view].work() >= pass && depths[view].image != 0 &&
+                   depths[view].image == depths[first].image &&
+                   own.scale == constants.depth.scale && own.bias == constants.depth.bias &&
+                   own.samples == constants.depth.samples;
+        };
+        std::uint32_t tiles = tile_count(views_[first].view());
+        for (; end < view_count_ && can_join(end); ++end) {
+            tiles = std::max(tiles, tile_count(views_[end].view()));
+        }
+        const std::uint32_t samples = constants.depth.samples;
+        const bool faces = pass == ViewWork::faces;
+        constants.task = {
+            first, faces ? shapes.face_workgroups(tables_.member_count(), end - first) : tiles};
+        const Program pyramid{samples > 1 ? Shader::build_pyramid_multisampled
+                                          : Shader::build_pyramid};
+        dispatch(faces ? shapes.test_faces(samples) : pyramid, constants.task.workgroups,
+                 end - first, constants, first);
+    }
 }
 
 const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
@@ -255,32 +310,14 @@ const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
     plan_.steps.clear();
     if (std::ranges::none_of(views(), &ViewState::builds_pyramid)) return plan_;
 
-    const auto sample_depth = [&](std::uint32_t view, Program program, std::uint32_t workgroups) {
-        CullConstants constants = constants_for(with_late_phase);
-        constants.depth =
-            depth_constants(views_[view].view(), depths[view], views_[view].first_cell());
-        constants.first_view = view;
-        constants.workgroups = workgroups;
-        dispatch(program, workgroups, 1, constants, view);
-    };
     plan_.steps.emplace_back(Barrier::begin_late);
-    for (std::uint32_t i = 0; i < view_count_; ++i) {
-        const View& view = views_[i].view();
-        const Shader shader =
-            view.samples > 1 ? Shader::build_pyramid_multisampled : Shader::build_pyramid;
-        if (views_[i].builds_pyramid()) sample_depth(i, {shader}, tile_count(view));
-    }
+    plan_depth_passes(ViewWork::rectangles, depths);
     if (has(with_reprojection)) {
         plan_.steps.emplace_back(Barrier::lists_ready);
         return plan_;
     }
     plan_cull(with_late_phase);
-    for (std::uint32_t i = 0; i < view_count_; ++i) {
-        if (views_[i].work() != ViewWork::faces) continue;
-        const WorkShapes shapes = shapes_for(with_late_phase);
-        sample_depth(i, shapes.test_faces(views_[i].view().samples),
-                     shapes.face_workgroups(tables_.member_count()));
-    }
+    plan_depth_passes(ViewWork::faces, depths);
     plan_lists(with_late_phase, true);
     return plan_;
 }

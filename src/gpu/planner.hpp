@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "gpu/list_layout.hpp"
-#include "gpu/view_state.hpp"
-#include "gpu/work_shapes.hpp"
+#include "gpu/view_tables.hpp"
 
 namespace sightline::gpu {
 
@@ -66,8 +65,10 @@ private:
 
     void read_report();
     void start_views(std::span<const View> views);
+    void deal_tasks();
     void plan_placing(const TransformSource& transforms);
     void plan_cull(std::uint32_t phase);
+    void plan_depth_passes(ViewWork pass, std::span<const DepthSource> depths);
     void plan_lists(std::uint32_t phase, bool ends_frame);
     template <typename Constants>
     void dispatch(Program program, std::uint32_t workgroups, std::uint32_t views,
@@ -85,7 +86,10 @@ private:
     DeviceLimits limits_;
     BufferSet buffers_;
     SceneTables tables_;
+    ViewGroups groups_;
     ListLayout layout_;
+    ViewTables view_tables_;
+    std::array<std::array<CullDispatch, 2>, 2> cull_dispatches_{};  // Of each phase.
 
     std::uint64_t frame_ = 0;
     Phase phase_ = Phase::between_frames;

@@ -64,6 +64,8 @@ Item item_row(const InstanceRecord& instance, const WorldBox& box, std::uint32_t
                       (flags.see_through || flags.never_occludes ? item_never_early : 0) |
                       (flags.keep_when_small ? item_keep_when_small : 0) |
                       (flags.two_sided ? item_two_sided : 0) |
+                      (flags.never_casts ? item_never_casts : 0) |
+                      (flags.only_casts ? item_only_casts : 0) |
                       (flags.transform_on_gpu && !flags.always_drawn ? item_transform_on_gpu : 0);
     Item item{
         .box = {.slot_exponent = slot,

@@ -56,6 +56,8 @@ void SceneTables::update(const SceneData& scene, BufferSet& buffers) {
 void SceneTables::upload_all(const SceneData& scene, BufferSet& buffers) {
     std::ranges::fill(slots_, SlotState{});
     member_count_ = transforms_on_gpu_ = cluster_rows_ = stale_cluster_rows_ = 0;
+    placed_leaves_.clear();
+    is_placed_.clear();
     meshes_.clear();
     new_clusters_.clear();
     clustered_.clear();
@@ -130,6 +132,11 @@ Item SceneTables::update_instance(const SceneData& scene, std::uint32_t slot, Bu
     if (instance.flags.transform_on_gpu) {
         buffers.reserve(bind_local_boxes, std::size_t{leaf_count_} * leaf_size * sizeof(LocalBox),
                         Contents::kept);
+        if (const std::uint32_t leaf = instance.item / leaf_size; !is_placed(leaf)) {
+            is_placed_.resize(std::max<std::size_t>(is_placed_.size(), leaf_count_));
+            is_placed_[leaf] = true;
+            placed_leaves_.push_back(leaf);
+        }
     }
     if (clustered) {
         const ClusteredMesh& mesh = clusters_of(scene, instance.mesh);

@@ -24,6 +24,12 @@ public:
     [[nodiscard]] std::uint32_t member_count() const { return member_count_; }
     [[nodiscard]] bool reads_transforms() const { return transforms_on_gpu_ != 0; }
 
+    /// The leaves that may hold an instance that only the device knows the place of.
+    [[nodiscard]] std::span<const std::uint32_t> placed_leaves() const { return placed_leaves_; }
+    [[nodiscard]] bool is_placed(std::uint32_t leaf) const {
+        return leaf < is_placed_.size() && is_placed_[leaf];
+    }
+
 private:
     struct SlotState {
         bool live : 1 = false;
@@ -54,6 +60,8 @@ private:
     std::uint32_t leaf_count_ = 0;
     std::uint32_t member_count_ = 0;
     std::uint32_t transforms_on_gpu_ = 0;
+    std::vector<std::uint32_t> placed_leaves_;
+    std::vector<bool> is_placed_;
 
     // Clusters are appended. A changed mesh leaves its old ones behind until they are the majority.
     std::unordered_map<std::uint32_t, ClusteredMesh> meshes_;

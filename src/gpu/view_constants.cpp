@@ -1,8 +1,10 @@
 #include "gpu/view_constants.hpp"
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "geometry/conversions.hpp"
 #include "gpu/scene_rows.hpp"
 
 namespace sightline::gpu {
@@ -26,10 +28,13 @@ Lens lens_of(const glm::dmat4& to_screen, const glm::dvec3& shift) {
     return lens;
 }
 
-ViewConstants view_constants(const View& view, const ViewSetup& setup) {
+ViewRow view_row(const View& view, const ViewSetup& setup) {
     const SplitPoint origin = split(view.origin);
-    const bool empty = view.viewport.width == 0 || view.viewport.height == 0;
-    ViewConstants constants{
+    const LevelRule& levels = setup.levels;
+    const SplitPoint level_origin = split({levels.origin.x, levels.origin.y, levels.origin.z});
+    const CasterVolume& casters = setup.casters;
+    ViewRow row{};
+    row.constants = {
         .lens = lens_of(setup.to_screen),
         .origin = origin.value,
         .magnitude = static_cast<float>(setup.magnitude),
@@ -37,20 +42,40 @@ ViewConstants view_constants(const View& view, const ViewSetup& setup) {
         .far_slack = is_depth_nearness(view.clip) ? 0 : static_cast<float>(host_rounding),
         .eye = vec4(setup.eye),
         .size = {view.viewport.width, view.viewport.height},
-        .layers = empty ? 0 : view.layers,
-        .flags = view.near_plane ? view_has_near_plane : 0,
-        .clip_plane_count = setup.plane_count - setup.first_clip_plane,
+        .layers = host_layers(setup.layers),
+        .flags = (view.near_plane ? view_has_near_plane : 0) | (casters.reach ? view_has_reach : 0),
+        .offset = {view.viewport.x, view.viewport.y},
         .sample_reach = static_cast<float>(snap_pixels + (view.samples > 1 ? 0.5 : 0)),
         .depth_tolerance = view.depth_tolerance,
-        .level_error_per_w = static_cast<float>(view.level_error_pixels / setup.pixels_per_unit),
         .min_pixels = view.min_pixels,
         .culled_side = view.culled_faces == CulledFaces::back    ? 1.0F
                        : view.culled_faces == CulledFaces::front ? -1.0F
-                                                                 : 0.0F};
-    for (uint i = 0; i < constants.clip_plane_count; ++i) {
-        constants.clip_planes[i] = vec4(setup.planes[setup.first_clip_plane + i]);
+                                                                 : 0.0F,
+        .level_w_row = vec4(levels.w_row),
+        .level_origin = level_origin.value,
+        .level_error_per_w = static_cast<float>(levels.error_per_w),
+        .level_origin_residue = level_origin.residue,
+        .unwanted_flags = view.shadow ? item_never_casts : item_only_casts};
+
+    static_assert(max_view_planes == limits::clip_planes + CasterVolume::max_planes);
+    uint& count = row.constants.plane_count;
+    for (uint i = setup.first_clip_plane; i < setup.plane_count; ++i) {
+        row.planes[count++] = {.plane = vec4(setup.planes[i])};
     }
-    return constants;
+    for (uint i = 0; i < casters.plane_count; ++i) {
+        row.planes[count++] = {.plane = vec4(casters.planes[i]),
+                               .w_per_pixel = static_cast<float>(casters.w_per_pixel[i])};
+    }
+    if (const std::optional<LightReach>& reach = casters.reach) {
+        row.reach = {.apex = vec3(reach->apex - to_dvec3(view.origin)),
+                     .range = static_cast<float>(std::min(reach->range, 1e30)),
+                     .axis = vec3(reach->axis),
+                     .slack = static_cast<float>(reach->slack),
+                     .cosine = static_cast<float>(reach->cosine),
+                     .sine = static_cast<float>(reach->sine),
+                     .pixel_span = static_cast<float>(casters.pixel_span)};
+    }
+    return row;
 }
 
 DepthConstants depth_constants(const View& view, const DepthSource& source, uint first_cell) {

@@ -13,13 +13,15 @@ struct DepthSource {
     DepthBits bits = DepthBits::float32;
     std::uint32_t width = 0;
     std::uint32_t height = 0;
+    /// Views with the same number, unless it is 0, read the same image, and can share dispatches.
+    std::uint64_t image = 0;
 };
 
 /// For boxes relative to a point that is `shift` from the origin that `to_screen` was made for.
 Lens lens_of(const glm::dmat4& to_screen, const glm::dvec3& shift = glm::dvec3(0));
 
 /// All but the flags and fields that depend on other frames and views.
-ViewConstants view_constants(const View& view, const ViewSetup& setup);
+ViewRow view_row(const View& view, const ViewSetup& setup);
 
 DepthConstants depth_constants(const View& view, const DepthSource& source, uint first_cell);
 

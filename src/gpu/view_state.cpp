@@ -22,17 +22,18 @@ std::uint32_t tile_count(const View& view) {
            divide_up(view.viewport.height, tile_pixels);
 }
 
-ViewWork ViewState::choose_work(const View& view) {
-    if (!asks_for_occlusion(view)) return ViewWork::frustum;
+ViewWork ViewState::choose_work() {
+    if (!view_.occlusion || setup_.layers == 0) return ViewWork::frustum;
     if (backs_off_ && !occlusion_back_off_.should_test()) return ViewWork::backed_off;
     const bool tight =
         (variant_ & with_tight_tests) != 0 && (!backs_off_ || faces_back_off_.should_test());
     return tight ? ViewWork::faces : ViewWork::rectangles;
 }
 
-ViewConstants ViewState::begin_frame(const View& view, const ViewSetup& setup,
-                                     std::uint32_t first_cell, bool continues) {
-    ViewConstants constants = view_constants(view, setup);
+ViewRow ViewState::begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
+                               bool continues) {
+    ViewRow row = view_row(view, setup);
+    ViewConstants& constants = row.constants;
     constants.first_cell = first_cell;
     const bool has_last_depth = continues && builds_pyramid() && first_cell_ == first_cell &&
                                 view_.viewport.width == view.viewport.width &&
@@ -47,10 +48,10 @@ ViewConstants ViewState::begin_frame(const View& view, const ViewSetup& setup,
     view_ = view;
     setup_ = setup;
     first_cell_ = first_cell;
-    work_ = choose_work(view);
+    work_ = choose_work();
     if (has_two_phases()) constants.flags |= view_two_phases;
     if (work_ == ViewWork::faces) constants.flags |= view_tests_faces;
-    return constants;
+    return row;
 }
 
 void ViewState::observe(ViewWork work, const FrameReport::Saving& saving) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "geometry/jump_detector.hpp"
 #include "gpu/back_off.hpp"
 #include "gpu/frame_report.hpp"
-#include "gpu/jump_detector.hpp"
 #include "gpu/view_constants.hpp"
 
 namespace sightline::gpu {
@@ -20,8 +20,8 @@ public:
 
     /// Decides what the frame tests. `continues` says that the device still has the view's last
     /// one.
-    ViewConstants begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
-                              bool continues);
+    ViewRow begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
+                        bool continues);
 
     /// Takes in the report of an earlier frame, which did `work`.
     void observe(ViewWork work, const FrameReport::Saving& saving);
@@ -36,7 +36,7 @@ public:
     }
 
 private:
-    ViewWork choose_work(const View& view);
+    ViewWork choose_work();
 
     std::uint32_t variant_;
     bool backs_off_;

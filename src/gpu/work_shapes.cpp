@@ -15,14 +15,15 @@ struct Widths {
     std::uint32_t cull;
     std::uint32_t queue;
     std::uint32_t faces;
+    std::uint32_t listed;  // Groups in a workgroup.
 };
 
 // About what a large GPU runs at once.
-constexpr Widths hardware_widths{396, 396, 2640};
+constexpr Widths hardware_widths{396, 396, 2640, 8};
 
 // Mesa's software drivers pay for every workgroup, even an idle one. But with fewer than these, a
 // shader could reach the 65,535 loop iterations after which they stop it.
-constexpr Widths software_widths{8, 64, 128};
+constexpr Widths software_widths{8, 64, 128, wide_workgroup};
 
 }  // namespace
 
@@ -34,29 +35,30 @@ std::uint32_t WorkShapes::shared_variant() const {
     return software_ ? variant_ : (variant_ & ~with_late_phase) | with_either_phase;
 }
 
-bool WorkShapes::tests_groups(std::uint32_t groups, std::uint64_t views) const {
-    return groups * views > (software_ ? groups_at_once : most_groups_without_tests);
+std::uint32_t CullShape::workgroups(std::uint32_t groups, bool listed) const {
+    // Even a view that sees nothing has counts to clear.
+    return std::clamp(divide_up(groups, listed ? listed_per_workgroup : groups_per_workgroup), 1U,
+                      most_workgroups);
 }
 
-std::array<CullShape, 2> WorkShapes::cull(std::uint32_t groups, std::uint32_t views) const {
+bool WorkShapes::tests_groups(GroupCounts groups) const {
+    return groups.total > (software_ ? groups_at_once : most_groups_without_tests);
+}
+
+std::array<CullShape, 2> WorkShapes::cull(GroupCounts groups) const {
     const Widths& widths = software_ ? software_widths : hardware_widths;
-    const auto shape = [&](std::uint32_t bits, std::uint32_t groups_per_workgroup) {
-        // Even an empty scene has counts to clear.
-        return CullShape{{Shader::cull, shared_variant() | patches_ | bits},
-                         std::max(divide_up(groups, groups_per_workgroup), 1U),
-                         groups_per_workgroup};
+    const auto program = [&](std::uint32_t bits) {
+        return Program{Shader::cull, shared_variant() | patches_ | bits};
     };
-    if (!tests_groups(groups, views)) return {shape(0, groups_at_once)};
-    const std::uint64_t tests = std::uint64_t{groups} * views;
-    if (tests < fewest_groups_for_a_queue) {
-        return {shape(with_group_tests,
-                      std::clamp(divide_up(tests, widths.cull), groups_at_once, wide_workgroup))};
+    if (!tests_groups(groups)) return {CullShape{program(0), groups_at_once, groups_at_once}};
+    if (groups.most < fewest_groups_for_a_queue) {
+        // One view may see most of the scene, so each is spread as if it were alone.
+        const std::uint32_t share =
+            std::clamp(divide_up(groups.most, widths.cull), groups_at_once, wide_workgroup);
+        return {CullShape{program(with_group_tests), share, std::min(share, widths.listed)}};
     }
-    const std::uint32_t width =
-        software_ ? widths.queue : divide_up(std::uint64_t{widths.queue} * 2, views + 1);
-    CullShape members = shape(with_group_queue, groups_at_once);
-    members.workgroups = std::min(members.workgroups, width);
-    return {shape(with_group_tests | with_group_queue, wide_workgroup), members};
+    return {CullShape{program(with_group_tests | with_group_queue), wide_workgroup, wide_workgroup},
+            CullShape{program(with_group_queue), groups_at_once, groups_at_once, widths.queue}};
 }
 
 Program WorkShapes::write_lists() const {
@@ -68,8 +70,9 @@ Program WorkShapes::test_faces(std::uint32_t samples) const {
             variant_ | patches_};
 }
 
-std::uint32_t WorkShapes::face_workgroups(std::uint32_t members) const {
-    return std::min(members, (software_ ? software_widths : hardware_widths).faces);
+std::uint32_t WorkShapes::face_workgroups(std::uint32_t members, std::uint32_t views) const {
+    const std::uint32_t shared = software_ ? 0 : hardware_widths.faces * 2 / (views + 1);
+    return std::min(members, std::max(shared, software_widths.faces));
 }
 
 }  // namespace sightline::gpu

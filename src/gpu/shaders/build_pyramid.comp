@@ -8,10 +8,16 @@ layout(local_size_x = wide_workgroup) in;
 layout(push_constant) uniform pass_constants {
     CullConstants pass;
 };
+TABLE(bind_views, readonly, ViewRow, views);
 TABLE(bind_pyramid, writeonly, float, pyramid);
 
 #include "depth.glsl"
 #include "pyramid.glsl"
+
+// Of this workgroup's view.
+ivec2 offset;
+uvec2 size;
+uint first_cell;
 
 shared vec4 finest[16][4];  // Rows of level 0.
 shared vec4 middle[4];      // Rows of level 2.
@@ -21,10 +27,10 @@ float least_of(vec4 v) {
 }
 
 float cell_nearness(ivec2 corner) {
-    ivec2 last = ivec2(pass.depth.size) - 1;
+    ivec2 last = ivec2(size) - 1;
 #ifndef MULTISAMPLED
     if (all(lessThanEqual(corner + 3, last))) {
-        vec2 at = vec2(corner + ivec2(pass.depth.offset) + 1) * pass.depth.texel;
+        vec2 at = vec2(corner + offset + 1) * pass.depth.texel;
         vec4 a = textureGather(depth_image, at);
         vec4 b = textureGatherOffset(depth_image, at, ivec2(2, 0));
         vec4 c = textureGatherOffset(depth_image, at, ivec2(0, 2));
@@ -36,13 +42,13 @@ float cell_nearness(ivec2 corner) {
     float least = 1.0;
     if (any(greaterThan(corner, last))) return least;
     [[unroll]] for (int i = 0; i < 16; ++i) {
-        least = min(least, pixel_nearness(min(corner + ivec2(i & 3, i >> 2), last)));
+        least = min(least, texel_nearness(offset + min(corner + ivec2(i & 3, i >> 2), last)));
     }
     return least;
 }
 
 void store(ivec2 tile, int level, ivec2 cell, float nearness) {
-    PyramidLevel cells = pyramid_level(pass.depth.first_cell, pass.depth.size, level);
+    PyramidLevel cells = pyramid_level(first_cell, size, level);
     pyramid[cell_index(cells, (tile << (top_level - level)) + cell)] = nearness;
 }
 
@@ -55,9 +61,18 @@ float store_quarters(ivec2 tile, int level, ivec2 cell, vec4 upper, vec4 lower) 
 }
 
 void main() {
+    offset = ivec2(pass.depth.offset);
+    size = pass.depth.size;
+    first_cell = pass.depth.first_cell;
+    if (gl_WorkGroupID.z != 0u) {
+        uint view = pass.task.view_first_workgroup + gl_WorkGroupID.z;
+        offset = ivec2(views[view].constants.offset);
+        size = views[view].constants.size;
+        first_cell = views[view].constants.first_cell;
+    }
     uint index = workgroup_index();
-    if (index >= pass.workgroups) return;
-    uint across = tiles_of(pass.depth.size).x;
+    uint across = tiles_of(size).x;
+    if (index >= across * tiles_of(size).y) return;
     ivec2 tile = ivec2(index % across, index / across);
     int thread = int(gl_LocalInvocationIndex);
 

@@ -2,6 +2,7 @@
 // leaves first.
 #include "world_box.glsl"
 #include "screen_box.glsl"
+#include "view_volume.glsl"
 
 TABLE(bind_items, readonly, Item, items);
 TABLE(bind_batches, readonly, Batch, batches);
@@ -54,14 +55,15 @@ bool cone_faces_away(Patch owner, ClusterBounds cluster) {
 }
 
 // The rule of choose_level(). It is precise, so that every pass draws the same level.
-float level_key_of(WorldBox box, float scale) {
-    mat4 m = view.lens.to_screen;
-    precise float w = m[0].w * box.centre.x + m[1].w * box.centre.y + m[2].w * box.centre.z + m[3].w;
+float level_key_of(Item item) {
+    WorldBox box = unpack_box(item.box, view.level_origin, view.level_origin_residue);
+    vec4 row = view.level_w_row;
+    precise float w = abs(row.x * box.centre.x + row.y * box.centre.y + row.z * box.centre.z + row.w);
     for (int i = 0; i < 3; ++i) {
-        precise float along = m[0].w * box.axes[i].x + m[1].w * box.axes[i].y + m[2].w * box.axes[i].z;
+        precise float along = row.x * box.axes[i].x + row.y * box.axes[i].y + row.z * box.axes[i].z;
         w -= abs(along);
     }
-    precise float key = w * view.level_error_per_w / scale;
+    precise float key = w * view.level_error_per_w / item.scale;
     return key;
 }
 
@@ -83,8 +85,7 @@ Candidate make_candidate(Item item, uint group, uint lane) {
     candidate.batch = item.batch;
     candidate.place = item.place;
     candidate.cluster = whole;
-    candidate.level_key =
-        has(candidate.flags, item_untrusted) ? -1.0 : level_key_of(candidate.box, item.scale);
+    candidate.level_key = has(candidate.flags, item_untrusted) ? -1.0 : level_key_of(item);
     candidate.faces_away = false;
     if (is_patch(group)) {
         Patch owner = patches[group - pass.leaf_count];

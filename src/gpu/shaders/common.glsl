@@ -7,7 +7,7 @@ bool has(uint bits, uint flag) {
     return (bits & flag) != 0u;
 }
 
-// Dispatches fold into y past the device's limit, and z is the view.
+// Dispatches fold into y past the device's limit, and z is a view.
 uint workgroup_index() {
     return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
 }

@@ -35,23 +35,28 @@ void clear_counts(uint first, uint step) {
     if (first == 0u) scratch[view_scratch() + scratch_queue_size] = 0u;
 }
 
-bool has_this_phase() {
-    return !late_phase || has(view.flags, view_two_phases);
+uint group_at(Task task, uint index) {
+    uint listed = task.group_count - pass.patch_count;
+    if (index >= listed) return pass.leaf_count + index - listed;
+    if (task.first_listed == no_place) return index;
+    index += task.first_listed;
+    return view_tables[index / 4u][index % 4u];
 }
 
 // Each way of working starts its loads before the barrier that the view arrives with.
-void test_groups(uint workgroup, uint thread) {
+void test_groups(Task task, uint workgroup, uint thread) {
     // With a queue, neighbouring threads can read neighbouring leaves: it evens out the work.
-    uint group = has(variant, with_group_queue) ? workgroup * wide_workgroup + thread
-                                                : thread * pass.workgroups + workgroup;
-    bool exists = thread < pass.groups_per_workgroup && group < pass.leaf_count + pass.patch_count;
+    uint index = has(variant, with_group_queue) ? workgroup * wide_workgroup + thread
+                                                : thread * task.workgroups + workgroup;
+    bool exists = index < task.group_count;
+    uint group = exists ? group_at(task, index) : 0u;
     Leaf leaf;
     uvec2 was_visible;
     if (exists && !is_patch(group)) leaf = leaves[group];
     if (exists) was_visible = load_history(group);
     if (thread == 0u) open_count = 0u;
     barrier();
-    if (exists && has_this_phase()) test_group(group, leaf, was_visible);
+    if (exists) test_group(group, leaf, was_visible);
     barrier();
 }
 
@@ -72,15 +77,13 @@ void queue_open_groups(uint thread) {
 }
 
 OpenGroup load_group(uint group) {
-    uint count = is_patch(group) ? patches[group - pass.leaf_count].count
-                                 : leaves[group].count_margin & leaf_count_mask;
-    return OpenGroup(group, count, load_history(group));
+    return OpenGroup(group, member_count(group, leaves[is_patch(group) ? 0u : group]), load_history(group));
 }
 
-void test_queued_groups(uint workgroup, uint thread) {
+void test_queued_groups(Task task, uint workgroup, uint thread) {
     uint lane = thread % group_size;
     uint queued = scratch[group_queue_size(count_set(own_list))];
-    uint step = pass.workgroups * groups_at_once;
+    uint step = task.workgroups * groups_at_once;
     uint i = workgroup * groups_at_once + thread / group_size;
     uint next = i < queued ? scratch[group_queue() + i] : 0u;
     barrier();
@@ -91,34 +94,42 @@ void test_queued_groups(uint workgroup, uint thread) {
     }
 }
 
-void test_every_group(uint workgroup, uint thread) {
-    uint index = thread / group_size * pass.workgroups + workgroup;
-    bool exists = index < pass.leaf_count + pass.patch_count;
+void test_every_group(Task task, uint workgroup, uint thread) {
+    uint index = thread / group_size * task.workgroups + workgroup;
+    bool exists = index < task.group_count;
     OpenGroup group;
     Item item;
     if (exists) {
+        index = group_at(task, index);
         item = load_item(index, thread % group_size);
         group = load_group(index);
     }
     barrier();
-    if (exists && has_this_phase()) test_member(group, thread % group_size, item);
+    if (exists) test_member(group, thread % group_size, item);
 }
 
 void main() {
     uint workgroup = workgroup_index();
     uint thread = gl_LocalInvocationIndex;
-    if (workgroup >= pass.workgroups) return;
+    if (workgroup >= pass.task.workgroups) return;
+    Task task = pass.task;
+    if (pass.first_task != no_place) {
+        uvec4 row = view_tables[pass.first_task + workgroup];
+        task = Task(row.x, row.y, row.z, row.w);
+    }
+    view_index = task.view_first_workgroup & ((1u << task_view_bits) - 1u);
+    workgroup -= task.view_first_workgroup >> task_view_bits;
     fetch_view();
     begin_keeping();
-    if (has(variant, with_group_tests)) test_groups(workgroup, thread);
+    if (has(variant, with_group_tests)) test_groups(task, workgroup, thread);
     // SPIRV-Cross cannot translate a switch on a specialisation constant itself.
     uint way = variant & (with_group_tests | with_group_queue);
     switch (way) {
         case with_group_tests: test_open_groups(thread); break;
         case with_group_tests | with_group_queue: queue_open_groups(thread); break;
-        case with_group_queue: test_queued_groups(workgroup, thread); break;
-        default: test_every_group(workgroup, thread); break;
+        case with_group_queue: test_queued_groups(task, workgroup, thread); break;
+        default: test_every_group(task, workgroup, thread); break;
     }
-    if (!late_phase) clear_counts(workgroup * wide_workgroup + thread, pass.workgroups * wide_workgroup);
+    if (!late_phase) clear_counts(workgroup * wide_workgroup + thread, task.workgroups * wide_workgroup);
     finish_keeping();
 }

@@ -1,4 +1,4 @@
-// Reads the host's depth image, within the viewport, as nearness.
+// Reads the host's depth image as nearness.
 
 #ifdef MULTISAMPLED
 layout(set = 1, binding = 0) uniform sampler2DMS depth_image;
@@ -10,9 +10,8 @@ float to_nearness(float depth) {
     return max(depth * pass.depth.scale + pass.depth.bias, 0.0);
 }
 
-// Of the pixel's farthest sample.
-float pixel_nearness(ivec2 pixel) {
-    ivec2 texel = pixel + ivec2(pass.depth.offset);
+// Of the texel's farthest sample.
+float texel_nearness(ivec2 texel) {
     float least = to_nearness(texelFetch(depth_image, texel, 0).x);
 #ifdef MULTISAMPLED
     for (int i = 1; i < int(pass.depth.samples); ++i) {

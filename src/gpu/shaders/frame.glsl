@@ -3,22 +3,29 @@ layout(push_constant) uniform pass_constants {
     CullConstants pass;
 };
 
-TABLE(bind_views, readonly, ViewConstants, views);
+TABLE(bind_views, readonly, ViewRow, views);
+TABLE(bind_view_tables, readonly, uvec4, view_tables);
 TABLE(bind_scratch, READ_WRITE, uint, scratch);
 
-#define VIEW_INDEX (pass.first_view + gl_WorkGroupID.z)
 #define late_phase has(has(variant, with_either_phase) ? pass.phase_options : variant, with_late_phase)
 
-// A small scene waits on chains of loads, so one thread fetches all of the view at once.
+uint view_index;  // `main` sets it first.
+
+// A small scene waits on chains of loads, so all of the view is fetched at once.
 shared ViewConstants view;
+shared Reach light_reach;
+shared ViewPlane view_planes[max_view_planes];
 
 // It is ready after the next barrier.
 void fetch_view() {
-    if (gl_LocalInvocationIndex == gl_WorkGroupSize.x - 1u) view = views[VIEW_INDEX];
+    uint thread = gl_LocalInvocationIndex;
+    if (thread == gl_WorkGroupSize.x - 1u) view = views[view_index].constants;
+    if (thread < max_view_planes) view_planes[thread] = views[view_index].planes[thread];
+    if (thread == max_view_planes) light_reach = views[view_index].reach;
 }
 
 uint view_scratch() {
-    return pass.first_view_scratch + VIEW_INDEX * pass.view_scratch_size;
+    return pass.first_view_scratch + view_index * pass.view_scratch_size;
 }
 
 uint count_set(uint list) {
@@ -31,7 +38,7 @@ uint block_counts(uint set) {
 }
 
 uint range_counts(uint set) {
-    return (VIEW_INDEX * count_sets + set) * pass.range_count;
+    return (view_index * count_sets + set) * pass.range_count;
 }
 
 // The early and late lists take turns with one set of marks.
@@ -43,8 +50,9 @@ uint draw_counts(uint list) {
     return key_bits(list) + pass.key_words;
 }
 
-uint list_index(uint list) {
-    return VIEW_INDEX * pass.lists_per_view + list;
+ListPlace place_of(uint list, uint range) {
+    uvec4 row = view_tables[(view_index * pass.lists_per_view + list) * pass.range_count + range];
+    return ListPlace(row.x, row.y, row.z, row.w);
 }
 
 Command make_command(Draw draw, bool indexed, uint instance_count, uint first_id) {

@@ -15,9 +15,14 @@ shared uint tallies[tally_count];
 // Unordered draws wait here, so that a workgroup makes one global atomic for each range.
 const uint staged_ranges = 32u;
 const uint staged_capacity = unordered ? 512u : 1u;
-shared uvec4 staged[staged_capacity];  // Draw, id, the range's first id, and flags with a place.
+shared uvec4 staged[staged_capacity];  // Draw, id, place among the range's, and the batch's flags.
 shared uint staged_count;
 shared uint staged_in_range[staged_ranges];
+ListPlace own_place;  // Of the range with this thread's number.
+
+// Likewise the ids of the first blocks, whose few counters all workgroups would queue for.
+const uint staged_blocks = unordered ? 0u : gl_WorkGroupSize.x;
+shared uint staged_in_block[gl_WorkGroupSize.x];
 
 void tally(uint which, uint amount) {
     if (has(variant, with_counters)) atomicAdd(tallies[which], amount);
@@ -27,15 +32,19 @@ void tally(uint which, uint amount) {
 uint history_of(uint group) {
     bool in_patch = is_patch(group);
     uint row = in_patch ? group - pass.leaf_count : group;
-    return (row * pass.view_capacity + VIEW_INDEX) * 4u + (in_patch ? 2u : 0u);
+    return (row * pass.view_capacity + view_index) * 4u + (in_patch ? 2u : 0u);
 }
 
 void flip_history(uint group, uint lane) {
     atomicXor(history[history_of(group) + lane / 32u], 1u << (lane % 32u));
 }
 
-void write_unordered(Draw draw, uint id, uint place, bool indexed) {
-    uint at = list_index(own_list) * pass.ids_per_list + place;
+// Returns the first of them. An unordered command and its id have the same index.
+uint claim_commands(ListPlace place, uint count) {
+    return place.first_command + atomicAdd(counts[range_counts(count_set(own_list)) + place.count_index], count);
+}
+
+void write_unordered(Draw draw, uint id, uint at, bool indexed) {
     commands[at] = make_command(draw, indexed, 1u, at);
     ids[at] = id;
 }
@@ -45,10 +54,9 @@ void append_unordered(uint draw, uint id, Batch batch) {
     uint slot = range < staged_ranges ? atomicAdd(staged_count, 1u) : staged_capacity;
     if (slot < staged_capacity) {
         uint place = atomicAdd(staged_in_range[range], 1u);
-        staged[slot] = uvec4(draw, id, batch.range_first_id + place, batch.flags_range);
+        staged[slot] = uvec4(draw, id, place, batch.flags_range);
     } else {
-        uint place = atomicAdd(counts[range_counts(count_set(own_list)) + range], 1u);
-        write_unordered(draws[draw], id, batch.range_first_id + place, has(batch.flags_range, batch_indexed));
+        write_unordered(draws[draw], id, claim_commands(place_of(own_list, range), 1u), has(batch.flags_range, batch_indexed));
     }
 }
 
@@ -61,11 +69,14 @@ void mark_key(uint list, Candidate candidate, Batch batch, uint part) {
     uint blocks = block_counts(count_set(list));
     scratch[batch.first_member + candidate.place] = candidate.id;
     atomicOr(scratch[key_bits(list) + key / 32u], 1u << (key % 32u));
-    atomicAdd(scratch[blocks + (key >> pass.block_shift) * 2u], 1u);
+    uint block = key >> pass.block_shift;
+    if (block < staged_blocks && list != list_combined) {
+        atomicAdd(staged_in_block[block], 1u);
+    } else {
+        atomicAdd(scratch[blocks + block * 2u], 1u);
+    }
     if (atomicAdd(scratch[draw_counts(list) + draw], 1u) == 0u) {
         atomicAdd(scratch[blocks + (draw_key >> pass.block_shift) * 2u + 1u], 1u);
-        uint range = batch.flags_range >> batch_range_shift;
-        if (!has(variant, with_static_commands)) atomicAdd(counts[range_counts(count_set(list)) + range], 1u);
     }
 }
 
@@ -92,15 +103,19 @@ void begin_keeping() {
     uint thread = gl_LocalInvocationIndex;
     if (has(variant, with_counters) && thread < tally_count) tallies[thread] = 0u;
     if (unordered && thread < staged_ranges) staged_in_range[thread] = 0u;
+    if (unordered && thread < min(staged_ranges, pass.range_count)) own_place = place_of(own_list, thread);
     if (unordered && thread == 0u) staged_count = 0u;
+    if (thread < staged_blocks) staged_in_block[thread] = 0u;
 }
 
 void finish_keeping() {
     uint thread = gl_LocalInvocationIndex;
-    if (!unordered && !has(variant, with_counters)) return;
     barrier();
     if (has(variant, with_counters) && thread < tally_count && tallies[thread] != 0u) {
         atomicAdd(scratch[view_scratch() + scratch_tallies + thread], tallies[thread]);
+    }
+    if (thread < staged_blocks && staged_in_block[thread] != 0u) {
+        atomicAdd(scratch[block_counts(count_set(own_list)) + thread * 2u], staged_in_block[thread]);
     }
     if (!unordered) return;
 
@@ -110,8 +125,7 @@ void finish_keeping() {
     Draw draw;
     if (has_entry) draw = draws[entry.x];
     if (thread < staged_ranges && staged_in_range[thread] != 0u) {
-        uint count = range_counts(count_set(own_list)) + thread;
-        staged_in_range[thread] = atomicAdd(counts[count], staged_in_range[thread]);
+        staged_in_range[thread] = claim_commands(own_place, staged_in_range[thread]);
     }
     barrier();
     for (uint i = thread; i < min(staged_count, staged_capacity); i += gl_WorkGroupSize.x) {

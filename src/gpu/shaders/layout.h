@@ -33,8 +33,9 @@ const uint bind_ids = 13u;
 const uint bind_views = 14u;
 const uint bind_edits = 15u;
 const uint bind_report = 16u;
-const uint bind_transforms = 17u;
-const uint binding_count = 18u;
+const uint bind_view_tables = 17u;  // Vectors: ListPlaces, then listed leaves, then Tasks.
+const uint bind_transforms = 18u;
+const uint binding_count = 19u;
 
 // The bits of specialisation constant 0.
 const uint with_late_phase = 1u;
@@ -75,6 +76,8 @@ const uint item_never_early = 2u;
 const uint item_keep_when_small = 4u;
 const uint item_two_sided = 8u;
 const uint item_transform_on_gpu = 16u;
+const uint item_never_casts = 32u;
+const uint item_only_casts = 64u;
 
 // A box in 44 bytes, at any distance from zero. See box_packing.h.
 struct PackedBox {
@@ -117,9 +120,9 @@ struct Batch {
     uint first_draw;
     uint first_member;
     uint flags_range;
-    uint range_first_id;
     uint last_cluster;  // Level l > 0 is the part `last_cluster + l`.
     uint weight;        // Of an instance or cluster, in triangles.
+    uint padding;
     vec4 errors_1_to_4;
     vec3 errors_5_to_7;
     uint unused;
@@ -136,9 +139,6 @@ struct Draw {
     uint unused;
 };
 
-const uint block_indexed = 1u;
-const uint block_ends_range = 2u;
-
 // A run of keys, all in one bucket range, that one workgroup compacts.
 struct Block {
     uint first_draw;  // The draws whose first key is in this block.
@@ -146,9 +146,8 @@ struct Block {
     uint range;
     uint range_first_block;
     uint range_first_draw;
-    uint range_first_id;
-    uint flags;
-    uint unused;
+    uint indexed;
+    uvec2 unused;
 };
 
 // In its mesh's space.
@@ -196,6 +195,7 @@ const uint view_reprojects = 2u;
 const uint view_has_near_plane = 4u;
 const uint view_tests_faces = 8u;
 const uint view_has_jumped = 16u;  // Its history says little.
+const uint view_has_reach = 32u;
 
 // World minus origin, to pixels and nearness. See ViewSetup.
 struct Lens {
@@ -213,16 +213,69 @@ struct ViewConstants {
     uvec2 size;
     uint layers;
     uint flags;
+    uvec2 offset;     // Of the viewport.
     uint first_cell;  // Of its pyramid.
-    uint clip_plane_count;
+    uint plane_count;
     float sample_reach;  // How far from a pixel's centre a surface can lie and still touch it.
     float depth_tolerance;
-    float level_error_per_w;
     float min_pixels;
     float culled_side;  // 1 for back faces, -1 for front faces, 0 for neither.
-    uint unused;
-    vec4 clip_planes[6];
+    // See LevelRule.
+    vec4 level_w_row;
+    vec3 level_origin;
+    float level_error_per_w;
+    vec3 level_origin_residue;
+    uint unwanted_flags;  // Of items.
     Lens last_lens;
+};
+
+// A clip plane, or one of a CasterVolume.
+struct ViewPlane {
+    vec4 plane;
+    vec3 unused;
+    float w_per_pixel;
+};
+
+// See LightReach and CasterVolume. The apex is relative to the view's origin.
+struct Reach {
+    vec3 apex;
+    float range;
+    vec3 axis;
+    float slack;
+    float cosine;
+    float sine;
+    float pixel_span;
+    uint unused;
+};
+
+const uint max_view_planes = 18u;
+
+// In parts that threads fetch side by side.
+struct ViewRow {
+    ViewConstants constants;
+    Reach reach;
+    ViewPlane planes[max_view_planes];
+};
+
+const uint no_place = ~0u;
+
+// Where one list of one view has the draws of one of the scene's ranges. Ranges that a view groups
+// share a count, and also their first command and id unless those are static.
+struct ListPlace {
+    uint first_command;  // `no_place` if the view has no such list.
+    uint first_id;
+    uint count_index;  // Within the set.
+    uint first_block;  // Of the first range in the group.
+};
+
+const uint task_view_bits = 8u;
+
+// The part of a dispatch that serves one view.
+struct Task {
+    uint view_first_workgroup;
+    uint workgroups;
+    uint group_count;   // Its leaves, then all patches.
+    uint first_listed;  // Where its leaves are listed, in words. `no_place` if it has them all.
 };
 
 // What a view counts during a frame.
@@ -249,7 +302,7 @@ const uint scratch_block_counts = 20u;
 
 // Depth as nearness, never greater than the nearness of a surface that would pass the depth test.
 struct DepthConstants {
-    uvec2 offset;  // Of the viewport.
+    uvec2 offset;  // With the size and the first cell, it saves a lone view's pyramid a load.
     uvec2 size;
     vec2 texel;  // One over the image's size.
     float scale;
@@ -260,17 +313,14 @@ struct DepthConstants {
 
 struct CullConstants {
     DepthConstants depth;
-    uint first_view;
+    Task task;        // All of the dispatch. Along z are the views that follow its own.
+    uint first_task;  // Unless this is `no_place`, each workgroup has a task in the view tables.
     uint view_capacity;
-    uint workgroups;
     uint leaf_count;
     uint patch_count;
-    uint groups_per_workgroup;
     uint block_count;
     uint block_shift;
     uint range_count;
-    uint commands_per_list;
-    uint ids_per_list;
     uint lists_per_view;
     // The scratch buffer starts with the members' ids. All else is zero between frames.
     uint visible_bits;
@@ -282,7 +332,7 @@ struct CullConstants {
     uint key_words;  // Then come the instance counts of the draws.
     uint marks_size;
     uint phase_options;      // `with_late_phase` and `with_odd_frame`.
-    uint report_workgroups;  // They follow `workgroups` in the frame's last pass.
+    uint report_workgroups;  // They follow the others in the frame's last pass.
 };
 
 const uint edit_table_shift = 29u;
@@ -305,7 +355,8 @@ struct PlaceConstants {
 
 #ifdef __cplusplus
 static_assert(sizeof(Item) == 64 && sizeof(Leaf) == 32 && sizeof(Batch) == 64);
-static_assert(sizeof(ViewConstants) % 16 == 0 && sizeof(CullConstants) <= 128);
+static_assert(sizeof(Block) == 32 && sizeof(ViewConstants) % 16 == 0 &&
+              sizeof(CullConstants) <= 128);
 }  // namespace sightline::gpu
 #endif
 

@@ -9,10 +9,11 @@ void move_to_report(uint source, uint target) {
 
 void write_report(uint workgroup) {
     uint index = workgroup * wide_workgroup + gl_LocalInvocationIndex;
-    if (index < tally_count) {
-        move_to_report(view_scratch() + scratch_tallies + index, VIEW_INDEX * tally_count + index);
+    if (index < pass.view_capacity * tally_count) {
+        view_index = index / tally_count;
+        move_to_report(view_scratch() + scratch_tallies + index % tally_count, index);
     }
-    if (VIEW_INDEX == 0u && index < pass.visible_words) {
+    if (index < pass.visible_words) {
         move_to_report(pass.visible_bits + index, pass.view_capacity * tally_count + index);
     }
 }

@@ -1,5 +1,5 @@
-// A box in homogeneous screen space (x, y, nearness, w), and the tests that need no depth. Each
-// comparison is written so that a NaN keeps the box.
+// A box in homogeneous screen space (x, y, nearness, w), and where it falls. Each comparison
+// is written so that a NaN keeps the box.
 
 struct ScreenBox {
     vec4 centre;
@@ -32,23 +32,6 @@ float radius(ScreenBox box, vec4 plane) {
 
 bool is_behind(ScreenBox box, vec4 plane) {
     return dot(plane, box.centre) + radius(box, plane) < 0.0;
-}
-
-bool is_outside_view(WorldBox world, ScreenBox box) {
-    float low = box.reach - 0.5;
-    vec2 high = vec2(view.size) + low;
-    bool outside = is_behind(box, vec4(1, 0, 0, low));
-    outside = is_behind(box, vec4(-1, 0, 0, high.x)) || outside;
-    outside = is_behind(box, vec4(0, 1, 0, low)) || outside;
-    outside = is_behind(box, vec4(0, -1, 0, high.y)) || outside;
-    outside = is_behind(box, vec4(0, 0, 1, view.far_slack)) || outside;
-    outside = is_behind(box, vec4(0, 0, has(view.flags, view_has_near_plane) ? -1 : 0, 1)) || outside;
-    for (uint i = 0u; i < view.clip_plane_count; ++i) {
-        vec4 plane = view.clip_planes[i];
-        float reach = sum_of(abs(plane.xyz * world.axes)) + world_slack(world);
-        outside = dot(plane, vec4(world.centre, 1.0)) + reach < 0.0 || outside;
-    }
-    return outside;
 }
 
 // The box that polygon offset may move its contents within.

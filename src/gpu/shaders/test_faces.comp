@@ -40,7 +40,7 @@ void test_part(uint cell, ivec4 pixels, vec2 middle, float nearest, float reach)
 
     float nearness;
     if (shift == 0) {
-        nearness = pixel_nearness(part);
+        nearness = texel_nearness(part + ivec2(view.offset));
     } else {
         nearness = pyramid[cell_index(pyramid_level(view.first_cell, view.size, shift - 2), part)];
     }
@@ -110,18 +110,19 @@ void settle(uint group, uint lane, bool drawn, Candidate candidate, Footprint fo
 }
 
 void main() {
+    view_index = pass.task.view_first_workgroup + gl_WorkGroupID.z;
     uint workgroup = workgroup_index();
     uint queued = scratch[view_scratch() + scratch_queue_size];
     uint count = min(queued, queue_capacity);
-    if (workgroup >= min(pass.workgroups, count)) return;
+    if (workgroup >= min(pass.task.workgroups, count)) return;
     fetch_view();
     begin_keeping();
     barrier();
 
     // Which candidates an overflowing queue holds is chance, so all of them are kept untested.
     bool overflowed = queued > queue_capacity;
-    uint first = overflowed ? workgroup + gl_LocalInvocationIndex * pass.workgroups : workgroup;
-    uint step = pass.workgroups * (overflowed ? gl_WorkGroupSize.x : 1u);
+    uint first = overflowed ? workgroup + gl_LocalInvocationIndex * pass.task.workgroups : workgroup;
+    uint step = pass.task.workgroups * (overflowed ? gl_WorkGroupSize.x : 1u);
     for (uint i = first; i < count; i += step) {
         uint entry = scratch[view_scratch() + pass.queue + i];
         uint group = entry / group_size, lane = entry % group_size;

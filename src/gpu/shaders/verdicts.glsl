@@ -35,17 +35,21 @@ uvec2 load_history(uint group) {
     return uvec2(history[history_of(group)], history[history_of(group) + 1u]);
 }
 
+// `leaf` means nothing for a patch.
+uint member_count(uint group, Leaf leaf) {
+    return is_patch(group) ? patches[group - pass.leaf_count].count : leaf.count_margin & leaf_count_mask;
+}
+
 void test_group(uint group, Leaf leaf, uvec2 was_visible) {
+    uint count = member_count(group, leaf);
     if (only_redraws()) {
         // Its members are tested against the frustum anyway, and most of them will pass.
         if (was_visible == uvec2(0u)) return;
-        uint count = is_patch(group) ? patches[group - pass.leaf_count].count
-                                     : leaf.count_margin & leaf_count_mask;
         open_groups[atomicAdd(open_count, 1u)] = OpenGroup(group, count, was_visible);
         return;
     }
     WorldBox world;
-    uint count, layers;
+    uint layers;
     bool bounded = true;
     if (!is_patch(group)) {
         vec3 low = difference(leaf.low, vec3(0.0), view.origin, view.origin_residue);
@@ -53,13 +57,11 @@ void test_group(uint group, Leaf leaf, uvec2 was_visible) {
         vec3 h = (high - low) * 0.5;
         world = WorldBox(low + h, mat3(h.x, 0, 0, 0, h.y, 0, 0, 0, h.z), 0.0,
                          unpack_margin(leaf.count_margin));
-        count = leaf.count_margin & leaf_count_mask;
         layers = leaf.layers;
         bounded = !has(leaf.count_margin, leaf_unbounded);
     } else {
         Patch owner = patches[group - pass.leaf_count];
         world = box_in_patch(owner, owner.centre, owner.half_size);
-        count = owner.count;
         layers = owner.layers;
     }
 
@@ -99,7 +101,8 @@ bool decide(Candidate candidate, uint group, uint lane, bool was_visible) {
     bool tight = has(variant, with_tight_tests) && has(view.flags, view_tests_faces);
     bool trusted = !has(candidate.flags, item_untrusted);
     bool may_be_early = !has(candidate.flags, item_never_early);
-    if (!has(candidate.layers, view.layers) || !(is_decisive() || may_be_early)) return false;
+    bool wanted = has(candidate.layers, view.layers) && !has(candidate.flags, view.unwanted_flags);
+    if (!wanted || !(is_decisive() || may_be_early)) return false;
 
     Batch batch = batches[candidate.batch];
     ScreenBox box = project(candidate.box, view.lens);

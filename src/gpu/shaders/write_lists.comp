@@ -13,7 +13,7 @@ layout(local_size_x = wide_workgroup) in;
 TABLE(bind_draws, readonly, Draw, draws);
 TABLE(bind_blocks, readonly, Block, blocks);
 TABLE(bind_commands, writeonly, Command, commands);
-TABLE(bind_counts, writeonly, uint, counts);
+TABLE(bind_counts, READ_WRITE, uint, counts);
 TABLE(bind_ids, writeonly, uint, ids);
 
 const bool static_commands = (variant & with_static_commands) != 0u;
@@ -140,10 +140,9 @@ void note_live(CountedDraw own) {
 }
 
 // `own` is this thread's first draw, already noted. Most blocks have no more, and so no barrier.
-void write_commands(uint list, Block block, CountedDraw own, uint first_key, uint first_id) {
+void write_commands(uint list, Block block, CountedDraw own, uint first_key, uint first_command, uint first_id) {
     uint thread = gl_LocalInvocationIndex;
-    uint first_command = list_index(list) * pass.commands_per_list;
-    uint written = block.range_first_draw + draws_before;
+    uint written = draws_before;
     for (uint start = 0u;;) {
         uint index = block.first_draw + start + thread;
         uint place = written;
@@ -153,9 +152,10 @@ void write_commands(uint list, Block block, CountedDraw own, uint first_key, uin
         }
         if (own.instances != 0u) scratch[draw_counts(list) + index] = 0u;
         if (static_commands ? start + thread < block.draw_count : own.instances != 0u) {
-            uint id = first_id + (static_ids ? index : rank_of(own.draw.first_key - first_key));
-            commands[first_command + (static_commands ? index : place)] =
-                make_command(own.draw, has(block.flags, block_indexed), own.instances, id);
+            uint in_range = index - block.range_first_draw;
+            uint id = first_id + (static_ids ? in_range : rank_of(own.draw.first_key - first_key));
+            commands[first_command + (static_commands ? in_range : place)] =
+                make_command(own.draw, block.indexed != 0u, own.instances, id);
         }
 
         start += wide_workgroup;
@@ -171,10 +171,12 @@ void write_commands(uint list, Block block, CountedDraw own, uint first_key, uin
 
 void main() {
     uint index = workgroup_index();
-    if (index >= pass.workgroups) {
-        if (index - pass.workgroups < pass.report_workgroups) write_report(index - pass.workgroups);
+    if (index >= pass.task.workgroups) {
+        index -= pass.task.workgroups;
+        if (index < pass.report_workgroups && gl_WorkGroupID.z == 0u) write_report(index);
         return;
     }
+    view_index = pass.task.view_first_workgroup + gl_WorkGroupID.z;
     uint list = late_phase ? list_late + index / pass.block_count : list_early;
     index %= pass.block_count;
     uint thread = gl_LocalInvocationIndex;
@@ -184,12 +186,17 @@ void main() {
     uvec2 own_counts = load_block_counts(set, index);
     uint own_ids = own_counts.x;
     if (own_counts == uvec2(0u) && !static_commands) return;
+    ListPlace place = place_of(list, block.range);
+    if (static_commands && place.first_command == no_place) return;
 
     uvec4 marks = load_marks(own_marks(list, first_key));
     CountedDraw first_draw = load_draw(list, block, thread);
     uvec2 before = uvec2(0u);
     for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
         before += load_block_counts(set, i);
+    }
+    for (uint i = place.first_block + thread; i < block.range_first_block; i += wide_workgroup) {
+        if (place_of(list, blocks[i].range).count_index == place.count_index) before += load_block_counts(set, i);
     }
     if (thread < 4u) marked_in_sixteen[thread] = uvec4(0u);
     if (thread < wide_workgroup / 32u) live_draws[thread] = 0u;
@@ -203,18 +210,18 @@ void main() {
     sum_marks();
     barrier();
 
-    if (static_commands && has(block.flags, block_ends_range) && thread == 0u) {
-        counts[range_counts(set) + block.range] = block.first_draw + block.draw_count - block.range_first_draw;
+    uint commands_made = static_commands ? block.draw_count : own_counts.y;
+    uint first_id = place.first_id + (static_ids ? 0u : ids_before);
+    if (commands_made != 0u) {
+        if (thread == 0u) atomicAdd(counts[range_counts(set) + place.count_index], commands_made);
+        write_commands(list, block, first_draw, first_key, place.first_command, first_id);
     }
-    uint first_id = list_index(list) * pass.ids_per_list;
-    if (!static_ids) first_id += block.range_first_id + ids_before;
-    if (static_commands || own_counts.y != 0u) write_commands(list, block, first_draw, first_key, first_id);
 
     // From the last thread down, since the first ones have commands to write.
     for (uint rank = wide_workgroup - 1u - thread; rank < own_ids; rank += wide_workgroup) {
         uint key = key_with_rank(rank);
         Draw draw = draw_of(block, first_key + key);
         uint id = scratch[draw.first_member + first_key + key - draw.first_key];
-        ids[first_id + (static_ids ? block.first_draw + key : rank)] = id;
+        ids[first_id + (static_ids ? block.first_draw - block.range_first_draw + key : rank)] = id;
     }
 }

@@ -1,4 +1,4 @@
-#include "gpu/jump_detector.hpp"
+#include "geometry/jump_detector.hpp"
 
 #include <algorithm>
 #include <glm/geometric.hpp>
@@ -6,7 +6,7 @@
 
 #include "geometry/conversions.hpp"
 
-namespace sightline::gpu {
+namespace sightline {
 
 bool JumpDetector::has_jumped(const View& view, const ViewSetup& setup) {
     // The middle of the near plane, and the way into the view from there.
@@ -31,4 +31,4 @@ bool JumpDetector::has_jumped(const View& view, const ViewSetup& setup) {
     return jumped;
 }
 
-}  // namespace sightline::gpu
+}  // namespace sightline

@@ -2,7 +2,7 @@
 
 #include "geometry/view_setup.hpp"
 
-namespace sightline::gpu {
+namespace sightline {
 
 /// Notices camera cuts, so that the host need not announce them. A wrong answer only costs time.
 class JumpDetector {
@@ -16,4 +16,4 @@ private:
     double step_ = 0;  // How far the view moves in a frame, lately.
 };
 
-}  // namespace sightline::gpu
+}  // namespace sightline
