@@ -1,0 +1,80 @@
+#include "queries/drawn_lists.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "cpu/leaf_walk.hpp"
+#include "geometry/planes.hpp"
+#include "scene/level_choice.hpp"
+
+namespace sightline::queries {
+
+void DrawnLists::clear() noexcept {
+    ids_.clear();
+    levels_.clear();
+    deferred_.clear();
+    taken_ = 0;
+    stage_starts_ = {};
+}
+
+void DrawnLists::add_plain(const LeafWords& ids, LaneMask lanes) {
+    for_each_lane(lanes, [&](std::uint32_t lane) {
+        ids_.push_back(ids[lane]);
+        levels_.push_back(0);
+    });
+}
+
+std::uint32_t DrawnLists::add(const SceneData& scene, const InstanceRecord& instance,
+                              const LevelRule& rule, const glm::dvec4* depth_plane) {
+    const MeshRecord& mesh = scene.meshes[instance.mesh];
+    const bool needs_depth = instance.flags.see_through && depth_plane != nullptr;
+    std::uint8_t level = 0;
+    double depth = 0;
+    if (mesh.levels.size() > 1 || needs_depth) {
+        const WorldBox box = scene.world_box(instance);
+        level = static_cast<std::uint8_t>(choose_level(mesh, box, rule));
+        if (needs_depth && box.trusted) depth = signed_distance(*depth_plane, to_dvec3(box.centre));
+    }
+    if (instance.flags.see_through) {
+        deferred_.push_back({DrawStage::see_through, level, instance.id, depth});
+    } else if (instance.flags.never_occludes) {
+        deferred_.push_back({DrawStage::after_queries, level, instance.id, 0});
+    } else {
+        ids_.push_back(instance.id);
+        levels_.push_back(level);
+    }
+    return level;
+}
+
+InstanceList DrawnLists::take_occluders() noexcept {
+    const InstanceList list = between(taken_, ids_.size());
+    taken_ = ids_.size();
+    return list;
+}
+
+void DrawnLists::close() {
+    std::ranges::sort(deferred_, [](const Deferred& a, const Deferred& b) {
+        return std::tie(a.stage, b.depth, a.id, a.level) < std::tie(b.stage, a.depth, b.id, b.level);
+    });
+    const std::size_t occluders = ids_.size();
+    for (const Deferred& instance : deferred_) {
+        ids_.push_back(instance.id);
+        levels_.push_back(instance.level);
+    }
+    const auto opaque = static_cast<std::size_t>(
+        std::ranges::count(deferred_, DrawStage::after_queries, &Deferred::stage));
+    stage_starts_ = {0, occluders, occluders + opaque, ids_.size()};
+}
+
+InstanceList DrawnLists::stage(DrawStage stage) const noexcept {
+    const auto index = static_cast<std::size_t>(stage);
+    if (index + 1 >= stage_starts_.size()) return {};
+    return between(stage_starts_[index], stage_starts_[index + 1]);
+}
+
+InstanceList DrawnLists::between(std::size_t first, std::size_t end) const noexcept {
+    return {std::span(ids_).subspan(first, end - first),
+            std::span(levels_).subspan(first, end - first)};
+}
+
+}  // namespace sightline::queries

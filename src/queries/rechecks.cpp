@@ -1,0 +1,96 @@
+#include "queries/rechecks.hpp"
+
+namespace sightline::queries {
+namespace {
+
+/// The host may draw occluders of its own, so even a view at rest is checked this often.
+constexpr std::uint32_t longest_interval = 256;
+
+/// A jump of the camera counts as this many frames.
+constexpr std::uint32_t frames_in_a_jump = 16;
+
+/// From 0.5 to 1.5, so that parts which opened together are not checked together.
+float stagger(const Place& place) noexcept {
+    const auto part = static_cast<std::uint32_t>(place.part - place.tree->parts.data());
+    const std::uint32_t seed = place.tree->group.bits * 127 + part + place.part->history.checked;
+    constexpr std::uint32_t golden_ratio = 0x9E3779B9;
+    return 0.5F + static_cast<float>(seed * golden_ratio >> 8) * 0x1p-24F;
+}
+
+}  // namespace
+
+void Rechecks::start(const Frame& frame) {
+    if (frame.setup.to_screen != to_screen_ || frame.view.origin != origin_ ||
+        frame.scene.version() != version_) {
+        last_change_ = frame.number;
+        drawn_rates_.update();
+        inner_rates_.update();
+    }
+    if (jumps_.has_jumped(frame.view, frame.setup)) last_jump_ = frame.number;
+    to_screen_ = frame.setup.to_screen;
+    origin_ = frame.view.origin;
+    version_ = frame.scene.version();
+    queued_.clear();
+}
+
+bool Rechecks::is_due(const Frame& frame, const Place& place, float saving) const noexcept {
+    const History& history = place.part->history;
+    if (!frame.options.weigh_costs && place.part->whole) return true;
+    const std::uint32_t elapsed = frame.number - history.checked;
+    if (elapsed == 0 || saving <= 0) return false;
+
+    const std::uint32_t skipped = frame.number - last_jump_ < elapsed ? frames_in_a_jump : 0;
+    const float frames = static_cast<float>(elapsed + skipped) * stagger(place);
+    if (frames >= longest_interval) return true;
+    // The frame of a change may have found it visible before all that hides it was drawn.
+    const bool is_known = history.confirmed && frame.number - last_change_ > elapsed;
+    const float rate = (place.part->whole ? drawn_rates_ : inner_rates_).of(history.age);
+    return !is_known &&
+           frames * frames * rate * saving >= 2 * static_cast<float>(frame.options.query_cost);
+}
+
+void Rechecks::consider(const Frame& frame, const Place& place, float saving) {
+    if (is_due(frame, place, saving)) queued_.push_back(place);
+}
+
+void Rechecks::issue(Frame& frame) {
+    queries_.clear();
+    proxies_.clear();
+    issuing_.clear();
+    for (const auto& [tree, part] : queued_) {
+        const std::uint32_t elapsed = frame.number - part->history.checked;
+        part->history.checked = frame.number;
+        part->history.confirmed = true;
+        const auto first = static_cast<std::uint32_t>(proxies_.size());
+        if (!frame.append_proxies({tree, part}, BoxChoice::tight, proxies_)) continue;
+        const std::uint32_t query = frame.pool.take();
+        queries_.push_back({query, first, static_cast<std::uint32_t>(proxies_.size()) - first});
+        issuing_.push_back({tree, tree->builds,
+                            static_cast<std::uint32_t>(part - tree->parts.data()), query,
+                            at_rest(frame) ? 0 : elapsed});
+    }
+    queued_.clear();
+    if (queries_.empty()) return;
+    // Last, so that running out of memory leaves none pending that the device never saw.
+    pending_.insert(pending_.end(), issuing_.begin(), issuing_.end());
+    frame.counters.rechecks += static_cast<std::uint32_t>(queries_.size());
+    frame.query(queries_, proxies_);
+}
+
+void Rechecks::collect(Frame& frame) {
+    for (const Pending& check : pending_) {
+        const bool passed = frame.pool.finish(check.query);
+        if (check.tree->builds != check.build) continue;
+        Part& part = check.tree->parts[check.part];
+        History& history = part.history;
+        if (!history.open) continue;
+        if (check.frames != 0) {
+            (part.whole ? drawn_rates_ : inner_rates_).observe(history.age, check.frames, !passed);
+        }
+        history.open = passed;
+        history.age = passed ? older(history.age, check.frames) : 1;
+    }
+    pending_.clear();
+}
+
+}  // namespace sightline::queries
