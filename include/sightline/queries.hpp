@@ -83,8 +83,8 @@ struct TargetPrecision {
 /// What the traversal needs of a graphics API. The work must run in the order of the calls, and no
 /// call may throw. Spans are valid during the call.
 ///
-/// Queries are numbered from 0, and a new number is one more than the greatest so far. A number is
-/// used again only after its result was read, which may be in a later frame.
+/// Queries have small numbers, which can index an array. A number is used again only after its
+/// result was read, which may be in a later frame.
 class QueryDevice {
 public:
     virtual ~QueryDevice() = default;

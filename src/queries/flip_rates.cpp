@@ -8,6 +8,8 @@ constexpr float memory = 0.85F;
 
 /// Without evidence, a part is taken to last about this many times as long as it has so far.
 constexpr float assumed_persistence = 4;
+/// The weight of that assumption.
+constexpr float assumed_flips = 0.25F;
 
 }  // namespace
 
@@ -24,7 +26,7 @@ void FlipRates::observe(std::uint8_t age, std::uint32_t frames, bool flipped) no
 void FlipRates::update() noexcept {
     for (std::uint32_t index = 0; index < age_classes; ++index) {
         const float assumed_life = assumed_persistence * static_cast<float>(1U << index);
-        rates_[index] = (flips_[index] + 1) / (frames_[index] + assumed_life);
+        rates_[index] = (flips_[index] + assumed_flips) / (frames_[index] + assumed_flips * assumed_life);
         // Rounded down in the end, before they turn denormal and slow.
         flips_[index] = flips_[index] < 1e-3F ? 0 : flips_[index] * memory;
         frames_[index] = frames_[index] < 1e-3F ? 0 : frames_[index] * memory;

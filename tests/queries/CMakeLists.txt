@@ -1,0 +1,7 @@
+# The traversal needs no GPU, and shares the worlds of the CPU culler's tests.
+target_sources(occlusion_tests PRIVATE rasteriser.cpp software_device.cpp traversal_test.cpp)
+if(NOT MSVC)
+    # These run for every sample of every frame.
+    set_source_files_properties(rasteriser.cpp software_device.cpp
+        TARGET_DIRECTORY occlusion_tests PROPERTIES COMPILE_OPTIONS -O1)
+endif()
