@@ -54,7 +54,8 @@ InstanceList DrawnLists::take_occluders() noexcept {
 
 void DrawnLists::close() {
     std::ranges::sort(deferred_, [](const Deferred& a, const Deferred& b) {
-        return std::tie(a.stage, b.depth, a.id, a.level) < std::tie(b.stage, a.depth, b.id, b.level);
+        return std::tie(a.stage, b.depth, a.id, a.level) <
+               std::tie(b.stage, a.depth, b.id, b.level);
     });
     const std::size_t occluders = ids_.size();
     for (const Deferred& instance : deferred_) {

@@ -26,7 +26,8 @@ void FlipRates::observe(std::uint8_t age, std::uint32_t frames, bool flipped) no
 void FlipRates::update() noexcept {
     for (std::uint32_t index = 0; index < age_classes; ++index) {
         const float assumed_life = assumed_persistence * static_cast<float>(1U << index);
-        rates_[index] = (flips_[index] + assumed_flips) / (frames_[index] + assumed_flips * assumed_life);
+        rates_[index] =
+            (flips_[index] + assumed_flips) / (frames_[index] + assumed_flips * assumed_life);
         // Rounded down in the end, before they turn denormal and slow.
         flips_[index] = flips_[index] < 1e-3F ? 0 : flips_[index] * memory;
         frames_[index] = frames_[index] < 1e-3F ? 0 : frames_[index] * memory;

@@ -56,17 +56,17 @@ bool QueryPool::finish(std::uint32_t query) {
 
 Frame::Frame(const SceneData& scene_data, const QueryOptions& query_options, QueryPool& query_pool,
              ViewRecord& record, const View& own_view, const ViewSetup& own_setup,
- const TargetPrecision& precision) noexcept
+             const TargetPrecision& precision) noexcept
     : scene(scene_data),
       options(query_options),
       pool(query_pool),
       lists(record.lists),
       counters(record.counters),
       view(own_view),
- setup(own_setup),
+      setup(own_setup),
       number(++record.frame),
       forest_(record.forest),
-frustum_(view, setup),
+      frustum_(view, setup),
       proxy_maker_(view, setup, precision),
       depth_plane_(depth_plane_of(view, setup)) {}
 
@@ -193,8 +193,8 @@ float Frame::list_special(std::uint32_t leaf, LaneMask lanes) {
     float saved = 0;
     for_each_lane(lanes, [&](std::uint32_t lane) {
         const InstanceRecord& instance = scene.instances[scene.hierarchy.lanes[leaf].slots[lane]];
-        const std::uint32_t level =
-            lists.add(scene, instance, setup.levels, options.back_to_front ? &depth_plane_ : nullptr);
+        const std::uint32_t level = lists.add(scene, instance, setup.levels,
+                                              options.back_to_front ? &depth_plane_ : nullptr);
         if (level == 0) return;
         const std::vector<LevelRecord>& levels = scene.meshes[instance.mesh].levels;
         saved += cost_of(levels[0], options) - cost_of(levels[level], options);

@@ -53,8 +53,7 @@ enum class BoxChoice : std::uint8_t {
 class Frame {
 public:
     Frame(const SceneData& scene, const QueryOptions& options, QueryPool& pool, ViewRecord& record,
-          const View& view, const ViewSetup& setup,
-          const TargetPrecision& precision) noexcept;
+          const View& view, const ViewSetup& setup, const TargetPrecision& precision) noexcept;
 
     /// The first parts of the hierarchy.
     Children roots();

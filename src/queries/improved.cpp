@@ -110,7 +110,8 @@ private:
         }
         const auto first = static_cast<std::uint32_t>(proxies_.size());
         if (!frame_->append_proxies(place, BoxChoice::tight, proxies_)) return open(place, true, 0);
-        const Candidate candidate{place, first, static_cast<std::uint32_t>(proxies_.size()) - first};
+        const Candidate candidate{place, first,
+                                  static_cast<std::uint32_t>(proxies_.size()) - first};
         if (is_unknown || frame_->counters.waits != 0) {
             unknown_.push(frame_->distance(place), candidate);
         } else {
@@ -249,7 +250,8 @@ private:
         for (const Run& run : wave_) {
             const auto first = static_cast<std::uint32_t>(wave_proxies_.size());
             for (const Candidate& member : members_of(run)) {
-                const auto own = std::span(proxies_).subspan(member.first_proxy, member.proxy_count);
+                const auto own =
+                    std::span(proxies_).subspan(member.first_proxy, member.proxy_count);
                 wave_proxies_.insert(wave_proxies_.end(), own.begin(), own.end());
             }
             queries_.push_back({frame_->pool.take(), first,

@@ -76,8 +76,8 @@ glm::dvec3 ProxyMaker::grown(const Cuboid& box, float margin_pixels) const noexc
     glm::dvec3 moved(0);
     double bent = 0;
     for (const glm::dvec4& step : pixel_steps_) {
-        moved += glm::abs((glm::dvec3(step) - box.centre * step.w) * box.axes) +
-                 half * std::abs(step.w);
+        moved +=
+            glm::abs((glm::dvec3(step) - box.centre * step.w) * box.axes) + half * std::abs(step.w);
         bent += std::abs(step.w) * steps;
     }
     return bent < 0.5 ? half + moved * (steps / (1 - bent)) : glm::dvec3(Extent::infinity);

@@ -69,8 +69,10 @@ void fill(const std::array<ScreenPoint, 3>& corners, const View& view, std::uint
     for (std::size_t row = pixel(low, height); row <= pixel(high, height); ++row) {
         for (std::size_t column = pixel(left, width); column <= pixel(right, width); ++column) {
             for (std::size_t sample = 0; sample < view.samples; ++sample) {
-                const double x = static_cast<double>(column) + (view.samples > 1 ? four[sample][0] : 0.5);
-                const double y = static_cast<double>(row) + (view.samples > 1 ? four[sample][1] : 0.5);
+                const double x =
+                    static_cast<double>(column) + (view.samples > 1 ? four[sample][0] : 0.5);
+                const double y =
+                    static_cast<double>(row) + (view.samples > 1 ? four[sample][1] : 0.5);
                 const double a = edge(1, x, y) / area;
                 const double b = edge(2, x, y) / area;
                 const double c = edge(0, x, y) / area;
@@ -95,9 +97,9 @@ void rasterise(const std::array<ClipVertex, 3>& triangle, const View& view,
     }
     const bool from_zero = view.clip.depth_range == DepthRange::zero_to_one;
     constexpr double guard = 2;
-    for (const Point& plane : {Point{1, 0, 0, guard, 0}, Point{-1, 0, 0, guard, 0},
-                               Point{0, 1, 0, guard, 0}, Point{0, -1, 0, guard, 0},
-                               Point{0, 0, 0, 0, 1}}) {
+    for (const Point& plane :
+         {Point{1, 0, 0, guard, 0}, Point{-1, 0, 0, guard, 0}, Point{0, 1, 0, guard, 0},
+          Point{0, -1, 0, guard, 0}, Point{0, 0, 0, 0, 1}}) {
         clip(polygon, plane);
     }
     if (!state.clamp_depth) {

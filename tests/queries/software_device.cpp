@@ -42,20 +42,23 @@ void SoftwareDevice::draw_instance(const World::Entry& entry, const Visit& visit
 
     RasterState state{.clamp_depth = !view_.near_plane};
     if (!desc.flags.two_sided && view_.culled_faces != CulledFaces::none) {
-        const bool flipped = (glm::determinant(basis) < 0) != (view_.culled_faces == CulledFaces::front);
+        const bool flipped =
+            (glm::determinant(basis) < 0) != (view_.culled_faces == CulledFaces::front);
         state.culled_winding = flipped ? 1 : -1;
     }
     for (std::size_t first = 0; first < entry.shape.indices.size(); first += 3) {
         std::array<ClipVertex, 3> triangle;
         for (std::size_t corner = 0; corner < 3; ++corner) {
             const std::size_t vertex = entry.shape.indices[first + corner];
-            const glm::vec3 point = basis * glm::make_vec3(&entry.shape.positions[3 * vertex]) + offset;
+            const glm::vec3 point =
+                basis * glm::make_vec3(&entry.shape.positions[3 * vertex]) + offset;
             const glm::vec4 clip = to_clip * glm::vec4(point, 1);
             triangle[corner].position = {clip.x, clip.y, clip.z, clip.w};
             if (view_.clip_planes.empty()) continue;
             const Plane& plane = view_.clip_planes[0];
             triangle[corner].clip_distance =
-                glm::dot(glm::make_vec3(plane.normal.data()), glm::dvec3(point) + origin) + plane.offset;
+                glm::dot(glm::make_vec3(plane.normal.data()), glm::dvec3(point) + origin) +
+                plane.offset;
         }
         fill(triangle, state, visit);
     }
@@ -78,9 +81,10 @@ bool SoftwareDevice::draw_list(DrawStage stage, const InstanceList& list) {
     for (const std::uint32_t id : list.ids) {
         drawn.push_back(id);
         const InstanceFlags flags = world_.entries[id].desc.flags;
-        expect(flags.see_through == (stage == DrawStage::see_through) &&
-                   (flags.never_occludes && !flags.see_through) == (stage == DrawStage::after_queries),
-               "an instance is in the wrong stage");
+        expect(
+            flags.see_through == (stage == DrawStage::see_through) &&
+                (flags.never_occludes && !flags.see_through) == (stage == DrawStage::after_queries),
+            "an instance is in the wrong stage");
         if (flags.see_through) continue;
         draw_instance(world_.entries[id], [&](std::size_t sample, double nearness) {
             passed |= nearness > nearness_[sample];
@@ -117,9 +121,9 @@ void SoftwareDevice::query(std::span<const ProxyQuery> queries, std::span<const 
                     return ClipVertex{proxy.corners[ProxyBox::indices[first + at]]};
                 };
                 fill({corner(0), corner(1), corner(2)}, {.clamp_depth = true},
-                          [&](std::size_t sample, double nearness) {
-                              passed |= nearness >= nearness_[sample];
-                          });
+                     [&](std::size_t sample, double nearness) {
+                         passed |= nearness >= nearness_[sample];
+                     });
             }
         }
         record(each.query, passed);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "rasteriser.hpp"
 #include "core/occlusion/world.hpp"
+#include "rasteriser.hpp"
 
 namespace sightline::test {
 
@@ -31,8 +31,8 @@ public:
     /// If set, nothing is rasterised or recorded, and every query passes.
     bool blind = false;
 
-    Ids drawn;                        ///< In the last frame, in order.
-    std::vector<std::string> faults;  ///< Breaches of the contract.
+    Ids drawn;                                ///< In the last frame, in order.
+    std::vector<std::string> faults;          ///< Breaches of the contract.
     mutable std::size_t own_allocations = 0;  ///< In rasterising.
 
 private:
@@ -48,7 +48,8 @@ private:
     template <typename Visit>
     void draw_instance(const World::Entry& entry, const Visit& visit) const;
     template <typename Visit>
-    void fill(const std::array<ClipVertex, 3>& triangle, const RasterState& state, const Visit& visit) const;
+    void fill(const std::array<ClipVertex, 3>& triangle, const RasterState& state,
+              const Visit& visit) const;
 
     const World& world_;
     View view_;

@@ -102,7 +102,8 @@ TEST(Queries, RandomWorldsLoseNothingAndCullMuchOfWhatIsHidden) {
 
         Camera camera = random_camera(random, site, 20);
         const DVec3 normal = random.near({}, 1);
-        const Plane section{normal, 3 - normal[0] * site[0] - normal[1] * site[1] - normal[2] * site[2]};
+        const Plane section{normal,
+                            3 - normal[0] * site[0] - normal[1] * site[1] - normal[2] * site[2]};
         View traits{.viewport = {0, 0, 30 + random.below(60), 20 + random.below(40)},
                     .clip_planes = std::span(&section, random.one_in(3) ? 1 : 0),
                     .layers = 1,
@@ -249,7 +250,8 @@ TEST(Queries, ADecalThatTiesAfterRoundingIsKept) {
         const std::uint32_t wall = world.add_wall({0, 0, -50.1}, 200, 200);
         // One step of the depth buffer is about 0.4 m here with 16 bits, and 1.5 mm with 24.
         const double step = 50 * 50 / 0.1 / std::ldexp(1.0, static_cast<int>(bits));
-        for (int decal = 0; decal < 10; ++decal) world.add_wall({0, 0, -50.1 - decal * step / 10}, 9, 9);
+        for (int decal = 0; decal < 10; ++decal)
+            world.add_wall({0, 0, -50.1 - decal * step / 10}, 9, 9);
         const std::uint32_t behind = world.add_wall({0, 0, -50.1 - 20 * step}, 9, 9);
         Host host(world, thorough);
         host.device.precision.depth_bits = bits;
@@ -268,7 +270,8 @@ TEST(Queries, ASliverThatCoversASampleOnlyAfterSnappingIsKept) {
     World world;
     Random random(5);
     for (int index = 0; index < 400; ++index) {
-        Transform transform = random.transform({index % 20 - 9.5, std::floor(index / 20.0) - 9.5, -20}, 0.06F);
+        Transform transform =
+            random.transform({index % 20 - 9.5, std::floor(index / 20.0) - 9.5, -20}, 0.06F);
         for (float& element : transform.basis) element *= 0.02F;
         world.add(grid(1), transform, {.flags = {.two_sided = true}});
     }
@@ -297,8 +300,9 @@ TEST(Queries, AnOrientedBoxCullsWhatAnAlignedOneCannot) {
     World world;
     const float turn = std::sqrt(0.5F);
     const auto diagonal = [&](float length, float width, double z) {
-        return Transform{{length * turn, length * turn, 0, -width * turn, width * turn, 0, 0, 0, 0.1F},
-                         {0, 0, z}};
+        return Transform{
+            {length * turn, length * turn, 0, -width * turn, width * turn, 0, 0, 0, 0.1F},
+            {0, 0, z}};
     };
     const std::uint32_t front = world.add(cube(), diagonal(10, 2, -10));
     const std::uint32_t behind = world.add(cube(), diagonal(8, 1, -11));
@@ -310,17 +314,22 @@ TEST(Queries, AnOrientedBoxCullsWhatAnAlignedOneCannot) {
 TEST(Queries, StagesComeInOrderAndOnlyOccludersHide) {
     for (QueryOptions options : {thorough, classic}) {
         World world;
-        const std::uint32_t near_glass = world.add_wall({0, 0, -3}, 40, 40, {.flags = {.see_through = true}});
-        const std::uint32_t far_glass = world.add_wall({0, 0, -4}, 40, 40, {.flags = {.see_through = true}});
-        const std::uint32_t screen = world.add_wall({0, 0, -5}, 40, 40, {.flags = {.never_occludes = true}});
+        const std::uint32_t near_glass =
+            world.add_wall({0, 0, -3}, 40, 40, {.flags = {.see_through = true}});
+        const std::uint32_t far_glass =
+            world.add_wall({0, 0, -4}, 40, 40, {.flags = {.see_through = true}});
+        const std::uint32_t screen =
+            world.add_wall({0, 0, -5}, 40, 40, {.flags = {.never_occludes = true}});
         const std::uint32_t wall = world.add_wall({0, 0, -10});
         world.add_wall({0, 0, -12}, 4, 4, {.flags = {.see_through = true}});
-        const std::uint32_t unbounded = world.add_wall({0, 0, -12}, 4, 4, {.flags = {.always_drawn = true}});
+        const std::uint32_t unbounded =
+            world.add_wall({0, 0, -12}, 4, 4, {.flags = {.always_drawn = true}});
         for (const bool back_to_front : {false, true}) {
             options.back_to_front = back_to_front;
             Host host(world, options);
             host.draw(small_view(), 3);
-            EXPECT_THAT(ids_of(host.culler.drawn(DrawStage::occluders)), ElementsAre(unbounded, wall));
+            EXPECT_THAT(ids_of(host.culler.drawn(DrawStage::occluders)),
+                        ElementsAre(unbounded, wall));
             EXPECT_THAT(ids_of(host.culler.drawn(DrawStage::after_queries)), ElementsAre(screen));
             EXPECT_EQ(ids_of(host.culler.drawn(DrawStage::see_through)),
                       (back_to_front ? Ids{far_glass, near_glass} : Ids{near_glass, far_glass}));
@@ -330,7 +339,8 @@ TEST(Queries, StagesComeInOrderAndOnlyOccludersHide) {
 
 TEST(Queries, EachViewHasItsOwnHistoryAndMayTakeAnothersLevels) {
     World world;
-    const std::uint32_t wall = world.add_wall({0, 0, -10}, 400, 400, {.flags = {.two_sided = true}});
+    const std::uint32_t wall =
+        world.add_wall({0, 0, -10}, 400, 400, {.flags = {.two_sided = true}});
     const std::uint32_t near_cube = world.add_cube({0, 0, -5}, 2);
     const std::uint32_t far_cube = world.add_cube({0, 0, -15}, 8);
     const std::array coarse{Level{.error = 0.5F}};

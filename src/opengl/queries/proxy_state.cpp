@@ -13,14 +13,12 @@ constexpr GLenum polygon_stipple = 0x0B42;
 }  // namespace
 
 ProxyState::ProxyState(const QueryFunctions& gl)
-    : gl_(gl),
-      draw_buffers_(std::min<GLuint>(gl.integer(GL_MAX_DRAW_BUFFERS), most_draw_buffers)) {
+    : gl_(gl), draw_buffers_(std::min<GLuint>(gl.integer(GL_MAX_DRAW_BUFFERS), most_draw_buffers)) {
     const auto add = [&](GLenum name, bool wanted) { switches_[switch_count_++] = {name, wanted}; };
     for (const GLenum name : {GL_DEPTH_TEST, GL_DEPTH_CLAMP}) add(name, true);
-    for (const GLenum name :
-         {GL_CULL_FACE, GL_STENCIL_TEST, GL_POLYGON_OFFSET_FILL, GL_POLYGON_SMOOTH,
-          GL_PRIMITIVE_RESTART, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE,
-          GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK}) {
+    for (const GLenum name : {GL_CULL_FACE, GL_STENCIL_TEST, GL_POLYGON_OFFSET_FILL,
+                              GL_POLYGON_SMOOTH, GL_PRIMITIVE_RESTART, GL_RASTERIZER_DISCARD,
+                              GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK}) {
         add(name, false);
     }
     if ((gl.integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0) {
