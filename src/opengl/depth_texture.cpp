@@ -51,7 +51,8 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
                               : bits < 24                                 ? gpu::DepthBits::unorm16
                                                                           : gpu::DepthBits::unorm24,
                       .width = of_level(GL_TEXTURE_WIDTH),
-                      .height = of_level(GL_TEXTURE_HEIGHT)};
+                      .height = of_level(GL_TEXTURE_HEIGHT),
+                      .image = std::uint64_t{depth.layer} << 32 | depth.texture};
     return texture;
 }
 

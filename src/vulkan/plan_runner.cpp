@@ -1,6 +1,7 @@
 #include "vulkan/plan_runner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace sightline::vulkan {
 namespace {
@@ -225,7 +226,8 @@ gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& dept
     if (view >= depths_.size()) depths_.resize(view + 1);
     depths_[view] = depth;
     const auto with = [&](gpu::DepthBits bits) {
-        return gpu::DepthSource{bits, depth.extent.width, depth.extent.height};
+        return gpu::DepthSource{bits, depth.extent.width, depth.extent.height,
+                                std::bit_cast<std::uint64_t>(depth.view)};
     };
     switch (depth.format) {
         case VK_FORMAT_D16_UNORM:
