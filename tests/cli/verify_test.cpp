@@ -17,10 +17,10 @@ protected:
         const cli::Options options{
             .scene = folder / "house.gltf", .path = folder / "walk.csv", .size = {160, 90}};
         cli::Workload workload(options);
-        const tools::VulkanDevice device;
-        tools::Renderer renderer(device, workload.stage(), {.lose_id = id});
+        const auto device = open_device(tools::Method::vulkan);
+        tools::Renderer renderer(*device, workload.stage(), {.lose_id = id});
         testing::internal::CaptureStdout();
-        const ExitStatus status = cli::verify_path(workload, renderer, false);
+        const ExitStatus status = cli::verify_path(workload, renderer);
         return {status, testing::internal::GetCapturedStdout()};
     }
 };

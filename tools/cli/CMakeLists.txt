@@ -6,13 +6,19 @@ find_library(SIGHTLINE_STB_LIBRARY stb REQUIRED)
 # Apart from the executable, so that tests can give a verb a renderer of their own.
 add_library(sightline_verbs STATIC
     bench.cpp
+    bench_result.cpp
+    chart.cpp
     console.cpp
     cull.cpp
     demo.cpp
+    device_bench.cpp
     device_run.cpp
+    explanation.cpp
     info.cpp
     png.cpp
     render.cpp
+    report.cpp
+    text.cpp
     totals.cpp
     verify.cpp
     workload.cpp)

@@ -1,180 +1,175 @@
 #include <fmt/core.h>
 
-#include <functional>
-#include <vector>
+#include <algorithm>
+#include <cmath>
 
 #include "cli/console.hpp"
+#include "cli/device_bench.hpp"
 #include "cli/device_run.hpp"
-#include "cli/totals.hpp"
-#include "cli/workload.hpp"
-#include "renderer/draw_batches.hpp"
-#include "renderer/host_culler.hpp"
-#include "renderer/stopwatch.hpp"
+#include "cli/png.hpp"
+#include "cli/report.hpp"
 
 namespace sightline::cli {
 namespace {
 
+using tools::Api;
 using tools::Method;
-using tools::Picture;
-using tools::ReadBack;
-using tools::Renderer;
 
-constexpr std::uint32_t frames_in_flight = 3;
-/// Drawing everything is slow, and costs much the same on each frame.
-constexpr std::size_t unculled_frame_step = 20;
-/// A GPU replays the path for this long to raise its clocks, and as long again to be timed.
-constexpr double least_pass_ms = 250;
-
-/// One line of the table.
-struct Row {
-    std::string_view name;
-    Totals counted;
-    Totals timed;
-
-    [[nodiscard]] double frame_ms() const { return timed.mean(timed.times.frame_gpu_ms); }
-};
-
+/// Times the methods, one device after the other, and prints each row as it is ready.
 class Bench {
 public:
-    Bench(const Options& options, Workload& workload, const tools::VulkanDevice& device)
-        : options_(options), workload_(workload), device_(device) {}
+    explicit Bench(Workload& workload) : workload_(workload), options_(workload.options()) {}
 
-    Row method_row(Method method) {
-        Renderer renderer = make_renderer(method, options_.reproject);
-        return measure(name_of(method), renderer, method == Method::none ? unculled_frame_step : 1,
-                       [&](std::size_t frame, ReadBack read_back) {
-                           renderer.submit(workload_.view(frame), Picture::plain_ids, read_back);
-                       });
-    }
-
-    /// The chosen method's own back end, with occlusion off.
-    Row frustum_row() {
-        Renderer renderer = make_renderer(back_end());
-        return measure("frustum", renderer, 1, [&](std::size_t frame, ReadBack read_back) {
-            View view = lossless_view(frame);
-            view.occlusion = false;
-            renderer.submit(view, Picture::plain_ids, read_back);
-        });
-    }
-
-    /// Draws only what owns a pixel or shows through to one, and pays nothing for culling.
-    Row ideal_row() {
-        Renderer renderer = make_renderer(Method::vulkan);
-        std::vector<tools::DrawnLists> visible;
-        for (std::size_t frame = 0; frame < workload_.frame_count(); ++frame) {
-            show_progress("Finding what is visible", frame, workload_.frame_count());
-            const tools::IdPicture picture = renderer.draw(lossless_view(frame)).picture;
-            visible.push_back(list_instances(workload_.stage(), picture.visible_ids()));
-            sort_for_merging(workload_.stage(), visible.back());
+    ExitStatus run() {
+        if (options_.chosen_method) {
+            run_methods(*open_device(options_.method(), device_options(options_)), {options_.method()});
+        } else {
+            run_on_api(Api::vulkan, {Method::vulkan});
+            run_on_api(Api::opengl, {Method::opengl, Method::queries});
         }
-        return measure("ideal", renderer, 1, [&](std::size_t frame, ReadBack read_back) {
-            renderer.submit_lists(lossless_view(frame), visible[frame], Picture::plain_ids,
-                                  read_back);
-        });
+        if (result_.rows.empty()) {
+            throw tools::NoDeviceError("no method can be drawn on this machine.");
+        }
+        if (const std::optional<Advice> advice = advise(result_); advice && !options_.json) {
+            print_result(fmt::format("\nThis scene and path suit {}.", name_of(advice->method)));
+            for (const std::string& reason : advice->reasons) print_result(reason);
+        }
+        if (options_.report) {
+            save_file(*options_.report, write_report(result_, workload_));
+            print_note("Saved the report to " + options_.report->string());
+        }
+        return status_;
     }
 
 private:
-    using Submit = std::function<void(std::size_t frame, ReadBack)>;
-
-    [[nodiscard]] Method back_end() const {
-        const bool on_cpu =
-            options_.method() == Method::cpu || options_.method() == Method::frustum;
-        return on_cpu ? Method::frustum : Method::vulkan;
+    void skip(Method method, const std::string& reason) {
+        print_note(fmt::format("Skipped {}: {}", name_of(method), reason));
+        result_.skipped.push_back({method, reason});
     }
 
-    [[nodiscard]] View lossless_view(std::size_t frame) const {
-        View view = workload_.view(frame);
-        view.min_pixels = 0;
-        return view;
+    /// Runs `work`. If the device cannot, skips the methods, unless they were asked for by name.
+    void attempt(std::span<const Method> methods, const std::function<void()>& work) {
+        const auto give_up = [&](const std::exception& error) {
+            if (options_.chosen_method) throw;
+            for (const Method method : methods) skip(method, error.what());
+        };
+        try {
+            work();
+        } catch (const tools::NoDeviceError& error) {
+            give_up(error);
+        } catch (const tools::LibraryError& error) {
+            if (error.code() != ErrorCode::unsupported && error.code() != ErrorCode::limit) throw;
+            give_up(error);
+        }
     }
 
-    Renderer make_renderer(Method method, bool reproject = false) {
-        tools::RendererOptions settings = renderer_options(options_);
-        settings.method = method;
-        settings.gpu.reprojection = reproject;
-        settings.frames_in_flight = frames_in_flight;
-        return {device_, workload_.stage(), settings};
+    void run_on_api(Api api, std::vector<Method> methods) {
+        attempt(std::vector(methods), [&] {
+            const std::unique_ptr<tools::Device> device = open_device(api, device_options(options_));
+            // The methods without an API of their own are drawn on the first device.
+            if (result_.rows.empty()) methods.insert(methods.end(), {Method::cpu, Method::none});
+            run_methods(*device, methods);
+        });
     }
 
-    Row measure(std::string_view name, Renderer& renderer, std::size_t step, const Submit& submit) {
-        const auto play = [&](ReadBack read_back, Totals& totals) {
-            for (std::size_t frame = 0; frame < workload_.frame_count(); frame += step) {
-                show_progress(fmt::format("Timing {}", name), frame, workload_.frame_count());
-                if (renderer.frames_in_flight() == frames_in_flight) totals.add(renderer.collect());
-                submit(frame, read_back);
+    void run_methods(tools::Device& device, const std::vector<Method>& methods) {
+        const ExitStatus status = run_on_device(options_, device, [&](const tools::Device&) {
+            DeviceBench bench(workload_, device);
+            if (visible_.empty()) look_at_scene(bench);
+            Row ideal = bench.time_ideal(first_or("ideal", name_of(device.api())), visible_);
+            result_.devices.push_back({device.api(), device.name(), device.is_software()});
+            ideal_ = result_.rows.size();
+            add_row(std::move(ideal));
+            for (const Method method : methods) {
+                attempt({&method, 1}, [&] { run_method(bench, method); });
             }
-            while (renderer.frames_in_flight() > 0) totals.add(renderer.collect());
-        };
-        const auto replay = [&] {
-            Totals totals;
-            const tools::Stopwatch stopwatch;
-            while (stopwatch.milliseconds() < least_pass_ms) play(ReadBack::times, totals);
-            return totals;
-        };
-        // These frames compile the pipelines and upload the scene.
-        for (int frame = 0; frame < 2; ++frame) {
-            submit(0, ReadBack::times);
-            renderer.collect();
-        }
-        Row row{.name = name};
-        play(ReadBack::lists, row.counted);
-        if (device_.is_software()) {
-            // It runs one command after another, so the read-backs did not disturb the times.
-            row.timed = row.counted;
-        } else {
-            replay();
-            row.timed = replay();
-        }
-        return row;
+            return ExitStatus::done;
+        });
+        status_ = std::max(status_, status);
     }
 
-    const Options& options_;
+    /// The CPU culler can be drawn on any device.
+    void look_at_scene(DeviceBench& bench) {
+        if (options_.report) result_.picture_png = bench.draw_picture_png(Method::cpu);
+        visible_ = bench.find_visible(Method::cpu);
+        result_.frames_seen.resize(workload_.stage().model().instances.size());
+        for (const std::vector<std::uint32_t>& ids : visible_) {
+            for (const std::uint32_t id : ids) ++result_.frames_seen[id];
+        }
+    }
+
+    void run_method(DeviceBench& bench, Method method) {
+        if (method == Method::frustum || method == Method::none) {
+            if (method == Method::none && options_.chosen_method) {
+                add_row(bench.time_method(Method::frustum));
+            }
+            add_row(bench.time_method(method));
+            return;
+        }
+        Row row = bench.time_method(method);
+        Row baseline = bench.time_baseline(first_or("frustum", name_of(method)), method);
+        Contest contest{method, result_.rows.size(), result_.rows.size() + 1, ideal_};
+        if (options_.report) contest.verification = bench.verify(method);
+        if (contest.verification && contest.verification->differing_pixels > 0) {
+            print_note(fmt::format("{}: {}", name_of(method), contest.verification->first_loss));
+            if (!options_.is_lossy()) status_ = ExitStatus::check_failed;
+        }
+        result_.contests.push_back(contest);
+        add_row(std::move(row), &baseline);
+        add_row(std::move(baseline));
+    }
+
+    /// The plain name for the first row of its kind, and a qualified one for the others.
+    [[nodiscard]] std::string first_or(const std::string& name, std::string_view qualifier) const {
+        const bool taken = std::ranges::find(result_.rows, name, &Row::name) != result_.rows.end();
+        return taken ? fmt::format("{}-{}", name, qualifier) : name;
+    }
+
+    void add_row(Row added, const Row* baseline = nullptr) {
+        if (result_.rows.empty() && !options_.json) {
+            print_result(
+                "Method           API      Frame ms  Speed-up  x ideal   Cull ms   Instances"
+                "      Triangles");
+        }
+        const Row& row = result_.rows.emplace_back(std::move(added));
+        const double frame_ms = row.mean(&Sample::frame_ms);
+        // A clock may be too coarse for a frame that draws nothing.
+        const auto ratio = [](double time, double other) { return other > 0 ? time / other : 1; };
+        const double times_ideal = ratio(frame_ms, result_.rows[ideal_].mean(&Sample::frame_ms));
+        const double speed_up = baseline ? ratio(baseline->mean(&Sample::frame_ms), frame_ms) : 0;
+        if (!options_.json) {
+            print_result(fmt::format(
+                "{:16} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:>11} {:>14}", row.name,
+                name_of(row.api), frame_ms, baseline ? fmt::format("{:.2f}", speed_up) : "",
+                times_ideal, row.mean(&Sample::cull_ms),
+                grouped(std::llround(row.mean(&Sample::instances))),
+                grouped(std::llround(row.mean(&Sample::triangles)))));
+            return;
+        }
+        print_result(fmt::format(
+            R"({{"method":"{}","api":"{}","frames":{},"frame_ms":{:.6f},"cull_ms":{:.6f},)"
+            R"("cull_gpu_ms":{:.6f},"instances":{:.1f},"triangles":{:.1f},"times_ideal":{:.4f},)"
+            R"("device_bytes":{}{}}})",
+            row.name, name_of(row.api), row.samples.size(), frame_ms, row.mean(&Sample::cull_ms),
+            row.mean(&Sample::cull_gpu_ms), row.mean(&Sample::instances),
+            row.mean(&Sample::triangles), times_ideal, row.culler_bytes,
+            baseline ? fmt::format(R"(,"baseline":"{}","speed_up":{:.4f})", baseline->name, speed_up)
+                     : ""));
+    }
+
     Workload& workload_;
-    const tools::VulkanDevice& device_;
+    const Options& options_;
+    VisibleSets visible_;
+    BenchResult result_;
+    std::size_t ideal_ = 0;  ///< The row of the current device.
+    ExitStatus status_ = ExitStatus::done;
 };
-
-std::string json_line(const Row& row, const Row& ideal) {
-    const tools::FrameTimes& times = row.timed.times;
-    return fmt::format(
-        R"({{"method":"{}","frames":{},"frame_ms":{:.6f},"cull_ms":{:.6f},"cull_gpu_ms":{:.6f},)"
-        R"("instances":{:.1f},"triangles":{:.1f},"times_ideal":{:.4f}}})",
-        row.name, row.counted.frames, row.frame_ms(), row.timed.mean(times.cull_ms()),
-        row.timed.mean(times.cull_gpu_ms),
-        row.counted.mean(static_cast<double>(row.counted.instances)),
-        row.counted.mean(static_cast<double>(row.counted.triangles)),
-        row.frame_ms() / ideal.frame_ms());
-}
-
-std::string table_line(const Row& row, const Row& ideal) {
-    return fmt::format("{:8} {:10.3f} {:8.2f} {:9.3f} {:>11} {:>14}", row.name, row.frame_ms(),
-                       row.frame_ms() / ideal.frame_ms(), row.timed.mean(row.timed.times.cull_ms()),
-                       grouped_mean(row.counted.instances, row.counted.frames),
-                       grouped_mean(row.counted.triangles, row.counted.frames));
-}
 
 }  // namespace
 
 ExitStatus run_bench(const Options& options) {
     Workload workload(options);
-    return run_on_device(options, [&](const tools::VulkanDevice& device) {
-        Bench bench(options, workload, device);
-        const Row ideal = bench.ideal_row();
-        const auto print = [&](const Row& row) {
-            print_result(options.json ? json_line(row, ideal) : table_line(row, ideal));
-        };
-        const auto print_if_wanted = [&](Method method) {
-            if (options.chosen_method.value_or(method) == method) print(bench.method_row(method));
-        };
-        if (!options.json) {
-            print_result("Method     Frame ms  x ideal   Cull ms   Instances      Triangles");
-        }
-        print(ideal);
-        print_if_wanted(Method::vulkan);
-        print_if_wanted(Method::cpu);
-        print(bench.frustum_row());
-        print_if_wanted(Method::none);
-        return ExitStatus::done;
-    });
+    return Bench(workload).run();
 }
 
 }  // namespace sightline::cli

@@ -1,21 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
 #include <string_view>
 
+#include "cli/text.hpp"
+
 namespace sightline::cli {
-
-/// Text from a file or an argument, with control characters and invalid UTF-8 shown as `\xNN`.
-std::string printable(std::string_view text);
-
-/// 1234567 as "1,234,567".
-std::string grouped(std::uint64_t number);
-std::string grouped_mean(std::uint64_t total, std::size_t count);
-
-std::string json_array(std::span<const std::uint32_t> numbers);
 
 /// A line of results, on standard output. Throws InputError if it cannot be written.
 void print_result(std::string_view line);

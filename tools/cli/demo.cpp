@@ -21,12 +21,12 @@ ExitStatus walk_and_check(Workload& workload, tools::Renderer& renderer) {
     std::uint64_t differing_pixels = 0;
     for (std::size_t index = 0; index < workload.frame_count(); ++index) {
         show_progress("Walking through the city", index, workload.frame_count());
-        const View view = workload.view(index);
-        const bool checked = index % frames_per_check == 0;
-        const tools::Frame frame = renderer.draw(view, checked ? Picture::ids : Picture::none);
-        totals.add(frame);
-        if (!checked) continue;
-        const tools::Difference difference = check_frame(renderer, view, frame);
+        const bool is_checked = index % frames_per_check == 0;
+        const auto [frame, difference] =
+            is_checked ? check_frame(workload, renderer, workload.options().method(), index)
+                       : CheckedFrame{renderer.draw(workload.view(index), Picture::none)};
+        totals.add(frame.lists.ids().size(), frame.lists.triangles);
+        if (!is_checked) continue;
         if (difference.pixels > 0) print_result(describe(difference, index, model));
         differing_pixels += difference.pixels;
         ++checked_frames;
@@ -44,16 +44,14 @@ ExitStatus walk_and_check(Workload& workload, tools::Renderer& renderer) {
 ExitStatus run_demo() {
     const Options options{.size = {1280, 720}};
     Workload workload(options);
-    return run_on_device(options, [&](const tools::VulkanDevice& device) {
-        tools::RendererOptions settings = renderer_options(options);
-        settings.haze_distance = workload.haze_distance();
-        tools::Renderer renderer(device, workload.stage(), settings);
+    return run_on_device(options, [&](const tools::Device& device) {
+        tools::Renderer renderer(device, workload.stage(), renderer_options(workload));
         const ExitStatus status = walk_and_check(workload, renderer);
 
         const View view = workload.view(0);
         save_png(options.output, renderer.draw(view, Picture::shaded).rgba, view.viewport);
         print_result("Saved the first frame to " + options.output.string());
-        print_result("Try a model of your own with `verify FILE`, or see `--help`.");
+        print_result("Try a model of your own with `view FILE` or `verify FILE`, or see `--help`.");
         return status;
     });
 }

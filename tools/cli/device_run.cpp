@@ -4,9 +4,11 @@
 
 namespace sightline::cli {
 
-ExitStatus run_on_device(const Options& options,
-                         const std::function<ExitStatus(const tools::VulkanDevice&)>& work) {
-    tools::VulkanDevice device({.features = options.features, .validate = options.validate});
+tools::DeviceOptions device_options(const Options& options) {
+    return {.features = options.features, .validate = options.validate};
+}
+
+ExitStatus run_on_device(const Options& options, tools::Device& device, const DeviceWork& work) {
     print_note("Device: " + device.name() + (device.is_software() ? ", in software" : ""));
     const ExitStatus status = work(device);
     const std::vector<std::string> messages = device.take_validation_messages();
@@ -15,11 +17,22 @@ ExitStatus run_on_device(const Options& options,
     return messages.empty() ? status : ExitStatus::check_failed;
 }
 
+ExitStatus run_on_device(const Options& options, const DeviceWork& work) {
+    return run_on_device(options, *open_device(options.method(), device_options(options)), work);
+}
+
 tools::RendererOptions renderer_options(const Options& options) {
     return {.method = options.method(),
             .gpu = {.reprojection = options.reproject},
             .cpu = {.threads = options.threads},
-            .frames_in_flight = 1};
+            .frames_in_flight = 1,
+            .lighting = {.lights = options.lights, .shadows = options.shadows}};
+}
+
+tools::RendererOptions renderer_options(const Workload& workload) {
+    tools::RendererOptions settings = renderer_options(workload.options());
+    settings.haze_distance = workload.haze_distance();
+    return settings;
 }
 
 }  // namespace sightline::cli

@@ -110,12 +110,19 @@ std::array<std::uint32_t, 2> parse_size(std::string_view text) {
 }
 
 std::array<std::uint32_t, 3> parse_tiles(std::string_view text) {
-    return parse_dimensions<3>(text, "10x1x10");
+    const auto tiles = parse_dimensions<3>(text, "10x1x10");
+    // No scene would fit, so there is no need to wait for it to load.
+    if (1.0 * tiles[0] * tiles[1] * tiles[2] > limits::instances) {
+        throw InputError(fmt::format("the limit is {} instances", limits::instances));
+    }
+    return tiles;
 }
 
 tools::Method parse_method(std::string_view text) {
     const auto found = std::ranges::find(method_names, text);
-    if (found == method_names.end()) throw InputError("expected vulkan, cpu, frustum or none");
+    if (found == method_names.end()) {
+ throw InputError("expected vulkan, opengl, queries, cpu, frustum or none");
+}
     return static_cast<tools::Method>(found - method_names.begin());
 }
 

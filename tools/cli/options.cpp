@@ -77,7 +77,7 @@ void add_view_options(CLI::App& verb, Options& options) {
 }
 
 void add_method_options(CLI::App& verb, Options& options) {
-    add_value(verb, "--method", "NAME", "vulkan (the default), cpu, frustum or none",
+    add_value(verb, "--method", "NAME", "vulkan (the default), opengl, queries, cpu, frustum or none",
               [&](auto text) { options.chosen_method = parse_method(text); });
     add_value(verb, "--threads", "N", "Threads for cpu and frustum. Default: 1",
               [&](auto text) { options.threads = parse_threads(text); });
@@ -89,7 +89,7 @@ void add_method_options(CLI::App& verb, Options& options) {
               "Leave off the device's draw-count, multi-draw or first-instance",
               [&](auto text) { turn_off_features(text, options.features); });
     verb.add_flag("--validate", options.validate,
-                  "Run Vulkan's validation layers, and fail on any message");
+                  "Run Vulkan's validation layers or OpenGL's debug output, and fail on any message");
 }
 
 void add_render_options(CLI::App& verb, Options& options) {
@@ -109,27 +109,52 @@ void add_viewer_options(CLI::App& verb, Options& options) {
 
 void add_options(CLI::App& verb, Verb which, Options& options) {
     add_scene_options(verb, options);
-    if (which != Verb::view) {
-        verb.add_flag("--json", options.json,
-                      "Print JSON lines, and nothing else, on standard output");
-    }
+    verb.add_flag("--json", options.json, "Print JSON lines, and nothing else, on standard output");
     if (which == Verb::info) return;
     add_view_options(verb, options);
     add_method_options(verb, options);
     verb.add_flag("--lights", options.lights, "Shade with the file's punctual lights");
     verb.add_flag("--shadows", options.shadows,
                   "Shadows from the sun, and with --lights from the eight nearest other lights");
+    if (which == Verb::cull) {
+        add_value(verb, "--explain", "ID,...", "Say why each is kept or dropped, and what covers it",
+                  [&](auto text) { add_ids(text, options.explained_ids); });
+    }
+    if (which == Verb::bench) {
+        add_value(verb, "--report", "FILE.html", "Also draw the result as one page",
+                  [&](auto text) { options.report = text; });
+    }
     if (which == Verb::render) add_render_options(verb, options);
     if (which == Verb::view) add_viewer_options(verb, options);
 }
 
+/// Refuses before any long work what would fail after it, or would destroy an input.
+void check_output(const std::filesystem::path& file, const Options& options) {
+    namespace fs = std::filesystem;
+    std::error_code absent;
+    if (!file.has_filename() || fs::is_directory(file, absent)) {
+        throw InputError(fmt::format("\"{}\" cannot be written: name a file", file.string()));
+    }
+    if (file.has_parent_path() && !fs::is_directory(file.parent_path(), absent)) {
+        throw InputError(file, "cannot be written: its folder does not exist");
+    }
+    for (const std::optional<fs::path>& input : {options.scene, options.path}) {
+        if (input && fs::equivalent(file, *input, absent)) {
+            throw InputError(file, "is an input, and would be overwritten: name another file");
+        }
+    }
+}
+
 void check_combination(const Options& options) {
-    if (options.reproject && options.method() != tools::Method::vulkan) {
-        throw InputError("--reproject needs --method vulkan");
+    if (options.reproject && !culls_in_shaders(options.method())) {
+        throw InputError("--reproject needs --method vulkan or opengl");
     }
     if (options.min_pixels > 0 && options.method() == tools::Method::none) {
         throw InputError("--min-pixels needs a method that culls");
     }
+    if (options.verb == Verb::render) check_output(options.output, options);
+    if (options.report) check_output(*options.report, options);
+    if (options.screenshot) check_output(*options.screenshot, options);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace sightline::cli {
 enum class Verb : std::uint8_t { demo, info, cull, verify, render, bench, view };
 
 /// In the order of `tools::Method`.
-inline constexpr std::array<std::string_view, 4> method_names{"vulkan", "cpu", "frustum", "none"};
+inline constexpr std::array<std::string_view, 6> method_names{"vulkan", "opengl", "queries", "cpu", "frustum", "none"};
 
 constexpr std::string_view name_of(tools::Method method) {
     return method_names[static_cast<std::size_t>(method)];
@@ -57,6 +57,7 @@ struct Options {
     std::optional<std::uint32_t> frames;
     std::optional<std::filesystem::path> screenshot;
 
+    [[nodiscard]] bool is_lossy() const { return reproject || min_pixels > 0; }
     [[nodiscard]] tools::Method method() const {
         return chosen_method.value_or(tools::Method::vulkan);
     }

@@ -5,24 +5,35 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <new>
 
 #include "loader/input_error.hpp"
 
 namespace sightline::cli {
 
-void save_png(const std::filesystem::path& file, std::span<const std::uint8_t> rgba,
-              const Viewport& size) {
+std::string encode_png(std::span<const std::uint8_t> rgba, const Viewport& size) {
     constexpr int channels = 4;
-    const auto write = [](void* to, void* bytes, int count) {
-        static_cast<std::ofstream*>(to)->write(static_cast<const char*>(bytes), count);
+    const auto append = [](void* to, void* bytes, int count) {
+        static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), count);
     };
+    std::string png;
+    if (stbi_write_png_to_func(append, &png, static_cast<int>(size.width),
+                               static_cast<int>(size.height), channels, rgba.data(), 0) == 0) {
+        throw std::bad_alloc();
+    }
+    return png;
+}
+
+void save_file(const std::filesystem::path& file, std::string_view bytes) {
     std::ofstream stream(file, std::ios::binary);
-    const bool encoded =
-        stream && stbi_write_png_to_func(write, &stream, static_cast<int>(size.width),
-                                         static_cast<int>(size.height), channels, rgba.data(), 0);
-    if (!encoded || !stream.flush()) {
+    if (!(stream << bytes).flush()) {
         throw tools::InputError(file, std::string("cannot be written: ") + std::strerror(errno));
     }
+}
+
+void save_png(const std::filesystem::path& file, std::span<const std::uint8_t> rgba,
+              const Viewport& size) {
+    save_file(file, encode_png(rgba, size));
 }
 
 }  // namespace sightline::cli

@@ -9,22 +9,16 @@
 namespace sightline::cli {
 
 ExitStatus run_render(const Options& options) {
-    const std::filesystem::path folder = options.output.parent_path();
-    if (!folder.empty() && !std::filesystem::is_directory(folder)) {
-        throw tools::InputError(options.output, "cannot be written: its folder does not exist");
-    }
     Workload workload(options);
     if (options.frame >= workload.frame_count()) {
         throw tools::InputError(fmt::format("--frame {}: the path has frames 0 to {}",
                                             options.frame, workload.frame_count() - 1));
     }
-    return run_on_device(options, [&](const tools::VulkanDevice& device) {
-        tools::RendererOptions settings = renderer_options(options);
-        settings.haze_distance = workload.haze_distance();
-        tools::Renderer renderer(device, workload.stage(), settings);
+    return run_on_device(options, [&](const tools::Device& device) {
+        tools::Renderer renderer(device, workload.stage(), renderer_options(workload));
         for (std::size_t index = 0; index < options.frame; ++index) {
             show_progress("Playing", index, options.frame + 1);
-            renderer.draw(workload.view(index), tools::Picture::none);
+            renderer.draw(workload.view(index), tools::Picture::none, tools::ReadBack::times);
         }
         const View view = workload.view(options.frame);
         save_png(options.output, renderer.draw(view, tools::Picture::shaded).rgba, view.viewport);

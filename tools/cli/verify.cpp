@@ -11,20 +11,61 @@
 namespace sightline::cli {
 namespace {
 
-std::string name_instance(std::uint32_t id, const tools::Model& model) {
-    constexpr std::size_t longest_name = 80;
-    const std::string& name = model.names[model.instances[id].name];
-    if (name.empty()) return std::to_string(id);
-    return fmt::format("{} \"{}{}\"", id, printable(name.substr(0, longest_name)),
-                       name.size() > longest_name ? "..." : "");
+std::string json_line(const CheckedFrame& checked, std::size_t index, const Options& options) {
+    const auto& [frame, difference] = checked;
+    std::string text = fmt::format(R"({{"frame":{},"differing_pixels":{},"lost":{})", index,
+                                   difference.pixels, json_array(difference.lost));
+    if (options.lights) {
+        text += fmt::format(R"(,"lights_listed_per_pixel":{:.6f},"lights_reaching_per_pixel":{:.6f})",
+                            frame.lights.listed_per_pixel, frame.lights.reaching_per_pixel);
+    }
+    if (options.shadows) {
+        text += fmt::format(R"(,"shadow_draws":{},"shadow_draws_unculled":{})", frame.shadows.draws,
+                            frame.shadows.unculled_draws);
+    }
+    return text + '}';
 }
+
+/// Sums over the frames.
+struct LightingTotals {
+    double listed = 0;
+    double reaching = 0;
+    std::uint64_t shadow_draws = 0;
+    std::uint64_t unculled_shadow_draws = 0;
+
+    void add(const tools::Frame& frame) {
+        listed += frame.lights.listed_per_pixel;
+        reaching += frame.lights.reaching_per_pixel;
+        shadow_draws += frame.shadows.draws;
+        unculled_shadow_draws += frame.shadows.unculled_draws;
+    }
+
+    void print_means(std::size_t frames, const Options& options) const {
+        const auto count = static_cast<double>(frames);
+        if (options.lights) {
+            print_result(fmt::format("The mean pixel listed {:.2f} lights, of which {:.2f} reach it.",
+                                     listed / count, reaching / count));
+        }
+        if (options.shadows) {
+            print_result(fmt::format("The mean frame drew {} of {} casters into its shadow maps.",
+                                     grouped_mean(shadow_draws, frames),
+                                     grouped_mean(unculled_shadow_draws, frames)));
+        }
+    }
+};
 
 }  // namespace
 
-tools::Difference check_frame(tools::Renderer& renderer, const View& view,
-                              const tools::Frame& frame) {
-    return compare(frame.picture,
-                   renderer.draw_unculled(view, tools::Picture::ids, frame.lists.levels).picture);
+CheckedFrame check_frame(const Workload& workload, tools::Renderer& renderer, tools::Method method,
+                         std::size_t index) {
+    const Options& options = workload.options();
+    const tools::Picture picture =
+        options.lights || options.shadows ? tools::Picture::ids_and_shaded : tools::Picture::ids;
+    CheckedFrame checked{.frame = renderer.draw(workload.view(index, method), picture)};
+    checked.difference = compare(
+        checked.frame,
+        renderer.draw_unculled(workload.reference_view(index), picture, checked.frame.lists.levels));
+    return checked;
 }
 
 std::string describe(const tools::Difference& difference, std::size_t frame,
@@ -40,27 +81,26 @@ std::string describe(const tools::Difference& difference, std::size_t frame,
     return text;
 }
 
-ExitStatus verify_path(Workload& workload, tools::Renderer& renderer, bool json) {
+ExitStatus verify_path(Workload& workload, tools::Renderer& renderer) {
+    const Options& options = workload.options();
     const tools::Model& model = workload.stage().model();
     Totals totals;
+    LightingTotals lighting;
     std::size_t failed_frames = 0;
     for (std::size_t index = 0; index < workload.frame_count(); ++index) {
         show_progress("Verifying", index, workload.frame_count());
-        const View view = workload.view(index);
-        const tools::Frame frame = renderer.draw(view);
-        const tools::Difference difference = check_frame(renderer, view, frame);
-        totals.add(frame);
-        if (json) {
-            print_result(fmt::format(R"({{"frame":{},"differing_pixels":{},"lost":{}}})", index,
-                                     difference.pixels, json_array(difference.lost)));
-        }
-        if (difference.pixels > 0) {
+        const CheckedFrame checked = check_frame(workload, renderer, options.method(), index);
+        totals.add(checked.frame.lists.ids().size(), checked.frame.lists.triangles);
+        lighting.add(checked.frame);
+        if (options.json) print_result(json_line(checked, index, options));
+        if (checked.difference.pixels > 0) {
             ++failed_frames;
-            (json ? print_note : print_result)(describe(difference, index, model));
+            (options.json ? print_note : print_result)(describe(checked.difference, index, model));
         }
     }
-    if (!json) {
+    if (!options.json) {
         print_result(totals.describe_savings(model));
+        lighting.print_means(totals.frames, options);
         print_result(failed_frames == 0
                          ? fmt::format("0 differing pixels in {} {}.", grouped(totals.frames),
                                        totals.frames == 1 ? "frame" : "frames")
@@ -72,9 +112,9 @@ ExitStatus verify_path(Workload& workload, tools::Renderer& renderer, bool json)
 
 ExitStatus run_verify(const Options& options) {
     Workload workload(options);
-    return run_on_device(options, [&](const tools::VulkanDevice& device) {
-        tools::Renderer renderer(device, workload.stage(), renderer_options(options));
-        return verify_path(workload, renderer, options.json);
+    return run_on_device(options, [&](const tools::Device& device) {
+        tools::Renderer renderer(device, workload.stage(), renderer_options(workload));
+        return verify_path(workload, renderer);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "cli/verbs.hpp"
 #include "cli/workload.hpp"
@@ -8,15 +9,21 @@
 
 namespace sightline::cli {
 
-/// Compares a culled frame's id picture with the unculled one.
-tools::Difference check_frame(tools::Renderer& renderer, const View& view,
-                              const tools::Frame& frame);
+struct CheckedFrame {
+    tools::Frame frame;
+    tools::Difference difference;
+};
+
+/// Draws a frame of the path with the renderer's method, and compares it with the unculled one: by
+/// ids, and with lights or shadows also by the shaded bytes.
+CheckedFrame check_frame(const Workload& workload, tools::Renderer& renderer, tools::Method method,
+                         std::size_t index);
 
 /// A sentence that names what a frame lost.
 std::string describe(const tools::Difference& difference, std::size_t frame,
                      const tools::Model& model);
 
 /// Checks and reports each frame of the path.
-ExitStatus verify_path(Workload& workload, tools::Renderer& renderer, bool json);
+ExitStatus verify_path(Workload& workload, tools::Renderer& renderer);
 
 }  // namespace sightline::cli

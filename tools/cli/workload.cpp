@@ -12,6 +12,8 @@
 #include "loader/load_model.hpp"
 #include "loader/measure.hpp"
 #include "loader/tile.hpp"
+#include "renderer/errors.hpp"
+#include "sightline/sections.hpp"
 
 namespace sightline::cli {
 namespace {
@@ -42,8 +44,18 @@ double farthest_distance(std::span<const Pose> poses, const WorldBounds& bounds)
     return farthest > 0 ? farthest : 1;
 }
 
+void check_ids(const char* option, std::span<const std::uint32_t> ids, const tools::Model& model) {
+    for (const std::uint32_t id : ids) {
+        if (id < model.instances.size()) continue;
+        throw InputError(fmt::format("{} {}: ids count from 0, and the scene has {} instances",
+                                     option, id, model.instances.size()));
+    }
+}
+
 tools::Stage set_up_stage(const Options& options, const LoadProgress& progress) {
     tools::Model model = load_scene(options, progress);
+    check_ids("--hide", options.hidden_ids, model);
+    check_ids("--explain", options.explained_ids, model);
     progress(fmt::format("Setting up {} instances", grouped(model.instances.size())), 0.6);
     return tools::Stage(std::move(model));
 }
@@ -52,6 +64,10 @@ tools::Stage set_up_stage(const Options& options, const LoadProgress& progress) 
 
 void show_load_progress(std::string_view step, double fraction) {
     show_progress(fmt::format("{}: {:.0f}%", step, 100 * fraction));
+}
+
+std::string scene_name(const Options& options) {
+    return options.scene ? options.scene->string() : "the generated city";
 }
 
 tools::Model load_scene(const Options& options, const LoadProgress& progress) {
@@ -98,25 +114,49 @@ tools::Lens fit_lens(const Options& options, const WorldBounds& bounds, std::spa
 
 Workload::Workload(const Options& options, const LoadProgress& progress)
     : options_(&options), path_(known_path(options)), stage_(set_up_stage(options, progress)) {
-    for (const std::uint32_t id : options.hidden_ids) {
-        if (id >= stage_.placements().size()) {
-            throw InputError(
-                fmt::format("--hide {}: ids count from 0, and the scene has {} instances", id,
-                            stage_.placements().size()));
-        }
-        stage_.set_hidden(id, true);
-    }
+    for (const std::uint32_t id : options.hidden_ids) stage_.set_hidden(id, true);
     stage_.commit();
     progress("Measuring the scene", 0.9);
     bounds_ = tools::tight_bounds(stage_.model()).value_or(WorldBounds{{-1, -1, -1}, {1, 1, 1}});
     if (path_.empty()) path_ = tools::orbit_tour(bounds_);
     lens_ = fit_lens(options, bounds_, path_);
+    // The viewer moves its planes.
+    if (!options.sections.empty() && options.verb != Verb::view) mask_cut_away();
 }
 
-View Workload::view(std::size_t frame) const {
+void Workload::mask_cut_away() {
+    const Sections sections{options_->sections, farthest_distance(path_, bounds_)};
+    std::vector<std::uint32_t> ids;
+    for (const InstanceHandle handle : tools::or_throw(find_cut_away(stage_.scene(), sections))) {
+        ids.push_back(tools::or_throw(stage_.scene().get(handle)).id);
+    }
+    // The scene has no points or lines.
+    const tools::Model& model = stage_.model();
+    for (std::uint32_t id = 0; id < model.instances.size(); ++id) {
+        const tools::ModelInstance& instance = model.instances[id];
+        const tools::Geometry& geometry = model.geometries[instance.geometry];
+        if (geometry.topology == tools::Topology::triangles) continue;
+        const Primitives primitives{geometry.positions, geometry.indices,
+                                    geometry.topology == tools::Topology::lines ? 2U : 1U};
+        if (tools::or_throw(is_cut_away(primitives, instance.transform, sections))) ids.push_back(id);
+    }
+    for (const std::uint32_t id : ids) {
+        stage_.edit(id, [](InstanceDesc& desc) { desc.layers = cut_away_layer; });
+    }
+    stage_.commit();
+}
+
+View Workload::view(std::size_t frame, tools::Method method) const {
+    View view = reference_view(frame);
+    if (method == tools::Method::none) return view;
+    view.layers = ~cut_away_layer;
+    view.min_pixels = options_->min_pixels;
+    return view;
+}
+
+View Workload::reference_view(std::size_t frame) const {
     View view = tools::make_view(path_[frame], lens_);
     view.clip_planes = options_->sections;
-    view.min_pixels = options_->min_pixels;
     return view;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,12 @@ namespace sightline::cli {
 using LoadProgress = std::function<void(std::string_view step, double fraction)>;
 
 void show_load_progress(std::string_view step, double fraction);
+
+/// The one layer of the instances that `--section` leaves nothing of, though it crosses their bounds.
+inline constexpr std::uint32_t cut_away_layer = 1U << 31;
+
+/// The scene's file, or words for the generated one. It is not yet `printable`.
+std::string scene_name(const Options& options);
 
 /// The file or the generated city, tiled.
 tools::Model load_scene(const Options& options, const LoadProgress& progress = show_load_progress);
@@ -38,12 +45,20 @@ public:
     /// Of all vertices, or a cube about zero if there are none.
     [[nodiscard]] const tools::WorldBounds& bounds() const { return bounds_; }
     [[nodiscard]] std::size_t frame_count() const { return path_.size(); }
-    [[nodiscard]] View view(std::size_t frame) const;
+    [[nodiscard]] const Options& options() const { return *options_; }
+
+    /// To cull with.
+    [[nodiscard]] View view(std::size_t frame, tools::Method method) const;
+    [[nodiscard]] View view(std::size_t frame) const { return view(frame, options_->method()); }
+    /// With nothing masked and nothing lossy, for the picture that culling must not change.
+    [[nodiscard]] View reference_view(std::size_t frame) const;
 
     /// A distance at which haze gives depth to the picture without hiding the scene.
     [[nodiscard]] float haze_distance() const;
 
 private:
+    void mask_cut_away();
+
     const Options* options_;
     std::vector<tools::Pose> path_;  ///< Before the stage, so that a bad one is refused quickly.
     tools::Stage stage_;

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "renderer/method.hpp"
+
+namespace sightline::cli {
+
+/// One frame of the path. Its times are means over the replays.
+struct Sample {
+    std::size_t frame = 0;
+    double frame_ms = 0;
+    double cull_ms = 0;
+    double cull_gpu_ms = 0;
+    double instances = 0;
+    double triangles = 0;
+};
+
+using Figure = double Sample::*;
+
+/// Some frames, compared with the unculled ones.
+struct Verification {
+    std::size_t frames = 0;
+    std::uint64_t differing_pixels = 0;
+    std::string first_loss;  ///< A sentence, if any pixel differs.
+};
+
+/// One way to draw the path.
+struct Row {
+    std::string name;
+    tools::Api api = tools::Api::vulkan;
+    std::vector<Sample> samples{};
+    std::uint64_t culler_bytes = 0;  ///< On the device.
+
+    [[nodiscard]] double mean(Figure figure) const;
+};
+
+/// A method that culls by occlusion, and the rows that it is measured against, by index.
+struct Contest {
+    tools::Method method = tools::Method::vulkan;
+    std::size_t row = 0;
+    std::size_t baseline = 0;  ///< The same back end, with occlusion off.
+    std::size_t ideal = 0;     ///< On the same API.
+    std::optional<Verification> verification{};
+};
+
+struct BenchDevice {
+    tools::Api api = tools::Api::vulkan;
+    std::string name;
+    bool is_software = false;
+};
+
+struct SkippedMethod {
+    tools::Method method = tools::Method::vulkan;
+    std::string reason;
+};
+
+struct BenchResult {
+    std::vector<BenchDevice> devices;
+    std::vector<Row> rows;
+    std::vector<Contest> contests;
+    std::vector<SkippedMethod> skipped;
+    /// By id, the frames in which it owns a pixel or shows through to one.
+    std::vector<std::uint32_t> frames_seen;
+    std::string picture_png;  ///< Only for a report.
+
+    /// The time of the baseline's frame over that of the method's.
+    [[nodiscard]] double speed_up(const Contest& contest) const;
+};
+
+/// Which method suits the scene.
+struct Advice {
+    tools::Method method = tools::Method::frustum;
+    std::vector<std::string> reasons;  ///< Sentences.
+};
+
+/// None if no method that culls by occlusion was run.
+std::optional<Advice> advise(const BenchResult& result);
+
+const char* name_of(tools::Api api);
+
+}  // namespace sightline::cli

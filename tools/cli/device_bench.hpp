@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/bench_result.hpp"
+#include "cli/workload.hpp"
+#include "renderer/renderer.hpp"
+
+namespace sightline::cli {
+
+/// For each frame of the path, the ids of what owns a pixel or shows through to one.
+using VisibleSets = std::vector<std::vector<std::uint32_t>>;
+
+/// Plays a workload on one device.
+class DeviceBench {
+public:
+    DeviceBench(Workload& workload, const tools::Device& device)
+        : workload_(workload), device_(device) {}
+
+    /// These two draw with a method that loses nothing, whatever the options.
+    VisibleSets find_visible(tools::Method method);
+    std::string draw_picture_png(tools::Method method);
+
+    /// Draws only what is visible, and pays nothing for culling it.
+    Row time_ideal(std::string name, const VisibleSets& visible);
+    Row time_method(tools::Method method);
+    /// The method's own back end, with occlusion off.
+    Row time_baseline(std::string name, tools::Method method);
+
+    /// Checks some frames, spread along the path.
+    Verification verify(tools::Method method);
+
+private:
+    using Submit = std::function<void(std::size_t frame, tools::ReadBack)>;
+
+    tools::Renderer make_renderer(tools::Method method, bool lossless);
+    [[nodiscard]] View lossless_view(std::size_t frame) const;
+    Row measure(std::string name, tools::Renderer& renderer, std::size_t step, const Submit& submit);
+
+    Workload& workload_;
+    const tools::Device& device_;
+};
+
+}  // namespace sightline::cli
