@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 
 #include "cli/console.hpp"
 #include "cli/device_bench.hpp"
@@ -22,14 +23,13 @@ public:
 
     ExitStatus run() {
         if (options_.chosen_method) {
-            run_methods(*open_device(options_.method(), device_options(options_)), {options_.method()});
+            run_methods(*open_device(options_.method(), device_options(options_)),
+                        {options_.method()});
         } else {
             run_on_api(Api::vulkan, {Method::vulkan});
             run_on_api(Api::opengl, {Method::opengl, Method::queries});
         }
-        if (result_.rows.empty()) {
-            throw tools::NoDeviceError("no method can be drawn on this machine.");
-        }
+        if (result_.rows.empty()) std::rethrow_exception(obstacle_);
         if (const std::optional<Advice> advice = advise(result_); advice && !options_.json) {
             print_result(fmt::format("\nThis scene and path suit {}.", name_of(advice->method)));
             for (const std::string& reason : advice->reasons) print_result(reason);
@@ -57,15 +57,18 @@ private:
             work();
         } catch (const tools::NoDeviceError& error) {
             give_up(error);
+            if (!obstacle_) obstacle_ = std::current_exception();
         } catch (const tools::LibraryError& error) {
             if (error.code() != ErrorCode::unsupported && error.code() != ErrorCode::limit) throw;
             give_up(error);
+            obstacle_ = std::current_exception();
         }
     }
 
     void run_on_api(Api api, std::vector<Method> methods) {
         attempt(std::vector(methods), [&] {
-            const std::unique_ptr<tools::Device> device = open_device(api, device_options(options_));
+            const std::unique_ptr<tools::Device> device =
+                open_device(api, device_options(options_));
             // The methods without an API of their own are drawn on the first device.
             if (result_.rows.empty()) methods.insert(methods.end(), {Method::cpu, Method::none});
             run_methods(*device, methods);
@@ -138,12 +141,12 @@ private:
         const double times_ideal = ratio(frame_ms, result_.rows[ideal_].mean(&Sample::frame_ms));
         const double speed_up = baseline ? ratio(baseline->mean(&Sample::frame_ms), frame_ms) : 0;
         if (!options_.json) {
-            print_result(fmt::format(
-                "{:16} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:>11} {:>14}", row.name,
-                name_of(row.api), frame_ms, baseline ? fmt::format("{:.2f}", speed_up) : "",
-                times_ideal, row.mean(&Sample::cull_ms),
-                grouped(std::llround(row.mean(&Sample::instances))),
-                grouped(std::llround(row.mean(&Sample::triangles)))));
+            print_result(fmt::format("{:16} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:>11} {:>14}",
+                                     row.name, name_of(row.api), frame_ms,
+                                     baseline ? fmt::format("{:.2f}", speed_up) : "", times_ideal,
+                                     row.mean(&Sample::cull_ms),
+                                     grouped(std::llround(row.mean(&Sample::instances))),
+                                     grouped(std::llround(row.mean(&Sample::triangles)))));
             return;
         }
         print_result(fmt::format(
@@ -153,15 +156,17 @@ private:
             row.name, name_of(row.api), row.samples.size(), frame_ms, row.mean(&Sample::cull_ms),
             row.mean(&Sample::cull_gpu_ms), row.mean(&Sample::instances),
             row.mean(&Sample::triangles), times_ideal, row.culler_bytes,
-            baseline ? fmt::format(R"(,"baseline":"{}","speed_up":{:.4f})", baseline->name, speed_up)
-                     : ""));
+            baseline
+                ? fmt::format(R"(,"baseline":"{}","speed_up":{:.4f})", baseline->name, speed_up)
+                : ""));
     }
 
     Workload& workload_;
     const Options& options_;
     VisibleSets visible_;
     BenchResult result_;
-    std::size_t ideal_ = 0;  ///< The row of the current device.
+    std::size_t ideal_ = 0;        ///< The row of the current device.
+    std::exception_ptr obstacle_;  ///< Why a method was skipped: a limit says more than no device.
     ExitStatus status_ = ExitStatus::done;
 };
 
