@@ -5,12 +5,18 @@
 #include <assimp/scene.h>
 #include <meshoptimizer.h>
 #include <assimp/Importer.hpp>
+#include <assimp/ProgressHandler.hpp>
 
 #include <algorithm>
+#include <exception>
+#include <map>
+#include <numbers>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "loader/affine.hpp"
+#include "loader/lights.hpp"
 #include "loader/primitives.hpp"
 #include "loader/refuse.hpp"
 
@@ -78,12 +84,47 @@ std::vector<std::uint32_t> add_geometries(const aiMesh& mesh, Model& model) {
     return added;
 }
 
+/// Assimp's colour includes the intensity, its angles span the whole cone, and it has no range.
+ModelLight convert(const aiLight& source) {
+    const auto within = [](float value, float most) {
+        return value > 0 ? std::min(value, most) : 0;
+    };
+    constexpr float brightest = std::numeric_limits<float>::max();
+    const aiColor3D& shine = source.mColorDiffuse;
+    ModelLight light{.position = {source.mPosition.x, source.mPosition.y, source.mPosition.z},
+                     .direction = {source.mDirection.x, source.mDirection.y, source.mDirection.z},
+                     .colour = {within(shine.r, brightest), within(shine.g, brightest),
+                                within(shine.b, brightest)}};
+    light.intensity = std::ranges::max(light.colour);
+    for (float& channel : light.colour) channel = channel > 0 ? channel / light.intensity : 0;
+    if (source.mType == aiLightSource_DIRECTIONAL) light.kind = LightKind::directional;
+    if (source.mType == aiLightSource_SPOT) {
+        constexpr float pi = std::numbers::pi_v<float>;
+        light.kind = LightKind::spot;
+        light.inner_angle = within(source.mAngleInnerCone / 2, pi);
+        light.outer_angle = std::max(within(source.mAngleOuterCone / 2, pi), light.inner_angle);
+    }
+    return light;
+}
+
+/// By the name of the node that each belongs to.
+std::map<std::string_view, ModelLight> punctual_lights(const aiScene& scene) {
+    std::map<std::string_view, ModelLight> lights;
+    for (const aiLight* light : std::span(scene.mLights, scene.mNumLights)) {
+        if (light->mType == aiLightSource_POINT || light->mType == aiLightSource_SPOT ||
+            light->mType == aiLightSource_DIRECTIONAL) {
+            lights.emplace(light->mName.C_Str(), convert(*light));
+        }
+    }
+    return lights;
+}
+
 Affine local_matrix(const aiNode& node) {
     const aiMatrix4x4& m = node.mTransformation;
     return {m.a1, m.b1, m.c1, m.a2, m.b2, m.c2, m.a3, m.b3, m.c3, m.a4, m.b4, m.c4};
 }
 
-Model convert(const aiScene& scene) {
+Model convert(const aiScene& scene, const Progress& progress) {
     Model model;
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
         model.materials.push_back(convert(*material));
@@ -92,7 +133,9 @@ Model convert(const aiScene& scene) {
     std::vector<std::vector<std::uint32_t>> geometries;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
         geometries.push_back(add_geometries(*mesh, model));
+        progress(static_cast<double>(geometries.size()) / scene.mNumMeshes);
     }
+    const std::map<std::string_view, ModelLight> lights = punctual_lights(scene);
 
     std::vector<std::pair<const aiNode*, Affine>> unvisited{{scene.mRootNode, Affine(1)}};
     while (!unvisited.empty()) {
@@ -104,6 +147,10 @@ Model convert(const aiScene& scene) {
         }
         const auto name = static_cast<std::uint32_t>(model.names.size());
         model.names.emplace_back(node.mName.C_Str());
+        if (const auto light = lights.find(model.names.back()); light != lights.end()) {
+            check_light_count(model.lights.size() + 1);
+            model.lights.push_back(placed(light->second, world));
+        }
         for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
             if (mesh >= scene.mNumMeshes) refuse("mesh index {} is out of range", mesh);
             const unsigned material =
@@ -117,22 +164,48 @@ Model convert(const aiScene& scene) {
     return model;
 }
 
+/// Assimp would take an exception for a damaged file, so one that cancels waits in `thrown`.
+class ProgressRelay final : public Assimp::ProgressHandler {
+public:
+    ProgressRelay(Progress progress, std::exception_ptr& thrown)
+        : progress_(std::move(progress)), thrown_(thrown) {}
+
+    bool Update(float done) override {
+        try {
+            if (!thrown_ && done > done_) progress_(done_ = std::min(done, 1.0F));
+        } catch (...) {
+            thrown_ = std::current_exception();
+        }
+        return !thrown_;
+    }
+
+private:
+    Progress progress_;
+    std::exception_ptr& thrown_;
+    float done_ = 0;
+};
+
 }  // namespace
 
-Model load_with_assimp(const std::filesystem::path& file) {
+Model load_with_assimp(const std::filesystem::path& file, const Progress& progress) {
+    constexpr double imported = 0.8;
+    std::exception_ptr cancelled;
     Assimp::Importer importer;
+    // The importer owns it.
+    importer.SetProgressHandler(new ProgressRelay(part_of(progress, 0, imported), cancelled));
     // Otherwise a file without meshes gets a made-up one that shows its nodes.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const std::u8string name = file.u8string();
     const aiScene* scene = importer.ReadFile(std::string(name.begin(), name.end()), 0);
-    if (scene != nullptr) {
+    if (scene != nullptr && !cancelled) {
         for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) check_faces(*mesh);
         scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
     }
+    if (cancelled) std::rethrow_exception(cancelled);
     if (scene == nullptr || scene->mRootNode == nullptr) {
         refuse("the file is truncated, damaged or unsupported: {}", importer.GetErrorString());
     }
-    Model model = convert(*scene);
+    Model model = convert(*scene, part_of(progress, imported, 1));
     if (model.instances.empty()) refuse("no geometry was found in it");
     return model;
 }

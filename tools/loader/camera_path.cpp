@@ -1,12 +1,15 @@
 #include "loader/camera_path.hpp"
 
 #include <csv.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <fstream>
 #include <optional>
 #include <string_view>
 
@@ -156,7 +159,36 @@ std::vector<Pose> parse_path(std::string_view text) {
     refuse("no row names the columns eye_x,eye_y,eye_z,target_x,target_y,target_z");
 }
 
+/// Each number has the fewest digits that read back as the same double.
+std::string format_path(std::span<const Pose> poses) {
+    std::string text = fmt::format("{}\n", fmt::join(column_names, ","));
+    for (const Pose& pose : poses) {
+        text += fmt::format("{},{}\n", fmt::join(pose.eye, ","), fmt::join(pose.target, ","));
+    }
+    return text;
+}
+
 }  // namespace
+
+void write_camera_path(const std::filesystem::path& file, std::span<const Pose> poses) {
+    const std::string text = format_path(poses);
+    naming_file(file, [&] { return parse_path(text); });
+
+    const std::filesystem::path draft = std::filesystem::path(file) += ".partial";
+    std::ofstream stream(draft, std::ios::binary);
+    stream << text;
+    stream.close();
+    std::error_code error;
+    if (stream) {
+        std::filesystem::rename(draft, file, error);
+    } else {
+        error.assign(errno, std::generic_category());
+    }
+    if (stream && !error) return;
+    const std::string cause = "cannot write the file: " + error.message();
+    std::filesystem::remove(draft, error);
+    throw InputError(file, cause);
+}
 
 std::vector<Pose> read_camera_path(const std::filesystem::path& file) {
     return naming_file(file, [&] { return parse_path(without_byte_order_mark(read_file(file))); });

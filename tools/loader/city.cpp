@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "loader/city_lights.hpp"
 #include "loader/primitives.hpp"
 #include "loader/shapes.hpp"
 
@@ -163,6 +164,12 @@ private:
         add(site, shape, colour, height, {{{width, 0, 0}, {0, 0, -depth}, {0, 1, 0}}});
     }
 
+    void shine(const Site& site, Fixture fixture, double height) {
+        const DVec3 forward = site.rotate({0, 0, 1});
+        model_.lights.push_back(
+            city_light(fixture, {site.x, height, site.z}, forward, model_.lights.size()));
+    }
+
     void add_tree(const Site& site) {
         name("tree");
         const double crown = between(3, 4.6);
@@ -179,6 +186,7 @@ private:
         name("street lamp");
         stand(site, Shape::cylinder, iron, 0, {0.14, 6, 0.14});
         stand(site.moved(0, 0.7), Shape::cube, iron, 6, {0.25, 0.14, 1.7});
+        shine(site.moved(0, 1.3), Fixture::street_lamp, 5.9);
     }
 
     void add_car(const Site& site) {
@@ -187,6 +195,7 @@ private:
         stand(site, Shape::cube, paint, 0.3, {4.2, 0.65, 1.75});
         stand(site.moved(-0.25, 0), Shape::cube, window_colours[0], 0.95, {2.2, 0.5, 1.6});
         stand(site.moved(-0.25, 0), Shape::cube, paint, 1.45, {2.3, 0.07, 1.65});
+        shine(site.turned(1).moved(0, 2.2), Fixture::headlight, 0.75);
         for (const double axle : {-1.3, 1.3}) {
             for (const int turns : {0, 2}) {
                 add(site.turned(turns).moved(axle, 0.8), Shape::cylinder, iron, 0.34,
@@ -203,6 +212,7 @@ private:
             stand(site.moved(end, -0.6), Shape::cube, iron, 0, {0.1, 2.5, 0.1});
         }
         stand(site, Shape::cube, paint_colours[0], 2.5, {4.4, 0.12, 1.7});
+        shine(site, Fixture::shelter, 2.2);
     }
 
     void add_streets(const Site& block) {
@@ -235,6 +245,11 @@ private:
         for (int tree = 0; tree < 32; ++tree) {
             const double along = between(-22, 8);
             add_tree(block.turned(tree % 4).moved(along, between(9, 23)));
+        }
+        for (int turns = 0; turns < 4; ++turns) {
+            for (const double along : {-lot, 0.0, lot}) {
+                shine(block.turned(turns).moved(along, 7), Fixture::lantern, 2);
+            }
         }
     }
 
@@ -308,6 +323,9 @@ private:
                     add_house(site, static_cast<int>(between(2, 6 + 2 * centrality)));
                 }
             }
+            for (const double along : {-lot, 0.0, lot}) {
+                shine(block.turned(turns).moved(along, 1.5 * lot + 1.6), Fixture::shop, 2.6);
+            }
         }
         add_tree(block);
     }
@@ -320,8 +338,11 @@ private:
 
 }  // namespace
 
-Model generate_city(std::uint32_t blocks_per_side) {
-    return CityBuilder().build(blocks_per_side);
+Model generate_city(std::uint32_t blocks_per_side, std::optional<std::uint32_t> lights) {
+    Model city = CityBuilder().build(blocks_per_side);
+    const std::uint64_t usual = std::uint64_t{blocks_per_side} * blocks_per_side * 1500 / 64;
+    thin_out(city.lights, lights ? *lights : usual);
+    return city;
 }
 
 std::vector<Pose> city_tour(std::uint32_t blocks_per_side) {

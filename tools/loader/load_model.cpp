@@ -28,7 +28,7 @@ bool starts_like_json(std::string_view head) {
     return first != std::string_view::npos && head[first] == '{';
 }
 
-Model load_by_format(const std::filesystem::path& file) {
+Model load_by_format(const std::filesystem::path& file, const Progress& progress) {
     constexpr std::array assimp_extensions{".obj", ".fbx", ".ply", ".stl", ".dae", ".ifc"};
     constexpr std::size_t head_size = 4096;
     const std::string head = read_file(file, head_size);
@@ -37,13 +37,13 @@ Model load_by_format(const std::filesystem::path& file) {
     if (head.starts_with("version https://git-lfs")) {
         refuse("it is a Git LFS pointer, not a scene: run `git lfs pull`");
     }
-    if (head.starts_with(gltf::binary_magic)) return gltf::load(file);
+    if (head.starts_with(gltf::binary_magic)) return gltf::load(file, progress);
     if (std::count(assimp_extensions.begin(), assimp_extensions.end(), extension) != 0) {
         if (extension == ".ply") check_ply_is_whole(file);
         if (extension == ".ifc") check_ifc_is_whole(file);
-        return load_with_assimp(file);
+        return load_with_assimp(file, progress);
     }
-    if (starts_like_json(head)) return gltf::load(file);
+    if (starts_like_json(head)) return gltf::load(file, progress);
     if (extension == ".gltf" || extension == ".glb") {
         refuse("it is truncated or not glTF: it starts with neither \"glTF\" nor UTF-8 JSON");
     }
@@ -52,8 +52,11 @@ Model load_by_format(const std::filesystem::path& file) {
 
 }  // namespace
 
-Model load_model(const std::filesystem::path& file) {
-    return naming_file(file, [&] { return load_by_format(file); });
+Model load_model(const std::filesystem::path& file, const Progress& progress) {
+    progress(0);
+    Model model = naming_file(file, [&] { return load_by_format(file, progress); });
+    progress(1);
+    return model;
 }
 
 }  // namespace sightline::tools

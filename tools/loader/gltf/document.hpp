@@ -12,6 +12,7 @@
 #include "loader/affine.hpp"
 #include "loader/model.hpp"
 #include "loader/primitives.hpp"
+#include "loader/progress.hpp"
 
 /// The parts of a glTF 2.0 file that decide what is drawn where, with the specification's names.
 namespace sightline::tools::gltf {
@@ -96,6 +97,7 @@ struct Node {
     Affine local{1};
     Index mesh = none;
     Index instancing = none;
+    Index light = none;
     Index name = 0;
     Index first_child = 0;  ///< Into `Document::children`.
     Index child_count = 0;
@@ -107,7 +109,8 @@ struct Document {
     std::vector<Accessor> accessors;
     std::vector<Material> materials;
     std::vector<std::vector<Primitive>> meshes;
-    std::deque<Node> nodes;  ///< Grows without a second copy.
+    std::vector<ModelLight> lights;  ///< Of KHR_lights_punctual, in the space of a node.
+    std::deque<Node> nodes;          ///< Grows without a second copy.
     std::vector<Index> children;
     std::vector<Instancing> instancings;
     std::vector<std::string> names{""};
@@ -115,12 +118,15 @@ struct Document {
     Index scene = none;
 };
 
+/// Progress is reported once for so many nodes.
+inline constexpr std::size_t nodes_per_report = 4096;
+
 inline std::span<const Index> children_of(const Document& document, const Node& node) {
     return std::span(document.children).subspan(node.first_child, node.child_count);
 }
 
 /// `json` must be followed by `file_padding` readable bytes, the first of them zero.
-Document parse(std::string_view json);
+Document parse(std::string_view json, const Progress& progress);
 
 /// Refuses a reference out of range, a count without the bytes behind it, and nodes that do not
 /// form trees. It reads no buffer.

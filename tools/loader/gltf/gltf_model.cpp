@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "loader/gltf/accessors.hpp"
+#include "loader/lights.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 
@@ -56,9 +57,9 @@ Chunks split_glb(std::string& file) {
     return chunks;
 }
 
-/// Calls `visit(node, world)` for each node with a mesh, depth-first in file order.
+/// Calls `visit(node, world)` for each node, depth-first in file order.
 template <typename Visit>
-void each_mesh_node(const Document& document, std::span<const Index> roots, const Visit& visit) {
+void each_node(const Document& document, std::span<const Index> roots, const Visit& visit) {
     struct Siblings {
         std::span<const Index> unvisited;
         Affine parent;
@@ -73,29 +74,46 @@ void each_mesh_node(const Document& document, std::span<const Index> roots, cons
         const Node& node = document.nodes[siblings.unvisited.front()];
         const Affine world = compose(siblings.parent, node.local);
         siblings.unvisited = siblings.unvisited.subspan(1);
-        if (node.mesh != none) visit(node, world);
+        visit(node, world);
         if (node.child_count != 0) stack.push_back({children_of(document, node), world});
     }
 }
 
 class ModelBuilder {
 public:
-    ModelBuilder(const Document& document, Buffers& buffers)
-        : document_(document), accessors_(document, buffers), meshes_(document.meshes.size()) {}
+    ModelBuilder(const Document& document, Buffers& buffers, Progress progress)
+        : document_(document),
+          progress_(std::move(progress)),
+          accessors_(document, buffers),
+          meshes_(document.meshes.size()) {}
 
     Model build() && {
         const std::vector<Index> roots = root_nodes(document_);
         std::uint64_t count = 0;
-        each_mesh_node(document_, roots, [&](const Node& node, const Affine&) {
+        std::uint64_t lights = 0;
+        each_node(document_, roots, [&](const Node& node, const Affine&) {
+            if (node.light != none) ++lights;
+            if (node.mesh == none) return;
             check_instance_count(placement_count(node));
             count += placement_count(node) * document_.meshes[node.mesh].size();
             check_instance_count(count);
         });
+        check_light_count(lights);
         model_.instances.reserve(count);
+        model_.lights.reserve(lights);
         model_.materials = document_.materials;
         model_.materials.emplace_back();  // For primitives without one.
-        each_mesh_node(document_, roots,
-                       [&](const Node& node, const Affine& world) { add_node(node, world); });
+        std::size_t nodes = 0;
+        each_node(document_, roots, [&](const Node& node, const Affine& world) {
+            if (node.light != none) {
+                model_.lights.push_back(placed(document_.lights[node.light], world));
+            }
+            const std::size_t decoded = model_.geometries.size();
+            if (node.mesh != none) add_node(node, world);
+            if (++nodes % nodes_per_report == 0 || model_.geometries.size() != decoded) {
+                progress_(static_cast<double>(nodes) / static_cast<double>(document_.nodes.size()));
+            }
+        });
         return std::move(model_);
     }
 
@@ -173,6 +191,7 @@ private:
     }
 
     const Document& document_;
+    Progress progress_;
     Accessors accessors_;
     Model model_;
     std::map<std::tuple<Index, Index, PrimitiveMode, Index>, std::uint32_t> geometries_;
@@ -182,15 +201,19 @@ private:
 
 }  // namespace
 
-Model load(const std::filesystem::path& file) {
+Model load(const std::filesystem::path& file, const Progress& progress) {
+    constexpr double read = 0.1;
+    constexpr double parsed = 0.5;
     std::string bytes = read_file(file);
+    progress(read);
     const Chunks chunks = bytes.starts_with(binary_magic) ? split_glb(bytes) : Chunks{bytes, {}};
-    Document document = parse(without_byte_order_mark(chunks.json));
+    Document document =
+        parse(without_byte_order_mark(chunks.json), part_of(progress, read, parsed));
     if (chunks.binary.empty()) std::string().swap(bytes);  // Makes room for the instances.
     validate(document);
 
     Buffers buffers(document, file.parent_path(), chunks.binary);
-    Model model = ModelBuilder(document, buffers).build();
+    Model model = ModelBuilder(document, buffers, part_of(progress, parsed, 1)).build();
     model.names = std::move(document.names);
     return model;
 }

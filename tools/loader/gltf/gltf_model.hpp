@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "loader/model.hpp"
+#include "loader/progress.hpp"
 
 namespace sightline::tools::gltf {
 
@@ -11,6 +12,6 @@ namespace sightline::tools::gltf {
 inline constexpr std::string_view binary_magic = "glTF";
 
 /// Reads a glTF or GLB file's default scene. Errors give the cause, without the file.
-Model load(const std::filesystem::path& file);
+Model load(const std::filesystem::path& file, const Progress& progress);
 
 }  // namespace sightline::tools::gltf

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 #include <string_view>
 
 #include "loader/gltf/document.hpp"
@@ -245,6 +246,58 @@ Instancing read_instancing(Json json) {
     return instancing;
 }
 
+constexpr Key lights_extension = "KHR_lights_punctual";
+
+LightKind light_kind(std::string_view type, std::size_t id) {
+    if (type == "point") return LightKind::point;
+    if (type == "spot") return LightKind::spot;
+    if (type == "directional") return LightKind::directional;
+    refuse("light {} has the type \"{}\", and needs point, spot or directional", id, type);
+}
+
+ModelLight read_light(Json json, std::size_t id) {
+    constexpr float pi = std::numbers::pi_v<float>;
+    const auto amount = [](double value) {
+        return static_cast<float>(std::clamp<double>(value, 0, std::numeric_limits<float>::max()));
+    };
+    // Past glTF's right angle too. Pi may have been rounded up in writing.
+    const auto angle = [&](Key key, double value) {
+        if (value < 0 || value > pi + 0.01) {
+            refuse("light {}: its {} of {} is not from 0 to pi radians", id, key, value);
+        }
+        return std::min(static_cast<float>(value), pi);
+    };
+    ModelLight light{.outer_angle = pi / 4};
+    std::string_view type;
+    double range = 0;
+    each_member(json, [&](Key key, Json value) {
+        if (key == "type") type = text(value);
+        if (key == "intensity") light.intensity = amount(value.get_double());
+        if (key == "range") range = value.get_double();
+        if (key == "color") {
+            std::ranges::transform(numbers<3>(key, value), light.colour.begin(), amount);
+        }
+        if (key != "spot") return;
+        each_member(value, [&](Key name, Json number) {
+            if (name == "innerConeAngle") light.inner_angle = angle(name, number.get_double());
+            if (name == "outerConeAngle") light.outer_angle = angle(name, number.get_double());
+        });
+    });
+    light.kind = light_kind(type, id);
+    if (range < 0) refuse("light {} has the negative range {}", id, range);
+    // Some exporters write 0 for none.
+    if (range > 0 && light.kind != LightKind::directional) light.range = amount(range);
+    if (light.kind != LightKind::spot) light.outer_angle = 0;
+    light.inner_angle = std::min(light.inner_angle, light.outer_angle);
+    return light;
+}
+
+void read_lights(Json extension, std::vector<ModelLight>& lights) {
+    member(extension, "lights", [&](Json array) {
+        append_each(array, lights, [&](Json light) { return read_light(light, lights.size()); });
+    });
+}
+
 template <typename Container>
 Index size_as_index(const Container& container) {
     return static_cast<Index>(container.size());
@@ -256,9 +309,13 @@ Node read_node(Json json, Document& document) {
     std::array<double, 4> rotation{0, 0, 0, 1};
     DVec3 scale{1, 1, 1};
     std::optional<std::array<double, 16>> matrix;
-    const auto add_instancing = [&](Json extension) {
-        node.instancing = size_as_index(document.instancings);
-        document.instancings.push_back(read_instancing(extension));
+    const auto read_extension = [&](Key name, Json extension) {
+        if (name == lights_extension) {
+            member(extension, "light", [&](Json value) { node.light = index(value); });
+        } else if (name == "EXT_mesh_gpu_instancing") {
+            node.instancing = size_as_index(document.instancings);
+            document.instancings.push_back(read_instancing(extension));
+        }
     };
     each_member(json, [&](Key key, Json value) {
         if (key == "mesh") node.mesh = index(value);
@@ -267,7 +324,7 @@ Node read_node(Json json, Document& document) {
         if (key == "scale") scale = numbers<3>(key, value);
         if (key == "matrix") matrix = numbers<16>(key, value);
         if (key == "children") append_each(value, document.children, index);
-        if (key == "extensions") member(value, "EXT_mesh_gpu_instancing", add_instancing);
+        if (key == "extensions") each_member(value, read_extension);
         if (key == "name" && !value.is_null()) {
             node.name = size_as_index(document.names);
             document.names.emplace_back(text(value));
@@ -315,7 +372,9 @@ void check_version(Json asset) {
     });
 }
 
-void read_section(Key key, Json value, Document& document) {
+/// `reached` is told now and then where in the text the reader is.
+template <typename Reached>
+void read_section(Key key, Json value, Document& document, const Reached& reached) {
     if (key == "asset") check_version(value);
     if (key == "extensionsRequired") check_required_extensions(value);
     if (key == "buffers") append_each(value, document.buffers, read_buffer);
@@ -325,14 +384,21 @@ void read_section(Key key, Json value, Document& document) {
     if (key == "meshes") append_each(value, document.meshes, read_mesh);
     if (key == "scenes") append_each(value, document.scenes, read_scene);
     if (key == "scene") document.scene = index(value);
+    if (key == "extensions") {
+        member(value, lights_extension, [&](Json lights) { read_lights(lights, document.lights); });
+    }
     if (key == "nodes") {
-        append_each(value, document.nodes, [&](Json node) { return read_node(node, document); });
+        append_each(value, document.nodes, [&](Json node) {
+            if (document.nodes.size() % nodes_per_report == 0)
+                reached(node.raw_json_token().data());
+            return read_node(node, document);
+        });
     }
 }
 
 }  // namespace
 
-Document parse(std::string_view json) {
+Document parse(std::string_view json, const Progress& progress) {
     Document document;
     bool has_asset = false;
     std::string place;
@@ -342,7 +408,10 @@ Document parse(std::string_view json) {
         each_member(root, [&](Key key, Json value) {
             place = fmt::format(" at \"{}\"", key);
             has_asset = has_asset || key == "asset";
-            read_section(key, value, document);
+            read_section(key, value, document, [&](const char* letter) {
+                progress(static_cast<double>(letter - json.data()) /
+                         static_cast<double>(json.size()));
+            });
         });
     } catch (const simdjson::simdjson_error& error) {
         if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();

@@ -93,6 +93,7 @@ void check_mesh(const Document& document, Owner owner, const std::vector<Primiti
 
 void check_node(const Document& document, Owner owner, const Node& node) {
     check_optional(owner, "mesh", node.mesh, document.meshes.size());
+    check_optional(owner, "light", node.light, document.lights.size());
     for (const Index child : children_of(document, node)) {
         check_reference(owner, "node", child, document.nodes.size());
     }
