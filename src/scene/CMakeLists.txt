@@ -11,4 +11,4 @@ target_sources(sightline_core PRIVATE
     spatial_split.cpp
     tree.cpp)
 
-target_sources(sightline_core PRIVATE scene_lights.cpp)
+target_sources(sightline_core PRIVATE light_grid.cpp light_space.cpp scene_lights.cpp)
