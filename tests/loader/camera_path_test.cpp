@@ -1,5 +1,6 @@
 #include "loader/camera_path.hpp"
 
+#include "loader/read_file.hpp"
 #include "scratch_files.hpp"
 
 namespace sightline::tests {
@@ -55,6 +56,37 @@ TEST_F(CameraPath, AFileWithoutFramesIsRefused) {
     expect_refusal(read, write("path.csv", "1,2,3,4,5,6\n"), "no row names the columns");
     expect_refusal(read, write("path.csv", "eye_x,eye_y,eye_z,target_x\n"), "target_y is missing");
     expect_refusal(read, write("path.csv", "eye_x," + std::string(header)), "eye_x is there twice");
+}
+
+TEST_F(CameraPath, IsWrittenAsPlainCsvThatReadsBackExactly) {
+    const std::filesystem::path file = folder / "walk.csv";
+    tools::write_camera_path(file, {{{{1.5, 0, -3}, {0.1, 1e21, 2}}}});
+    EXPECT_EQ(tools::read_file(file), std::string(header) + "1.5,0,-3,0.1,1e+21,2\n");
+
+    const std::vector<tools::Pose> poses{{{0.1 + 0.2, 5e6 + 1e-9, -1 / 3.0}, {1e-300, 1.7e308, 2}},
+                                         {{1, 2, 3}, {1, 2, 3 + 0x1p-51}}};
+    tools::write_camera_path(file, poses);
+    const std::vector<tools::Pose> read = tools::read_camera_path(file);
+    ASSERT_EQ(read.size(), poses.size());
+    for (std::size_t i = 0; i < read.size(); ++i) {
+        EXPECT_EQ(read[i].eye, poses[i].eye);
+        EXPECT_EQ(read[i].target, poses[i].target);
+    }
+}
+
+TEST_F(CameraPath, AWriteThatFailsLeavesTheOldFileAndNoOther) {
+    const auto writing = [](std::vector<tools::Pose> poses) {
+        return
+            [poses = std::move(poses)](const auto& file) { tools::write_camera_path(file, poses); };
+    };
+    const std::filesystem::path file = write("walk.csv", "old");
+    expect_refusal(writing({}), file, "no frames");
+    expect_refusal(writing({{}}), file, "the eye and the target are the same");
+    expect_refusal(writing({{.eye = {1, 0, 0}}}), folder / "absent" / "walk.csv", "No such file");
+    std::filesystem::create_directory(folder / "taken");
+    expect_refusal(writing({{.eye = {1, 0, 0}}}), folder / "taken", "cannot write");
+    EXPECT_EQ(tools::read_file(file), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 2);
 }
 
 }  // namespace

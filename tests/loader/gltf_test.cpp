@@ -64,7 +64,7 @@ protected:
     Model load() { return load_model(write("scene.glb", glb())); }
 
     void expect_refused(const std::string& cause) {
-        expect_refusal(load_model, write("scene.glb", glb()), cause);
+        expect_bad_model(write("scene.glb", glb()), cause);
     }
 
     /// Makes the edit for this one check.
@@ -227,15 +227,15 @@ TEST_F(Gltf, DeepNestingNeedsNoStack) {
 }
 
 TEST_F(Gltf, AMissingEmptyOrForeignFileIsRefused) {
-    expect_refusal(load_model, folder / "absent.glb", "No such file");
-    expect_refusal(load_model, folder, "directory");
-    expect_refusal(load_model, write("empty.glb", ""), "empty");
-    expect_refusal(load_model, write("page.glb", "<html>"), "not glTF");
-    expect_refusal(load_model, write("data.json", "{}"), "not glTF");
-    expect_refusal(load_model, write("scene.blend", "BLENDER"), "unknown format");
-    expect_refusal(load_model, write("a.gltf", json(R"("uri":"absent.bin",)")), "absent.bin");
+    expect_bad_model(folder / "absent.glb", "No such file");
+    expect_bad_model(folder, "directory");
+    expect_bad_model(write("empty.glb", ""), "empty");
+    expect_bad_model(write("page.glb", "<html>"), "not glTF");
+    expect_bad_model(write("data.json", "{}"), "not glTF");
+    expect_bad_model(write("scene.blend", "BLENDER"), "unknown format");
+    expect_bad_model(write("a.gltf", json(R"("uri":"absent.bin",)")), "absent.bin");
     std::filesystem::resize_file(write("huge.glb", glb()), (std::uintmax_t{4} << 30) + 1);
-    expect_refusal(load_model, folder / "huge.glb", "limit of 4 GiB");
+    expect_bad_model(folder / "huge.glb", "limit of 4 GiB");
 }
 
 TEST_F(Gltf, AFileCutAtAnyByteIsRefused) {
@@ -243,11 +243,11 @@ TEST_F(Gltf, AFileCutAtAnyByteIsRefused) {
     write("data.bin", binary);
     for (const std::string& whole : {glb(), text}) {
         for (std::size_t size = 1; size < whole.size(); ++size) {
-            expect_refusal(load_model, write("cut.gltf", whole.substr(0, size)), "truncated");
+            expect_bad_model(write("cut.gltf", whole.substr(0, size)), "truncated");
         }
     }
     write("data.bin", binary.substr(1));
-    expect_refusal(load_model, write("whole.gltf", text), "data.bin is truncated");
+    expect_bad_model(write("whole.gltf", text), "data.bin is truncated");
 }
 
 TEST_F(Gltf, NodesThatAreNotTreesAreRefused) {
@@ -298,10 +298,10 @@ TEST_F(Gltf, DamagedDracoIsRefused) {
     const std::string text = read_file(sample / "Box.gltf");
     std::string stream = read_file(sample / "Box.bin");
     write("Box.bin", stream);
-    expect_refusal(load_model, write("Box.gltf", replaced(text, ": 36,", ": 2000000000,")),
-                   "count of 2000000000");
+    expect_bad_model(write("Box.gltf", replaced(text, ": 36,", ": 2000000000,")),
+                     "count of 2000000000");
     write("Box.bin", stream.replace(0, 1, "?"));
-    expect_refusal(load_model, write("Box.gltf", text), "damaged Draco");
+    expect_bad_model(write("Box.gltf", text), "damaged Draco");
 }
 
 TEST_F(Gltf, WhatCannotBeDrawnRightIsRefused) {

@@ -103,10 +103,10 @@ TEST_F(OtherFormats, APlyWithoutFacesIsAPointCloud) {
 }
 
 TEST_F(OtherFormats, BadCountsAndIndicesAreRefused) {
-    expect_refusal(load_model, write("a.ply", ply_points("2000000000")), "count of 2000000000");
-    expect_refusal(load_model, write("a.ply", ply_points("3")), "truncated");
-    expect_refusal(load_model, write("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n"), "out of range");
-    expect_refusal(load_model, write("a.stl", std::string(84, '\x77')), "damaged");
+    expect_bad_model(write("a.ply", ply_points("2000000000")), "count of 2000000000");
+    expect_bad_model(write("a.ply", ply_points("3")), "truncated");
+    expect_bad_model(write("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n"), "out of range");
+    expect_bad_model(write("a.stl", std::string(84, '\x77')), "damaged");
 }
 
 TEST_F(OtherFormats, ATruncatedFileIsRefused) {
@@ -116,8 +116,7 @@ TEST_F(OtherFormats, ATruncatedFileIsRefused) {
         const std::string whole = read_file(file);
         for (const std::size_t tenths : {3, 6, 8}) {
             const std::string name = std::to_string(tenths) + file.filename().string();
-            expect_refusal(load_model, write(name, whole.substr(0, whole.size() * tenths / 10)),
-                           "truncated");
+            expect_bad_model(write(name, whole.substr(0, whole.size() * tenths / 10)), "truncated");
         }
     }
 }

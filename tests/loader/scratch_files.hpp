@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "loader/input_error.hpp"
+#include "loader/load_model.hpp"
 
 namespace sightline::tests {
 
@@ -33,6 +34,10 @@ protected:
         EXPECT_THAT([&] { read(file); }, testing::ThrowsMessage<tools::InputError>(testing::AllOf(
                                              HasSubstr(file.string()), HasSubstr(cause))));
         EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(1)) << cause;
+    }
+
+    static void expect_bad_model(const std::filesystem::path& file, const std::string& cause) {
+        expect_refusal([](const auto& path) { tools::load_model(path); }, file, cause);
     }
 
     const std::filesystem::path folder =
