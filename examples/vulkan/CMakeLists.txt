@@ -18,7 +18,7 @@ foreach(stage vert frag)
         DEPENDS cube.${stage})
 endforeach()
 
-add_executable(vulkan_example culling.cpp gpu.cpp host.cpp main.cpp cube.vert.h cube.frag.h)
+add_executable(vulkan_example gpu.cpp host.cpp main.cpp cube.vert.h cube.frag.h)
 target_include_directories(vulkan_example SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(vulkan_example PRIVATE sightline::vulkan Vulkan::Vulkan)
 

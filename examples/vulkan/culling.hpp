@@ -1,10 +1,45 @@
-// All that concerns Sightline is here and in culling.cpp.
+// All that concerns Sightline.
 #pragma once
 
 #include <sightline/vulkan.hpp>
 
 #include "host.hpp"
 
-sightline::Scene describe(std::span<const Cube> cubes);
-sightline::VulkanCuller create_culler(const Gpu& gpu, const sightline::Scene& scene);
-void record_culled(sightline::VulkanCuller& culler, Host& host, const Camera& camera);
+using namespace sightline;
+
+template <typename Value>
+Value must(Result<Value> result) {
+    if (!result) throw std::runtime_error(result.error().message());
+    if constexpr (!std::is_void_v<Value>) return *std::move(result);
+}
+
+inline Scene describe(std::span<const Cube> cubes) {
+    Scene scene = must(Scene::create());
+    const MeshDesc cube{.bounds = Box{{-1, -1, -1}, {1, 1, 1}}, .range = {0, 36}};
+    const MeshHandle mesh = must(scene.add_mesh(cube));
+    for (std::uint32_t id = 0; const auto& [x, y, z, half] : cubes) {
+        const Transform transform{{half, 0, 0, 0, half, 0, 0, 0, half}, {x, y, z}};
+        must(scene.add({.mesh = mesh, .transform = transform, .id = id++}));
+    }
+    must(scene.commit());
+    return scene;
+}
+
+inline VulkanCuller create_culler(const Gpu& gpu, const Scene& scene) {
+    const GpuFeatures enabled{.draw_count = true, .multi_draw = true, .first_instance = true};
+    const VulkanHost host{gpu.instance, gpu.physical, gpu.device, vkGetInstanceProcAddr, enabled};
+    return must(VulkanCuller::create(host, scene));
+}
+
+inline void record_culled(VulkanCuller& culler, Host& host, const Camera& camera) {
+    const auto draw = [&](DrawList list, VkAttachmentLoadOp load) {
+        host.begin_pass(camera, load);
+        for (const BucketRange& range : culler.ranges(list)) culler.draw(host.commands, range, 0);
+        host.end_pass();
+    };
+    must(culler.record_early(host.commands, {camera.view, camera.projection, {0, 0, side, side}}));
+    draw(DrawList::early, VK_ATTACHMENT_LOAD_OP_CLEAR);
+    const auto& [image, view, format, usage] = host.depth;
+    must(culler.record_late(host.commands, {image, view, format, {side, side}, usage}));
+    draw(DrawList::late, VK_ATTACHMENT_LOAD_OP_LOAD);
+}

@@ -16,7 +16,7 @@ int main() try {
     }
     Gpu gpu;
     Host host(gpu, cubes);
-    sightline::VulkanCuller culler = create_culler(gpu, describe(cubes));
+    VulkanCuller culler = create_culler(gpu, describe(cubes));
 
     for (int frame = 0; frame < 4; ++frame) {
         // 90 degrees of view, y down, and depth from 0 at a distance of 1 to 1 at infinity.
@@ -32,7 +32,7 @@ int main() try {
         if (frame > 0 && std::ranges::max(expected) < 2) throw std::runtime_error("no crate shows");
     }
 
-    const sightline::CullCounters counters = culler.report().counters[0];
+    const CullCounters counters = culler.report().counters[0];
     const std::uint32_t drawn = counters.drawn_early + counters.drawn_late;
     std::printf("The same picture, from %u of %zu cubes\n", drawn, cubes.size());
     return drawn < cubes.size() / 4 ? 0 : 1;

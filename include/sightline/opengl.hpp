@@ -5,6 +5,7 @@
 #include <span>
 
 #include "sightline/gpu.hpp"
+#include "sightline/light_grid.hpp"
 #include "sightline/result.hpp"
 #include "sightline/scene.hpp"
 #include "sightline/view.hpp"
@@ -108,6 +109,12 @@ public:
         return record_late(std::span(&depth, 1));
     }
 
+    /// Sorts the scene's lights into the clusters of a view of this frame, after either phase, and
+    /// returns the storage buffer that lights.glsl reads; it can change with each call. After the
+    /// late phase, hidden lights are dropped.
+    Result<std::uint32_t> record_lights(std::uint32_t view = 0,
+                                        const LightGridDesc& grid = {}) noexcept;
+
     /// Abandons the last frame that was started. The next frame uploads the scene again.
     void discard_frame() noexcept;
 
@@ -129,6 +136,9 @@ public:
 
     /// Of the frame `frames_in_flight` before the last early phase. Valid until the next.
     [[nodiscard]] GpuReport report() const noexcept;
+
+    /// The last that has come back of the view's light grids.
+    [[nodiscard]] LightReport light_report(std::uint32_t view = 0) const noexcept;
 
     /// Device memory in use.
     [[nodiscard]] std::uint64_t device_bytes() const noexcept;

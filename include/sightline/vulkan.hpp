@@ -7,6 +7,7 @@
 #include <span>
 
 #include "sightline/gpu.hpp"
+#include "sightline/light_grid.hpp"
 #include "sightline/result.hpp"
 #include "sightline/scene.hpp"
 #include "sightline/view.hpp"
@@ -105,6 +106,12 @@ public:
         return record_late(commands, {&depth, 1});
     }
 
+    /// Sorts the scene's lights into the clusters of a view of this frame, after either phase, and
+    /// returns the storage buffer that lights.glsl reads; it can change with each call. After the
+    /// late phase, hidden lights are dropped.
+    Result<VkDescriptorBufferInfo> record_lights(VkCommandBuffer commands, std::uint32_t view = 0,
+                                                 const LightGridDesc& grid = {}) noexcept;
+
     /// Tells the culler that the last frame that it started will not be submitted. The next frame
     /// uploads the scene again.
     void discard_frame() noexcept;
@@ -124,6 +131,9 @@ public:
 
     /// Of the frame `frames_in_flight` before the last early phase. Valid until the next.
     [[nodiscard]] GpuReport report() const noexcept;
+
+    /// The last that has come back of the view's light grids.
+    [[nodiscard]] LightReport light_report(std::uint32_t view = 0) const noexcept;
 
     /// Device memory in use.
     [[nodiscard]] std::uint64_t device_bytes() const noexcept;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/device_traits.hpp"
+#include "gpu/lights/light_planner.hpp"
 #include "gpu/planner.hpp"
 
 namespace sightline::gpu {
@@ -17,13 +18,15 @@ public:
     using Device = typename Runner::Device;
     using Target = typename Runner::Target;  ///< What plans are recorded into.
     using Range = typename Runner::Range;
+    using Handle = decltype(Range::buffer);
 
     template <typename Host>
     BackEnd(const Host& host, const Scene& scene, const GpuOptions& options)
         : device_(host),
           runner_(device_),
           planner_(share_data(scene), options, device_.features, device_.limits,
-                   device_.frames_in_flight, runner_.buffers()) {
+                   device_.frames_in_flight, runner_.buffers()),
+          lights_(share_data(scene), device_.limits, device_.frames_in_flight, runner_.buffers()) {
         for (const Program& program : planner_.usual_programs()) runner_.prepare(program);
     }
 
@@ -33,7 +36,7 @@ public:
         Range range;
         const std::optional<TransformSource> source = locate(transforms, range);
         runner_.check_range(range);
-        samples_.reserve(std::min<std::size_t>(views.size(), limits::views));
+        claims_.reserve(std::min<std::size_t>(views.size(), limits::views));
         const std::uint64_t frame = planner_.next_frame();
         runner_.await_turn(frame);
         const PassPlan& plan = planner_.plan_early(views, source);
@@ -44,8 +47,8 @@ public:
             discard_frame();
             throw;
         }
-        samples_.clear();
-        for (const View& view : views) samples_.push_back(view.samples);
+        claims_.clear();
+        for (const View& view : views) claims_.push_back({view.samples, view.clip.depth_range});
     }
 
     template <typename Depth>
@@ -58,13 +61,29 @@ public:
         }
         depths_.assign(depths.size(), {});
         for (std::size_t view = 0; view < depths.size(); ++view) {
-            if (needed[view]) depths_[view] = runner_.set_depth(view, depths[view], samples_[view]);
+            if (needed[view]) depths_[view] = runner_.set_depth(view, depths[view], claims_[view]);
         }
         runner_.run(target, planner_.plan_late(depths_));
         planner_.end_frame();
     }
 
-    void discard_frame() noexcept { planner_.discard_frame(); }
+    /// Returns the buffer that it filled.
+    Handle record_lights(Target target, std::uint32_t view, const LightGridDesc& grid) {
+        Runner::check_target(target);
+        const PassPlan& plan = lights_.plan(planner_, view, grid);
+        try {
+            runner_.run(target, plan);
+        } catch (...) {
+            lights_.forget_uploads();
+            throw;
+        }
+        return runner_.buffers().handle(lights_.buffer(view));
+    }
+
+    void discard_frame() noexcept {
+        planner_.discard_frame();
+        lights_.discard_frame(planner_.next_frame());
+    }
 
     /// Draws a range in as few calls as the device allows. Offsets are in bytes:
     /// `point_at_ids(offset)`, `draw_counted(commands_offset, count_offset)` and
@@ -99,6 +118,7 @@ public:
 
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] const Planner& planner() const { return planner_; }
+    [[nodiscard]] const LightPlanner& lights() const { return lights_; }
     [[nodiscard]] std::uint64_t device_bytes() const { return runner_.buffers().bytes(); }
 
 private:
@@ -132,17 +152,24 @@ private:
     Device device_;
     Runner runner_;
     Planner planner_;
-    std::vector<std::uint32_t> samples_;  // By view.
+    LightPlanner lights_;
+    std::vector<DepthClaims> claims_;  // By view.
     std::vector<DepthSource> depths_;
 };
 
 /// Runs the body of a culler's function on its back end, so that no exception leaves it.
 template <typename Backend, typename Body>
-Result<void> with_back_end(const std::unique_ptr<Backend>& backend, Body body) noexcept {
+auto with_back_end(const std::unique_ptr<Backend>& backend, Body body) noexcept
+    -> Result<decltype(body(*backend))> {
+    using Value = decltype(body(*backend));
     if (!backend) return Error(ErrorCode::invalid_argument, "the culler was moved from");
-    return guarded([&]() -> Result<void> {
-        body(*backend);
-        return {};
+    return guarded([&]() -> Result<Value> {
+        if constexpr (std::is_void_v<Value>) {
+            body(*backend);
+            return {};
+        } else {
+            return body(*backend);
+        }
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "gpu/pass_plan.hpp"
 #include "sightline/gpu.hpp"
+#include "sightline/view.hpp"
 #include "support/errors.hpp"
 
 namespace sightline::gpu {
@@ -38,6 +39,12 @@ struct HostRange {
     Handle buffer{};
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;
+};
+
+/// What a view says of the depth that it is drawn into.
+struct DepthClaims {
+    std::uint32_t samples = 1;
+    DepthRange range = DepthRange::zero_to_one;
 };
 
 /// The refusal of a view's depth image.

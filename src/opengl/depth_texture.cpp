@@ -5,7 +5,7 @@
 namespace sightline::opengl {
 
 DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t view,
-                     std::uint32_t samples) {
+                     gpu::DepthClaims claims) {
     if (device.IsTexture(depth.texture) == GL_FALSE) {
         throw gpu::depth_lacks(view,
                                "a texture (blit a window's or a renderbuffer's depth to one)");
@@ -15,7 +15,7 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
         device.GetTextureParameteriv(depth.texture, name, &value);
         return static_cast<std::uint32_t>(value);
     };
-    DepthTexture texture{.depth = depth};
+    DepthTexture texture{.depth = depth, .range = claims.range};
     const GLenum target = of_texture(GL_TEXTURE_TARGET);
     if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
         texture.target = GL_TEXTURE_2D_MULTISAMPLE;
@@ -41,10 +41,10 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
     if (bits == 0) throw gpu::depth_lacks(view, "storage in a depth format");
     const bool multisampled = texture.target == GL_TEXTURE_2D_MULTISAMPLE;
     const std::uint32_t own_samples = std::max(of_level(GL_TEXTURE_SAMPLES), 1U);
-    if (own_samples != samples || multisampled != (samples > 1)) {
+    if (own_samples != claims.samples || multisampled != (claims.samples > 1)) {
         throw make_error(ErrorCode::invalid_argument,
                          "view %zu has %u samples, but its depth is a %s texture with %u", view,
-                         samples, multisampled ? "multisample" : "plain", own_samples);
+                         claims.samples, multisampled ? "multisample" : "plain", own_samples);
     }
     texture.format = of_level(GL_TEXTURE_INTERNAL_FORMAT);
     texture.source = {.bits = of_level(GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT ? gpu::DepthBits::float32

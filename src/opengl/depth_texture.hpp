@@ -15,11 +15,12 @@ struct DepthTexture {
     bool layered = false;
     GLint level = 0;
     GLenum format = 0;
+    DepthRange range{};  ///< As its view claims.
 };
 
 /// Throws `Error` unless the view's shaders can read it.
 DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t view,
-                     std::uint32_t samples);
+                     gpu::DepthClaims claims);
 
 /// While it lives, the active texture unit reads the depth, whatever the host set on the texture.
 class BoundDepth {

@@ -46,6 +46,12 @@ Result<void> OpenGlCuller::record_late(std::span<const OpenGlDepth> depths) noex
     return gpu::with_back_end(backend_, [&](Backend& own) { own.record_late({}, depths); });
 }
 
+Result<std::uint32_t> OpenGlCuller::record_lights(std::uint32_t view,
+                                                  const LightGridDesc& grid) noexcept {
+    return gpu::with_back_end(backend_,
+                              [&](Backend& own) { return own.record_lights({}, view, grid); });
+}
+
 void OpenGlCuller::discard_frame() noexcept {
     if (backend_) backend_->discard_frame();
 }
@@ -102,6 +108,10 @@ GpuFeatures OpenGlCuller::features() const noexcept {
 
 GpuReport OpenGlCuller::report() const noexcept {
     return backend_ ? backend_->planner().report() : GpuReport{};
+}
+
+LightReport OpenGlCuller::light_report(std::uint32_t view) const noexcept {
+    return backend_ ? backend_->lights().report(view) : LightReport{};
 }
 
 std::uint64_t OpenGlCuller::device_bytes() const noexcept {

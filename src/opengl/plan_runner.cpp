@@ -111,10 +111,26 @@ void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexc
 }
 
 gpu::DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& depth,
-                                       std::uint32_t samples) {
+                                       gpu::DepthClaims claims) {
     if (view >= depths_.size()) depths_.resize(view + 1);
-    depths_[view] = inspect(device_, depth, view, samples);
+    depths_[view] = inspect(device_, depth, view, claims);
     return depths_[view].source;
+}
+
+// A view's default range is not OpenGL's, and the wrong one would lose objects in silence. One view
+// that agrees is enough, since the host may draw others under another clip control.
+void PlanRunner::check_clip_control(const gpu::PassPlan& plan) const {
+    const bool from_zero = device_.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+    const auto agrees = [&](const gpu::Step& step) {
+        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+        return dispatch != nullptr && dispatch->depth_view != gpu::no_depth &&
+               (depths_[dispatch->depth_view].range == DepthRange::zero_to_one) == from_zero;
+    };
+    if (std::ranges::any_of(plan.steps, agrees)) return;
+    throw make_error(
+        ErrorCode::invalid_argument,
+        "the context's glClipControl needs View::clip.depth_range to be DepthRange::%s",
+        from_zero ? "zero_to_one" : "minus_one_to_one");
 }
 
 void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
@@ -128,6 +144,7 @@ void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
         slots = std::max(slots, gpu::glsl_of(dispatch->program.shader).bindings.size());
         samples_depth = samples_depth || dispatch->depth_view != gpu::no_depth;
     }
+    if (samples_depth) check_clip_control(plan);
     for (std::size_t binding = 0; binding < plan.bindings.size(); ++binding) {
         if (plan.bindings[binding] == 0) continue;
         const Buffer& buffer = buffers_.at(plan.bindings[binding]);

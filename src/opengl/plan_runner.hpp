@@ -42,12 +42,13 @@ public:
     void begin_frame(std::uint64_t frame, const Range& transforms) noexcept;
 
     /// Checks and describes the depth that the next plan samples for a view.
-    gpu::DepthSource set_depth(std::size_t view, const OpenGlDepth& depth, std::uint32_t samples);
+    gpu::DepthSource set_depth(std::size_t view, const OpenGlDepth& depth, gpu::DepthClaims claims);
 
     /// Throws before it runs anything, or not at all.
     void run(Target target, const gpu::PassPlan& plan);
 
 private:
+    void check_clip_control(const gpu::PassPlan& plan) const;
     void execute(const gpu::Dispatch& dispatch);
     void execute(const gpu::Copy& copy) const;
     void execute(const gpu::Clear& clear) const;

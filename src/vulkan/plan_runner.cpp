@@ -217,7 +217,7 @@ VkDescriptorSet PlanRunner::prepare_buffers(const gpu::Bindings& bindings) {
 }
 
 gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& depth,
-                                       std::uint32_t /*samples*/) {
+                                       gpu::DepthClaims /*claims*/) {
     const auto lacks = [&](const char* need) { return gpu::depth_lacks(view, need); };
     if (depth.image == VK_NULL_HANDLE || depth.view == VK_NULL_HANDLE)
         throw lacks("an image and a view");

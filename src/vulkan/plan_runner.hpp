@@ -33,7 +33,7 @@ public:
     void begin_frame(std::uint64_t frame, const Range& transforms) noexcept;
 
     /// Checks and describes the depth that the next plan samples for a view.
-    gpu::DepthSource set_depth(std::size_t view, const VulkanDepth& depth, std::uint32_t samples);
+    gpu::DepthSource set_depth(std::size_t view, const VulkanDepth& depth, gpu::DepthClaims claims);
 
     /// Throws before it records anything, or not at all.
     void run(VkCommandBuffer commands, const gpu::PassPlan& plan);

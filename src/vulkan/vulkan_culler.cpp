@@ -33,6 +33,14 @@ Result<void> VulkanCuller::record_late(VkCommandBuffer commands,
     return gpu::with_back_end(backend_, [&](Backend& own) { own.record_late(commands, depths); });
 }
 
+Result<VkDescriptorBufferInfo> VulkanCuller::record_lights(VkCommandBuffer commands,
+                                                           std::uint32_t view,
+                                                           const LightGridDesc& grid) noexcept {
+    return gpu::with_back_end(backend_, [&](Backend& own) {
+        return VkDescriptorBufferInfo{own.record_lights(commands, view, grid), 0, VK_WHOLE_SIZE};
+    });
+}
+
 void VulkanCuller::discard_frame() noexcept {
     if (backend_) backend_->discard_frame();
 }
@@ -72,6 +80,10 @@ VulkanBuffers VulkanCuller::buffers() const noexcept {
 
 GpuReport VulkanCuller::report() const noexcept {
     return backend_ ? backend_->planner().report() : GpuReport{};
+}
+
+LightReport VulkanCuller::light_report(std::uint32_t view) const noexcept {
+    return backend_ ? backend_->lights().report(view) : LightReport{};
 }
 
 std::uint64_t VulkanCuller::device_bytes() const noexcept {
