@@ -3,9 +3,6 @@
 file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/sightline-config.cmake "")
 
 foreach(example cpu c vulkan opengl)
-    if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${example}/CMakeLists.txt)
-        continue()
-    endif()
     if(example MATCHES "^(cpu|c)$" OR TARGET sightline::${example})
         add_subdirectory(${example})
         sightline_configure(${example}_example)

@@ -1,0 +1,10 @@
+#include "world.h"
+
+int main(void) {
+    test_scene();
+    test_cpu();
+    test_shadows();
+    test_queries();
+    test_explain();
+    return 0;
+}
