@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the tests. With --full, adds the slow ones: every
-# sample path at full size, all tests under the sanitizers, and the other platforms.
+# sample path at full size, the installed packages, the sanitizers, and the other platforms.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/scripts/build.sh"
 
@@ -21,6 +21,9 @@ if (($# == 0)); then
 fi
 
 SIGHTLINE_FULL=1 run_tests release
+"$root/tests/install.sh"
 build sanitized ON
 run_tests sanitized
+build threads ON robustness_tests
+run_tests threads --no-tests=error --tests-regex '^robustness_tests$'
 "$root/tests/cross.sh"

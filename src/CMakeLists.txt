@@ -31,6 +31,11 @@ target_compile_definitions(sightline_core PRIVATE
 target_compile_options(sightline_core PRIVATE
     "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-Wno-ignored-optimization-argument>")
 
+# On Windows, GCC spills AVX registers to a stack that it has not aligned for them.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "AMD64|x86_64")
+    target_compile_options(sightline_core PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()
+
 add_subdirectory(support)
 add_subdirectory(geometry)
 add_subdirectory(scene)

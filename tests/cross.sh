@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Builds sightline::core for other platforms and runs its tests there: aarch64 under qemu-user, and
-# WebAssembly with SIMD under Node. On Debian 12 it installs what it needs, as root or through sudo.
+# WebAssembly with SIMD under Node. For Windows it builds the DLLs with MinGW, and links programs to
+# them. On Debian 12 it installs what it needs, as root or through sudo.
 #
-#   tests/cross.sh [aarch64] [wasm]
+#   tests/cross.sh [aarch64] [wasm] [mingw]
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -53,39 +54,74 @@ build_dependency() {
     touch "$folder/done"
 }
 
-test_platform() {
+build_dependencies() {
     local platform=$1 prefix=$work/$1/prefix
+    fetch_sources
     build_dependency "$platform" highway "$work"/sources/highway-*/ -DBUILD_TESTING=OFF \
         -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF
     build_dependency "$platform" meshoptimizer "$work"/sources/meshoptimizer-*/
-    build_dependency "$platform" googletest /usr/src/googletest -Dgtest_disable_pthreads=ON
     # GLM is only headers, but the rest of /usr/include is for this machine.
     ln -sfn /usr/include/glm "$prefix/include/glm"
     install -D "$root/tests/cross/glm-config.cmake" "$prefix/lib/cmake/glm/glm-config.cmake"
+}
 
-    cmake -S "$root" -B "$work/$platform/sightline" --toolchain "$root/tests/cross/$platform.cmake" \
-        --log-level=ERROR -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH="$prefix" \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' \
-        -DSIGHTLINE_VULKAN=OFF -DSIGHTLINE_TOOLS=OFF -DSIGHTLINE_FITTING=OFF
-    cmake --build "$work/$platform/sightline"
-    ctest --test-dir "$work/$platform/sightline" --output-on-failure --no-tests=error
+# configure <platform> <source folder> <name> [CMake options]
+configure() {
+    local prefix=$work/$1/prefix
+    cmake -S "$2" -B "$work/$1/$3" --toolchain "$root/tests/cross/$1.cmake" --log-level=ERROR \
+        -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH="$prefix" "${@:4}"
+}
+
+run_core_tests() {
+    local platform=$1 folder=$work/$1/sightline
+    build_dependencies "$platform"
+    build_dependency "$platform" googletest /usr/src/googletest -Dgtest_disable_pthreads=ON
+    configure "$platform" "$root" sightline -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' \
+        -DSIGHTLINE_VULKAN=OFF -DSIGHTLINE_OPENGL=OFF -DSIGHTLINE_FITTING=OFF
+    cmake --build "$folder" --target core_tests occlusion_tests
+    ctest --test-dir "$folder" --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" --output-on-failure \
+        --no-tests=error --tests-regex '^(core|occlusion)_tests$'
+}
+
+# A DLL cannot be linked with a symbol missing, so this checks more than static libraries would.
+build_for_windows() {
+    local prefix=$work/mingw/prefix headers example
+    build_dependencies mingw
+    for headers in vulkan vk_video GL KHR; do
+        ln -sfn "/usr/include/$headers" "$prefix/include/$headers"
+    done
+    # FindVulkan insists on a loader, which the library does not link.
+    configure mingw "$root" sightline -DCMAKE_BUILD_TYPE=None -DBUILD_SHARED_LIBS=ON \
+        -DBUILD_TESTING=OFF -DSIGHTLINE_STRICT=ON -DSIGHTLINE_TOOLS=OFF -DSIGHTLINE_FITTING=OFF \
+        -DVulkan_LIBRARY=unused -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_MESSAGE=NEVER
+    cmake --build "$work/mingw/sightline" --target install
+    for example in cpu c; do
+        configure mingw "$root/examples/$example" "${example}_example"
+        cmake --build "$work/mingw/${example}_example"
+    done
 }
 
 if ! is_debian_12; then
     echo "This script takes its compilers and sources from Debian 12." >&2
     exit 1
 fi
-(($# > 0)) || set -- aarch64 wasm
+(($# > 0)) || set -- aarch64 wasm mingw
 install_packages cmake ninja-build dpkg-dev googletest libglm-dev
 for platform in "$@"; do
     case $platform in
-    aarch64) install_packages g++-aarch64-linux-gnu qemu-user ;;
+    aarch64)
+        install_packages g++-aarch64-linux-gnu qemu-user
+        run_core_tests aarch64
+        ;;
     wasm)
         install_packages emscripten nodejs
         prepare_wasm_headers
+        run_core_tests wasm
         ;;
-    *) echo "unknown platform '$platform': choose aarch64 or wasm" >&2 && exit 2 ;;
+    mingw)
+        install_packages g++-mingw-w64-x86-64-posix glslang-tools spirv-cross libvulkan-dev libgl-dev
+        build_for_windows
+        ;;
+    *) echo "unknown platform '$platform': choose aarch64, wasm or mingw" >&2 && exit 2 ;;
     esac
-    fetch_sources
-    test_platform "$platform"
 done
