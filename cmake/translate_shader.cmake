@@ -44,7 +44,8 @@ endif()
 execute_process(
     COMMAND ${spirv_cross} ${name}.spv --version ${version} --no-es --remove-unused-variables ${older}
     OUTPUT_VARIABLE glsl COMMAND_ERROR_IS_FATAL ANY)
-string(REPLACE "#version ${version}" "" glsl "${glsl}")
+# Mesa would warn, in the host's debug output, of each global that another function sets.
+string(REPLACE "#version ${version}" "#pragma warning(off)" glsl "${glsl}")
 
 if(pass)
     # Some drivers have only 16 storage bindings, so each shader numbers its own from 0.

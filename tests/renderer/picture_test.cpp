@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 
 #include "renderer/camera.hpp"
 #include "renderer/renderer.hpp"
@@ -37,15 +38,28 @@ std::size_t samples_of(const Frame& frame, std::uint32_t id) {
     return std::ranges::count(frame.picture.ids, id);
 }
 
-class EveryMethod : public testing::TestWithParam<Method> {
+struct Rendering {
+    const char* name;
+    Method method;
+    Api api;
+    bool only_opengl_3_3 = false;
+
+    friend void PrintTo(const Rendering& rendering, std::ostream* stream) {
+        *stream << rendering.name;
+    }
+};
+
+class EveryMethod : public testing::TestWithParam<Rendering> {
 protected:
     void TearDown() override { EXPECT_THAT(device().take_validation_messages(), IsEmpty()); }
 
-    static VulkanDevice& device() { return *shared_device; }
-    static void SetUpTestSuite() {
-        shared_device = std::make_unique<VulkanDevice>(DeviceOptions{.validate = true});
+    static Device& device() {
+        const auto [name, method, api, only_3_3] = GetParam();
+        std::unique_ptr<Device>& device = devices[{api, only_3_3}];
+        if (!device) device = open_device(api, {.validate = true, .only_opengl_3_3 = only_3_3});
+        return *device;
     }
-    static void TearDownTestSuite() { shared_device.reset(); }
+    static void TearDownTestSuite() { devices.clear(); }
 
     /// It faces +Z.
     std::uint32_t add_square(const DVec3& centre, Finish finish = paint) {
@@ -53,7 +67,7 @@ protected:
     }
 
     Renderer make_renderer(RendererOptions options = {}) {
-        options.method = GetParam();
+        options.method = GetParam().method;
         return {device(), stage, options};
     }
 
@@ -62,7 +76,7 @@ protected:
         return compare(renderer.draw(view).picture, renderer.draw_unculled(view).picture);
     }
 
-    static inline std::unique_ptr<VulkanDevice> shared_device;
+    static inline std::map<std::pair<Api, bool>, std::unique_ptr<Device>> devices;
     Stage stage{without_instances()};
     View view = make_view(forward, lens);
 };
@@ -193,12 +207,54 @@ TEST_P(EveryMethod, PointsAndLinesShowButHideNothing) {
     EXPECT_EQ(frame.lists.triangles, 2);
 }
 
+TEST_P(EveryMethod, SurfacesComeBackWithTheShadedPictureAndGlassCanBePicked) {
+    const auto square = add_square({0, 0, -50});
+    const auto pane = add_square({1, 0, -5}, glass);
+    Renderer renderer = make_renderer();
+    for (const std::uint32_t samples : {1, 4}) {
+        view.samples = samples;
+        const Frame frame = renderer.draw(view, Picture::shaded, ReadBack::surfaces);
+        EXPECT_EQ(frame.rgba.size(), 40 * 40 * 4);
+        EXPECT_EQ(samples_of(frame, square), square_pixels * samples);
+        EXPECT_NEAR(frame.depths.at(20 * 40 + 20), 50 / 99.9, 1e-6);
+        EXPECT_EQ(frame.depths.front(), 0);
+        EXPECT_EQ(renderer.pick(view, frame.lists, 18, 20), square);
+        EXPECT_EQ(renderer.pick(view, frame.lists, 22, 20), pane);
+        EXPECT_EQ(renderer.pick(view, frame.lists, 0, 0), std::nullopt);
+    }
+}
+
+TEST_P(EveryMethod, OneViewsListsCanBeSeenFromAnother) {
+    const auto inside = add_square({0, 0, -5});
+    add_square({8, 0, -5});
+    Renderer renderer = make_renderer();
+    const DrawnLists frozen = renderer.draw(view, Picture::none).lists;
+    renderer.submit_lists(make_view({{4, 0, 0}, {4, 0, -1}}, lens), frozen, Picture::ids);
+    const std::vector<std::uint32_t> shown = renderer.collect().picture.visible_ids();
+    EXPECT_EQ(shown.size(), GetParam().method == Method::none ? 2 : 1);
+    EXPECT_EQ(shown.at(0), inside);
+}
+
+TEST_P(EveryMethod, ALostCasterChangesTheShadedPictureAlone) {
+    add_square({0, 0, -5});
+    const auto behind_eye = add_square({0, 0, 5});
+    stage.set_lights({{.kind = LightKind::directional}});
+    Renderer renderer = make_renderer(
+        {.lighting = {.shadows = true}, .shadow_map_size = 256, .lose_id = behind_eye});
+    const Frame frame = renderer.draw(view, Picture::ids_and_shaded);
+    const Frame reference = renderer.draw_unculled(view, Picture::ids_and_shaded);
+    EXPECT_EQ(compare(frame.picture, reference.picture).pixels, 0);
+    EXPECT_EQ(compare(frame, reference).pixels, square_pixels);
+}
+
 INSTANTIATE_TEST_SUITE_P(Methods, EveryMethod,
-                         testing::Values(Method::vulkan, Method::cpu, Method::none),
-                         [](const auto& method) {
-                             if (method.param == Method::vulkan) return "vulkan";
-                             return method.param == Method::cpu ? "cpu" : "none";
-                         });
+                         testing::Values(Rendering{"vulkan", Method::vulkan, Api::vulkan},
+                                         Rendering{"opengl", Method::opengl, Api::opengl},
+                                         Rendering{"queries_3_3", Method::queries, Api::opengl,
+                                                   true},
+                                         Rendering{"cpu_on_opengl", Method::cpu, Api::opengl},
+                                         Rendering{"none", Method::none, Api::vulkan}),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace sightline::tests

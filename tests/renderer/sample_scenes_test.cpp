@@ -1,11 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iterator>
+#include <map>
 
 #include "renderer/renderer.hpp"
 #include "renderer/sample_paths.hpp"
+#include "support/full_run.hpp"
 #include "support/shared_files.hpp"
 
 namespace sightline::tests {
@@ -14,10 +15,6 @@ namespace {
 using namespace tools;
 using testing::IsEmpty;
 using Ids = std::vector<std::uint32_t>;
-
-bool full_run() {
-    return std::getenv("SIGHTLINE_FULL") != nullptr;
-}
 
 Ids missing_from(const Ids& drawn, const Ids& wanted) {
     Ids missing;
@@ -35,25 +32,41 @@ protected:
                              bool walk_up = false) {
         Stage stage(path.model);
         std::vector<Renderer> renderers;
-        for (const Method method : {Method::vulkan, Method::cpu, Method::frustum}) {
+        for (const Method method : methods) {
             // A method that had backed off would pass without culling.
             renderers.emplace_back(
-                device, stage, RendererOptions{method, {.back_off = false}, {.back_off = false}});
+                api_of(method) == Api::opengl ? *opengl : *device, stage,
+                RendererOptions{
+                    method, {.back_off = false}, {.back_off = false}, {.weigh_costs = false}});
         }
         for (const std::size_t index : frames) {
-            const IdPicture reference = renderers.front().draw_unculled(path.view(index)).picture;
-            for (Renderer& renderer : renderers) {
-                SCOPED_TRACE(testing::Message()
-                             << "frame " << index << ", method " << &renderer - renderers.data());
+            const View view = path.view(index);
+            std::map<Api, IdPicture> references;
+            std::map<Method, Ids> settled;
+            for (std::size_t at = 0; at < methods.size(); ++at) {
+                SCOPED_TRACE(testing::Message() << "frame " << index << ", method " << at);
+                Renderer& renderer = renderers[at];
+                IdPicture& reference = references[api_of(methods[at]).value_or(Api::vulkan)];
+                if (reference.ids.empty()) reference = renderer.draw_unculled(view).picture;
                 if (walk_up && index != frames.front()) {
                     renderer.draw(path.view(index - 1), Picture::none);
                 }
-                expect_complete(renderer.draw(path.view(index)), reference, path, index);
-                if (renderer.vulkan_culler() == nullptr) continue;
-                renderer.draw(path.view(index), Picture::none);
-                expect_complete(renderer.draw(path.view(index)), reference, path, index);
+                expect_complete(renderer.draw(view), reference, path, index);
+                if (!culls_in_shaders(methods[at])) continue;
+                renderer.draw(view, Picture::none);
+                const Frame frame = renderer.draw(view);
+                expect_complete(frame, reference, path, index);
+                settled[methods[at]] = frame.lists.ids();
             }
+            expect_alike(settled[Method::opengl], settled[Method::vulkan]);
         }
+    }
+
+    /// Mesa's two drivers share a rasteriser. A GPU's two may differ in a sample.
+    void expect_alike(const Ids& by_opengl, const Ids& by_vulkan) const {
+        const std::size_t differing =
+            missing_from(by_opengl, by_vulkan).size() + missing_from(by_vulkan, by_opengl).size();
+        EXPECT_LE(differing, device->is_software() ? 0 : by_vulkan.size() / 100);
     }
 
     static void expect_complete(const Frame& frame, const IdPicture& reference,
@@ -65,7 +78,10 @@ protected:
         }
     }
 
-    VulkanDevice device;
+    static constexpr std::array methods{Method::vulkan, Method::cpu, Method::frustum,
+                                        Method::opengl, Method::queries};
+    std::unique_ptr<Device> device = open_device(Api::vulkan);
+    std::unique_ptr<Device> opengl = open_device(Api::opengl);
 };
 
 class EveryPath : public SampleScene, public testing::WithParamInterface<std::string> {};
@@ -121,7 +137,7 @@ TEST_F(SampleScene, SliversStayBehindWalls) {
 TEST_F(SampleScene, TheUnculledPictureShowsWhatRaysSee) {
     const SamplePath path("city_delft_walk");
     Stage stage(path.model);
-    Renderer renderer(device, stage, {.method = Method::none});
+    Renderer renderer(*device, stage, {.method = Method::none});
     const Ids shown = renderer.draw(path.view(50)).picture.visible_ids();
     const Ids& seen = path.truth.at(50).visible;
 
@@ -135,7 +151,7 @@ TEST_F(SampleScene, TheCombinedListKeepsCoplanarFacesSteadyWithAPlainDepthTest) 
     path.lens.width = 960;
     path.lens.height = 540;
     Stage stage(path.model);
-    Renderer renderer(device, stage, {.gpu = {.back_off = false, .combined_list = true}});
+    Renderer renderer(*device, stage, {.gpu = {.back_off = false, .combined_list = true}});
 
     // A view that holds the whole clinic gives the order of all its instances.
     View whole = make_view({.eye = {0, 500, 0}}, path.lens);
@@ -163,7 +179,7 @@ TEST_F(SampleScene, TheClinicAsOneMeshDrawsAtMostAQuarterOfItsTrianglesInTheFrus
     SamplePath path("clinic_walk");
     path.merge_into_one_mesh();
     Stage stage(std::move(path.model));
-    Renderer renderer(device, stage, {.gpu = {.back_off = false}});
+    Renderer renderer(*device, stage, {.gpu = {.back_off = false}});
 
     double drawn = 0;
     double in_frustum = 0;

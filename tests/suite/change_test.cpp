@@ -76,7 +76,8 @@ Ids in_order_of(Ids order, const Ids& members) {
 
 TEST_P(EveryMethod, CoplanarFacesKeepTheirOrderAsTheyComeIntoView) {
     const bool is_ordered = GetParam().options.gpu.layout != DrawLayout::unordered;
-    if (is_vulkan() && is_ordered) {
+    const Method method = GetParam().options.method;
+    if (api_of(method) && is_ordered) {
         start_afresh([](RendererOptions& options) { options.gpu.combined_list = true; });
     }
     add_wall({{-20, 0, -5}, {40, 40, 1}});
@@ -95,7 +96,7 @@ TEST_P(EveryMethod, CoplanarFacesKeepTheirOrderAsTheyComeIntoView) {
     EXPECT_THAT(lists.back().ids(), testing::IsSupersetOf(coplanar));
     if (!is_ordered) return;
 
-    const Ids& last = is_vulkan() ? lists.back().combined : lists.back().early;
+    const Ids& last = culls_in_shaders(method) ? lists.back().combined : lists.back().early;
     const Ids order = in_order_of(last, coplanar);
     EXPECT_THAT(order, testing::UnorderedElementsAreArray(coplanar));
     for (const DrawnLists& frame : lists) {

@@ -27,8 +27,7 @@ Model empty_model() {
 }  // namespace
 
 struct Rig {
-    Rig(const VulkanDevice& device, const RendererOptions& options)
-        : renderer(device, stage, options) {}
+    Rig(const Device& device, const RendererOptions& options) : renderer(device, stage, options) {}
 
     Stage stage{empty_model()};
     Renderer renderer;
@@ -40,60 +39,18 @@ namespace {
 struct SharedObjects : testing::Environment {
     void TearDown() override {
         rigs.clear();
-        for (auto& [features, device] : devices) {
-            EXPECT_THAT(device.take_validation_messages(), testing::IsEmpty());
+        for (auto& [key, device] : devices) {
+            EXPECT_THAT(device->take_validation_messages(), testing::IsEmpty());
         }
         devices.clear();
     }
 
-    std::map<std::tuple<bool, bool, bool>, VulkanDevice> devices;
+    std::map<std::tuple<Api, bool, bool, bool, bool, bool>, std::unique_ptr<Device>> devices;
     std::map<std::string, std::shared_ptr<Rig>> rigs;
 };
 
 SharedObjects& shared =
     *static_cast<SharedObjects*>(testing::AddGlobalTestEnvironment(new SharedObjects));
-
-Variant variant(std::string name, const std::function<void(Variant&)>& change) {
-    Variant result{std::move(name)};
-    change(result);
-    return result;
-}
-
-std::vector<Variant> gpu_variants() {
-    return {
-        {"vulkan"},
-        variant("vulkan_backing_off", [](Variant& v) { v.options.gpu.back_off = true; }),
-        variant("vulkan_no_draw_count", [](Variant& v) { v.features.draw_count = false; }),
-        variant("vulkan_no_multi_draw", [](Variant& v) { v.features.multi_draw = false; }),
-        variant("vulkan_no_first_instance", [](Variant& v) { v.features.first_instance = false; }),
-        variant("vulkan_no_features", [](Variant& v) { v.features = {}; }),
-        variant("vulkan_separate", [](Variant& v) { v.options.gpu.layout = DrawLayout::separate; }),
-        variant("vulkan_unordered",
-                [](Variant& v) { v.options.gpu.layout = DrawLayout::unordered; }),
-        variant("vulkan_no_tight_tests", [](Variant& v) { v.options.gpu.tight_tests = false; }),
-        variant("vulkan_3_in_flight", [](Variant& v) { v.options.frames_in_flight = 3; }),
-        variant("vulkan_16_workgroups", [](Variant& v) { v.options.max_workgroups = 16; })};
-}
-
-std::vector<Variant> cpu_variants() {
-    std::vector<Variant> variants;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        variants.push_back(variant(std::string("cpu_") + hwy::TargetName(target), [&](Variant& v) {
-            v.options.method = Method::cpu;
-            v.simd_target = target;
-        }));
-    }
-    return variants;
-}
-
-std::vector<Variant> all_variants() {
-    std::vector<Variant> variants = gpu_variants();
-    std::ranges::copy(cpu_variants(), std::back_inserter(variants));
-    variants.push_back(
-        {"cpu_backing_off_2_threads", {.method = Method::cpu, .cpu = {.threads = 2}}});
-    variants.push_back({"frustum", {.method = Method::frustum}});
-    return variants;
-}
 
 void expect_same_picture(const Frame& frame, const Frame& reference) {
     const Difference difference = compare(frame.picture, reference.picture);
@@ -125,6 +82,8 @@ void EveryMethod::SetUp() {
 void EveryMethod::TearDown() {
     if (rig_) {
         clear();
+        stage().set_lights({});
+        renderer().set_lighting({});
         stage().set_geometry(static_cast<std::uint32_t>(Shape::custom), shapes::cube());
         // Lets the culler release the room of a large case, which fallbacks pay for in draws.
         renderer().draw(camera(), Picture::none);
@@ -217,18 +176,19 @@ Frame EveryMethod::expect(const View& view, const Expected& expected) {
 
 bool EveryMethod::always_occludes() {
     const RendererOptions& options = GetParam().options;
-    if (is_vulkan()) return !options.gpu.back_off;
+    if (culls_in_shaders(options.method)) return !options.gpu.back_off;
+    if (options.method == Method::queries) return !options.queries.weigh_costs;
     return options.method == Method::cpu && !options.cpu.back_off;
 }
 
-bool EveryMethod::is_vulkan() {
-    return GetParam().options.method == Method::vulkan;
-}
-
-VulkanDevice& EveryMethod::device() {
-    const GpuFeatures& features = GetParam().features;
-    const std::tuple key{features.draw_count, features.multi_draw, features.first_instance};
-    return shared.devices.try_emplace(key, DeviceOptions{features, true}).first->second;
+Device& EveryMethod::device() {
+    const DeviceOptions& options = GetParam().device;
+    const auto [draw_count, multi_draw, first_instance] = options.features;
+    std::unique_ptr<Device>& device =
+        shared.devices[{GetParam().api, draw_count, multi_draw, first_instance,
+                        options.clip_control, options.only_opengl_3_3}];
+    if (!device) device = open_device(GetParam().api, options);
+    return *device;
 }
 
 Stage& EveryMethod::stage() {

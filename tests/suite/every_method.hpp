@@ -10,21 +10,12 @@
 
 #include "placing.hpp"
 #include "renderer/renderer.hpp"
+#include "variants.hpp"
 
 namespace sightline::tests {
 
 using Id = std::uint32_t;
 using Ids = std::vector<Id>;
-
-/// A method, with one choice of options, device features and SIMD target.
-struct Variant {
-    std::string name;
-    tools::RendererOptions options{.gpu = {.back_off = false}, .cpu = {.back_off = false}};
-    GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
-    std::int64_t simd_target = 0;  ///< Highway's bit. 0 is the best that the machine has.
-
-    friend void PrintTo(const Variant& variant, std::ostream* stream) { *stream << variant.name; }
-};
 
 /// A case may give `custom` a geometry of its own.
 enum class Shape : std::uint8_t { cube, square, sphere, line, custom };
@@ -41,7 +32,8 @@ struct Expected {
 
 struct Rig;
 
-/// Runs a case on each variant, under the validation layers. Compiling pipelines takes far longer
+/// Runs a case on each variant, under the validation layers or OpenGL's debug output.
+/// Compiling pipelines takes far longer
 /// than a case, so the cases of a variant share a renderer, and each starts with an empty scene.
 class EveryMethod : public testing::TestWithParam<Variant> {
 protected:
@@ -69,11 +61,10 @@ protected:
     /// Returns the last frame.
     tools::Frame expect(const View& view, const Expected& expected);
 
-    /// False for the frustum method, and where back-off may suspend occlusion.
+    /// False for the frustum method, and where back-off or a cost model may suspend occlusion.
     [[nodiscard]] static bool always_occludes();
-    [[nodiscard]] static bool is_vulkan();
 
-    static tools::VulkanDevice& device();
+    static tools::Device& device();
     tools::Stage& stage();
     tools::Renderer& renderer();
 
@@ -82,7 +73,7 @@ private:
     Ids added_;
 };
 
-/// For what only the GPU cullers offer.
+/// For what only the cullers with compute shaders offer.
 class EveryGpuMethod : public EveryMethod {};
 
 /// For calls to the CPU culler itself, on each SIMD target.

@@ -1,8 +1,9 @@
-// Calls that the reference renderer never makes: several views at once, and unusable depth.
+// Calls that the reference renderer never makes: several cameras at once, shadow maps that are
+// kept, and unusable depth.
 
 #include "every_method.hpp"
-#include "renderer/vulkan_commands.hpp"
-#include "renderer/vulkan_memory.hpp"
+#include "own_culler.hpp"
+#include "sightline/shadows.hpp"
 
 namespace sightline::tests {
 namespace {
@@ -10,31 +11,6 @@ namespace {
 using namespace tools;
 using testing::HasSubstr;
 using testing::UnorderedElementsAre;
-
-/// The depth that `camera()` has after drawing a wall 10 m away.
-Image depth_of_wall(const VulkanDevice& device) {
-    Image depth(device, {.format = VK_FORMAT_D32_SFLOAT,
-                         .extent = {small_lens.width, small_lens.height},
-                         .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
-                                  VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
-    const Matrix4 projection = camera().projection;
-    const VkClearDepthStencilValue value{(projection[14] - 10 * projection[10]) / 10};
-    const VkImageSubresourceRange whole{depth.aspect(), 0, 1, 0, 1};
-    run_and_wait(device, [&](VkCommandBuffer commands) {
-        constexpr VkImageLayout clearing = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-        depth.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, clearing);
-        vkCmdClearDepthStencilImage(commands, depth.handle(), clearing, &value, 1, &whole);
-        depth.transition(commands, clearing, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-    });
-    return depth;
-}
-
-VulkanCuller make_culler(const VulkanDevice& device, Stage& stage, const RendererOptions& options) {
-    stage.commit();
-    VulkanHost host = device.host(1);
-    host.max_workgroups = options.max_workgroups;
-    return or_throw(VulkanCuller::create(host, stage.scene(), options.gpu));
-}
 
 std::array<View, 2> views_of_both_sides() {
     return {camera(), camera({.eye = {0, 0, -20}})};
@@ -72,17 +48,13 @@ TEST_P(EveryGpuMethod, TwoViewsInOneCallShareNoHistory) {
     add_grid({0, 0, -15}, 3, 1, 2);
     RendererOptions options = GetParam().options;
     options.gpu.back_off = false;
-    VulkanCuller culler = make_culler(device(), stage(), options);
-    const std::array images{depth_of_wall(device()), depth_of_wall(device())};
+    const std::unique_ptr<OwnCuller> culler = OwnCuller::create(device(), stage(), options);
     for (int frame = 0; frame < 10; ++frame) {
-        run_and_wait(device(), [&](VkCommandBuffer commands) {
-            or_throw(culler.record_early(commands, views_of_both_sides()));
-            or_throw(culler.record_late(commands,
-                                        std::array{images[0].as_depth(), images[1].as_depth()}));
-        });
+        culler->early(views_of_both_sides());
+        ASSERT_EQ(culler->late(GivenDepth::wall), "");
         if (frame < 2)
             continue;  // The report is of the frame before, and the first has no history.
-        const std::span<const CullCounters> counters = culler.report().counters;
+        const std::span<const CullCounters> counters = culler->report().counters;
         ASSERT_EQ(counters.size(), 2U);
         EXPECT_EQ(counters[0].drawn_early, 1U);
         EXPECT_EQ(counters[1].drawn_early, 3U);
@@ -92,27 +64,53 @@ TEST_P(EveryGpuMethod, TwoViewsInOneCallShareNoHistory) {
 
 TEST_P(EveryGpuMethod, OcclusionWithoutUsableDepthIsAnErrorThatNamesTheNeed) {
     add_cube({0, 0, -5});
-    VulkanCuller culler = make_culler(device(), stage(), GetParam().options);
-    const Image image = depth_of_wall(device());
-    VulkanDepth unsampled = image.as_depth();
-    unsampled.usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    run_and_wait(device(), [&](VkCommandBuffer commands) {
-        const auto message = [&](const VulkanDepth& depth) -> std::string {
-            const Result<void> result = culler.record_late(commands, depth);
-            return result ? "" : result.error().message();
-        };
-        or_throw(culler.record_early(commands, camera()));
-        EXPECT_THAT(message({}), HasSubstr("depth"));
-        EXPECT_THAT(message(unsampled), HasSubstr("SAMPLED"));
-        EXPECT_EQ(message(image.as_depth()), "") << "the phase can be tried again";
-    });
+    const std::unique_ptr<OwnCuller> culler =
+        OwnCuller::create(device(), stage(), GetParam().options);
+    View view = camera();
+    culler->early({&view, 1});
+    EXPECT_THAT(culler->late(GivenDepth::missing), HasSubstr("depth"));
+    EXPECT_THAT(culler->late(GivenDepth::unusable),
+                HasSubstr(GetParam().api == Api::vulkan ? "SAMPLED" : "depth"));
+    EXPECT_EQ(culler->late(GivenDepth::wall), "") << "the phase can be tried again";
 
-    View frustum_alone = camera();
-    frustum_alone.occlusion = false;
-    run_and_wait(device(), [&](VkCommandBuffer commands) {
-        or_throw(culler.record_early(commands, frustum_alone));
-        EXPECT_TRUE(culler.record_late(commands, VulkanDepth{}));
-    });
+    view.occlusion = false;
+    culler->early({&view, 1});
+    EXPECT_EQ(culler->late(GivenDepth::missing), "");
+}
+
+TEST_P(EveryMethod, AShadowMapThatIsKeptHoldsTheCastersOfEveryDirection) {
+    if (GetParam().options.method == Method::queries) GTEST_SKIP() << "they ignore a map's readers";
+    add_cube({0, 0, -8});
+    add_cube({0, 0, 8});
+    add_cube({0, 0, 30});
+    const RendererOptions& options = GetParam().options;
+    const std::unique_ptr<OwnCuller> gpu =
+        culls_in_shaders(options.method) ? OwnCuller::create(device(), stage(), options) : nullptr;
+    stage().commit();
+    CpuCuller cpu = or_throw(CpuCuller::create(stage().scene(), options.cpu));
+
+    // How many casters the faces toward +Z and -Z have.
+    using Counts = std::array<std::size_t, 2>;
+    const auto casters = [&](const View& eye, std::span<const std::uint32_t> readers) -> Counts {
+        const std::array faces =
+            or_throw(fit_cube_views(SphereVolume{{0, 2, 0}, 20}, {.shadow = {.readers = readers}}));
+        const std::array views{eye, faces[4], faces[5]};
+        if (!gpu) {
+            or_throw(cpu.cull(views));
+            return {cpu.visible(1).size(), cpu.visible(2).size()};
+        }
+        for (int frame = 0; frame < 2; ++frame) {
+            gpu->early(views);
+            EXPECT_EQ(gpu->late(GivenDepth::wall), "");
+        }
+        const std::span<const CullCounters> counters = gpu->report().counters;
+        return {counters[1].drawn_early + counters[1].drawn_late,
+                counters[2].drawn_early + counters[2].drawn_late};
+    };
+    const std::array<std::uint32_t, 1> eye_alone{0};
+    EXPECT_EQ(casters(camera(), eye_alone), (Counts{0, 1}));
+    EXPECT_EQ(casters(turned_camera(180), eye_alone), (Counts{1, 0}));
+    EXPECT_EQ(casters(camera(), {}), (Counts{1, 1}));
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
 #include "renderer/device.hpp"
 
+#include "renderer/opengl_device.hpp"
 #include "renderer/vulkan_device.hpp"
 
 namespace sightline::tools {
 
 std::unique_ptr<Device> open_device(Api api, const DeviceOptions& options) {
     if (api == Api::vulkan) return std::make_unique<VulkanDevice>(options);
-    throw NoDeviceError("the renderer cannot draw with OpenGL");
+    return std::make_unique<OpenGlDevice>(options);
 }
 
 std::unique_ptr<Device> open_device(Method method, const DeviceOptions& options) {

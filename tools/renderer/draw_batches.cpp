@@ -1,43 +1,12 @@
 #include "renderer/draw_batches.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "renderer/errors.hpp"
 
 namespace sightline::tools {
 namespace {
-
-std::vector<BucketRange> append_draws(DrawBatches& batches, const Stage& stage,
-                                      std::span<const std::uint32_t> ids,
-                                      const LevelChoices& levels) {
-    std::vector<BucketRange> ranges;
-    for (const std::uint32_t id : ids) {
-        const Placement& placement = stage.placements()[id];
-        const auto bucket = static_cast<std::uint32_t>(placement.bucket);
-        if (ranges.empty() || ranges.back().bucket != bucket ||
-            ranges.back().mirrored != placement.mirrored) {
-            ranges.push_back(
-                {.bucket = bucket,
-                 .mirrored = placement.mirrored,
-                 .first_command = static_cast<std::uint32_t>(batches.commands.size())});
-        }
-        const DrawRange range = stage.range(id, level_of(levels, id));
-        if (ranges.back().max_commands == 0 || batches.commands.back().first != range.first ||
-            batches.commands.back().count != range.count) {
-            const auto first_id = static_cast<std::uint32_t>(batches.ids.size());
-            batches.commands.push_back(
-                {.count = range.count,
-                 .first = range.first,
-                 .offsets = {static_cast<std::uint32_t>(range.vertex_offset), first_id},
-                 .first_id = first_id});
-            ++ranges.back().max_commands;
-        }
-        ++batches.commands.back().instance_count;
-        batches.ids.push_back(id);
-    }
-    return ranges;
-}
 
 template <typename Element>
 std::span<const Element> checked_part(std::span<const Element> all, std::size_t first,
@@ -49,18 +18,74 @@ std::span<const Element> checked_part(std::span<const Element> all, std::size_t 
 }  // namespace
 
 void sort_for_merging(const Stage& stage, DrawnLists& lists) {
-    const auto key = [&](std::uint32_t id) {
-        const Placement& placement = stage.placements()[id];
-        return std::tuple(placement.bucket, placement.mirrored,
-                          stage.model().instances[id].geometry, level_of(lists.levels, id), id);
-    };
-    std::ranges::sort(lists.early, {}, key);
-    std::ranges::sort(lists.see_through, {}, key);
+    DrawBatches batches;
+    for (std::vector<std::uint32_t>* list : {&lists.early, &lists.see_through}) {
+        std::ranges::sort(*list);
+        if (!lists.levels.empty()) {
+            std::ranges::stable_sort(*list, {},
+                                     [&](std::uint32_t id) { return level_of(lists.levels, id); });
+        }
+        const std::span<const std::uint32_t> grouped = batches.grouped(stage, *list);
+        *list = {grouped.begin(), grouped.end()};
+    }
 }
 
-DrawBatches::DrawBatches(const Stage& stage, const DrawnLists& lists)
-    : opaque(append_draws(*this, stage, lists.early, lists.levels)),
-      see_through(append_draws(*this, stage, lists.see_through, lists.levels)) {}
+void DrawBatches::clear() {
+    commands.clear();
+    ids.clear();
+}
+
+void DrawBatches::append(const Stage& stage, std::span<const std::uint32_t> listed,
+                         const LevelChoices& levels, std::vector<BucketRange>& ranges) {
+    ranges.clear();
+    for (const std::uint32_t id : listed) {
+        const Placement& placement = stage.placements()[id];
+        const auto bucket = static_cast<std::uint32_t>(placement.bucket);
+        if (ranges.empty() || ranges.back().bucket != bucket ||
+            ranges.back().mirrored != placement.mirrored) {
+            ranges.push_back({.bucket = bucket,
+                              .mirrored = placement.mirrored,
+                              .first_command = static_cast<std::uint32_t>(commands.size())});
+        }
+        const DrawRange range = stage.range(id, level_of(levels, id));
+        if (ranges.back().max_commands == 0 || commands.back().first != range.first ||
+            commands.back().count != range.count) {
+            const auto first_id = static_cast<std::uint32_t>(ids.size());
+            commands.push_back(
+                {.count = range.count,
+                 .first = range.first,
+                 .offsets = {static_cast<std::uint32_t>(range.vertex_offset), first_id},
+                 .first_id = first_id});
+            ++ranges.back().max_commands;
+        }
+        ++commands.back().instance_count;
+        ids.push_back(id);
+    }
+}
+
+std::span<const std::uint32_t> DrawBatches::grouped(const Stage& stage,
+                                                    std::span<const std::uint32_t> listed) {
+    constexpr std::uint32_t pipelines = 2 * (static_cast<std::uint32_t>(Bucket::points) + 1);
+    const auto meshes = static_cast<std::uint32_t>(stage.model().geometries.size());
+    places_.resize(std::size_t{pipelines} * meshes);
+    keys_.clear();
+    used_keys_.clear();
+    for (const std::uint32_t id : listed) {
+        const Placement& placement = stage.placements()[id];
+        const std::uint32_t pipeline =
+            2 * static_cast<std::uint32_t>(placement.bucket) + (placement.mirrored ? 1 : 0);
+        const std::uint32_t key = keys_.emplace_back(pipeline * meshes + placement.geometry);
+        if (places_[key]++ == 0) used_keys_.push_back(key);
+    }
+    std::ranges::sort(used_keys_);
+    std::uint32_t next = 0;
+    for (const std::uint32_t key : used_keys_) next += std::exchange(places_[key], next);
+    grouped_.resize(listed.size());
+    for (std::size_t index = 0; index < listed.size(); ++index)
+        grouped_[places_[keys_[index]]++] = listed[index];
+    for (const std::uint32_t key : used_keys_) places_[key] = 0;
+    return grouped_;
+}
 
 std::uint64_t CulledDraws::read(std::span<const BucketRange> ranges,
                                 std::vector<std::uint32_t>& drawn, LevelChoices& levels) const {

@@ -14,14 +14,29 @@ namespace sightline::tools {
 void sort_for_merging(const Stage& stage, DrawnLists& lists);
 
 /// Draws that the host made from its own lists, in the layout of the GPU cullers' draws.
-struct DrawBatches {
-    /// Keeps the order of the lists, and merges neighbours that share a mesh and a level.
-    DrawBatches(const Stage& stage, const DrawnLists& lists);
+class DrawBatches {
+public:
+    /// Keeps the memory.
+    void clear();
+
+    /// Adds draws in the order of `listed`, and merges neighbours that share a mesh and a level.
+    /// `ranges` is replaced by theirs.
+    void append(const Stage& stage, std::span<const std::uint32_t> listed,
+                const LevelChoices& levels, std::vector<BucketRange>& ranges);
+
+    /// By pipeline and mesh, and otherwise in their order, in linear time. Valid until the next
+    /// call.
+    std::span<const std::uint32_t> grouped(const Stage& stage,
+                                           std::span<const std::uint32_t> listed);
 
     std::vector<DrawCommand> commands;
     std::vector<std::uint32_t> ids;
-    std::vector<BucketRange> opaque;
-    std::vector<BucketRange> see_through;
+
+private:
+    std::vector<std::uint32_t> keys_;
+    std::vector<std::uint32_t> used_keys_;
+    std::vector<std::uint32_t> places_;  ///< By key. All 0 between calls.
+    std::vector<std::uint32_t> grouped_;
 };
 
 /// Reads the buffers of a GPU culler.

@@ -1,8 +1,8 @@
 #include "renderer/frame.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
-#include <span>
 #include <stdexcept>
 
 namespace sightline::tools {
@@ -46,10 +46,34 @@ Difference compare_pixels(const IdPicture& picture, const IdPicture& reference,
 
 }  // namespace
 
+std::vector<std::uint32_t> set_bits(std::span<const std::uint32_t> words) {
+    std::vector<std::uint32_t> indices;
+    for (std::uint32_t word = 0; word < words.size(); ++word) {
+        for (std::uint32_t bits = words[word]; bits != 0; bits &= bits - 1) {
+            indices.push_back(word * 32 + std::countr_zero(bits));
+        }
+    }
+    return indices;
+}
+
 std::vector<std::uint32_t> sorted_once_each(std::vector<std::uint32_t> ids) {
-    std::ranges::sort(ids);
-    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-    return ids;
+    if (ids.empty()) return ids;
+    const std::size_t words = std::ranges::max(ids) / 32 + 1;
+    if (words > 8 * ids.size()) {
+        std::ranges::sort(ids);
+        ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+        return ids;
+    }
+    std::vector<std::uint32_t> bits(words);
+    for (const std::uint32_t id : ids) bits[id / 32] |= 1U << id % 32;
+    return set_bits(bits);
+}
+
+void note_levels(std::span<const std::uint32_t> ids, std::span<const std::uint8_t> chosen,
+                 LevelChoices& levels) {
+    for (std::size_t index = 0; index < chosen.size(); ++index) {
+        if (chosen[index] != 0) levels[ids[index]] = chosen[index];
+    }
 }
 
 void DrawnLists::erase(std::uint32_t id) {

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "sightline/cpu.hpp"
 #include "sightline/gpu.hpp"
+#include "sightline/queries.hpp"
 #include "sightline/view.hpp"
 
 namespace sightline::tools {
+
+/// The indices of the bits that are set, ascending.
+std::vector<std::uint32_t> set_bits(std::span<const std::uint32_t> words);
 
 std::vector<std::uint32_t> sorted_once_each(std::vector<std::uint32_t> ids);
 
@@ -22,14 +27,18 @@ inline std::uint32_t level_of(const LevelChoices& levels, std::uint32_t id) {
     return found == levels.end() ? 0 : found->second;
 }
 
+/// Adds those of a culler, which come in the order of `ids`.
+void note_levels(std::span<const std::uint32_t> ids, std::span<const std::uint8_t> chosen,
+                 LevelChoices& levels);
+
 /// Ids in the order of their draws. An instance is named once for each of its clusters.
 struct DrawnLists {
     std::vector<std::uint32_t> early;  ///< For a method with one phase, all that is opaque.
     std::vector<std::uint32_t> late;
     std::vector<std::uint32_t> see_through;
     std::vector<std::uint32_t> combined;  ///< Only with `GpuOptions::combined_list`.
-    LevelChoices levels;
-    std::uint64_t triangles = 0;  ///< Of the early, late and see-through draws.
+    LevelChoices levels;                  ///< Also of the shadow casters.
+    std::uint64_t triangles = 0;          ///< Of the early, late and see-through draws.
 
     /// Those of the early, late and see-through lists, ascending and once each.
     [[nodiscard]] std::vector<std::uint32_t> ids() const;
@@ -84,7 +93,7 @@ struct LightCounts {
 
 /// One shadow map of a frame.
 struct ShadowMap {
-    View view;  ///< With empty spans, and its viewport in the atlas.
+    View view;  ///< Without its clip planes, and with its viewport in the atlas.
     /// Its index in the model, or none for a cascade of the sun. Those come first.
     std::optional<std::uint32_t> light;
     std::uint64_t draws = 0;  ///< Instances drawn into it.
@@ -93,7 +102,7 @@ struct ShadowMap {
 struct Shadows {
     std::vector<ShadowMap> maps;
     std::uint64_t draws = 0;           ///< Over all maps.
-    std::uint64_t unculled_draws = 0;  ///< Every caster into every map.
+    std::uint64_t unculled_draws = 0;  ///< Every caster into every map. Only with `ids_and_shaded`.
 };
 
 /// Of the camera. Each is there if its culler made the frame.
@@ -101,6 +110,7 @@ struct Counters {
     /// The latest that the culler has read back, so from `frames_in_flight` frames before.
     std::optional<CullCounters> gpu;
     std::optional<CpuCounters> cpu;
+    std::optional<QueryCounters> queries;
 };
 
 struct Frame {

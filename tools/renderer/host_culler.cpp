@@ -22,9 +22,17 @@ DrawnLists list_unculled(const Stage& stage, const View& view, LevelChoices leve
     const std::span<const Placement> placements = stage.placements();
     std::vector<std::uint32_t> ids;
     for (std::uint32_t id = 0; id < placements.size(); ++id) {
-        if (!placements[id].hidden && (placements[id].layers & view.layers) != 0) ids.push_back(id);
+        const Placement& placement = placements[id];
+        const bool left_out = view.shadow ? placement.never_casts : placement.only_casts;
+        if (!placement.hidden && !left_out && (placement.layers & view.layers) != 0)
+            ids.push_back(id);
     }
     return list_instances(stage, ids, std::move(levels));
+}
+
+CasterLists list_all_casters(const Stage& stage, std::span<const View> views) {
+    if (views.size() == 1) return {};
+    return {list_unculled(stage, views[1]).early};
 }
 
 HostCuller::HostCuller(const Stage& stage, Method method, const CpuOptions& options)
@@ -32,22 +40,25 @@ HostCuller::HostCuller(const Stage& stage, Method method, const CpuOptions& opti
     if (method != Method::none) culler_ = or_throw(CpuCuller::create(stage.scene(), options));
 }
 
-Frame HostCuller::cull(View view) {
-    if (!culler_) return {.lists = list_unculled(*stage_, view)};
+HostLists HostCuller::cull(std::span<const View> views) {
+    if (!culler_)
+        return {{list_unculled(*stage_, views.front())}, list_all_casters(*stage_, views)};
 
-    if (method_ == Method::frustum) view.occlusion = false;
+    std::vector<View> own(views.begin(), views.end());
+    if (method_ == Method::frustum) own.front().occlusion = false;
     const Stopwatch stopwatch;
-    const std::span<const std::uint32_t> ids = or_throw(culler_->cull(view));
-    const double elapsed = stopwatch.milliseconds();
+    or_throw(culler_->cull(own));
+    HostLists lists{.frame = {.times = {.cull_host_ms = stopwatch.milliseconds()},
+                              .counters = {.cpu = culler_->counters()}}};
 
     LevelChoices levels;
-    const std::span<const std::uint8_t> chosen = culler_->levels();
-    for (std::size_t index = 0; index < chosen.size(); ++index) {
-        if (chosen[index] != 0) levels[ids[index]] = chosen[index];
+    for (std::uint32_t view = 0; view < views.size(); ++view) {
+        note_levels(culler_->visible(view), culler_->levels(view), levels);
+        if (view > 0)
+            lists.casters.push_back(list_instances(*stage_, culler_->visible(view)).early);
     }
-    return {.lists = list_instances(*stage_, ids, std::move(levels)),
-            .times = {.cull_host_ms = elapsed},
-            .counters = {.cpu = culler_->counters()}};
+    lists.frame.lists = list_instances(*stage_, culler_->visible(), std::move(levels));
+    return lists;
 }
 
 }  // namespace sightline::tools

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "renderer/frame.hpp"
 #include "renderer/method.hpp"
@@ -18,6 +19,17 @@ DrawnLists list_instances(const Stage& stage, std::span<const std::uint32_t> ids
 /// All that is not hidden and is in the view's layers, by ascending id. No culler is involved.
 DrawnLists list_unculled(const Stage& stage, const View& view, LevelChoices levels = {});
 
+/// The opaque casters of each shadow map, or one list for all of them.
+using CasterLists = std::vector<std::vector<std::uint32_t>>;
+
+/// For the views after the first, which must share their layers. No culler is involved.
+CasterLists list_all_casters(const Stage& stage, std::span<const View> views);
+
+struct HostLists {
+    Frame frame;
+    CasterLists casters;
+};
+
 /// The methods that need no GPU: `cpu`, `frustum` and `none`.
 class HostCuller {
 public:
@@ -25,7 +37,9 @@ public:
     HostCuller(const Stage& stage, Method method, const CpuOptions& options);
 
     /// A frame with lists and a host time. The stage's edits must be committed.
-    Frame cull(View view);
+    Frame cull(const View& view) { return cull({&view, 1}).frame; }
+    /// Likewise, for a camera and the shadow views after it.
+    HostLists cull(std::span<const View> views);
 
     [[nodiscard]] const CpuCuller* cpu_culler() const { return culler_ ? &*culler_ : nullptr; }
 

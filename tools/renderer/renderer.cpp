@@ -1,154 +1,134 @@
 #include "renderer/renderer.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <functional>
 #include <stdexcept>
+#include <string>
 
+#include "renderer/frame_passes.hpp"
+#include "renderer/frame_reader.hpp"
 #include "renderer/host_culler.hpp"
-#include "renderer/shader_inputs.hpp"
-#include "renderer/stopwatch.hpp"
-#include "renderer/vulkan_commands.hpp"
-#include "renderer/vulkan_lists.hpp"
-#include "renderer/vulkan_picture.hpp"
-#include "renderer/vulkan_stage.hpp"
+#include "renderer/shadow_maps.hpp"
+#include "renderer/stage_tables.hpp"
+#include "sightline/opengl_queries.hpp"
 
 namespace sightline::tools {
 namespace {
 
-enum Moment : std::uint8_t { frame_start, early_end, late_start, late_end, frame_end, moments };
-
-/// What one frame in flight owns.
+/// What one frame in flight owns on the host.
 struct Slot {
-    Slot(const VulkanDevice& device, const BindingLayout& layout)
-        : timestamps(device, moments),
-          uniforms(device, sizeof(FrameUniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host),
-          bindings(device, layout),
-          host_draws(device),
-          list_reader(device),
-          picture_reader(device),
-          command_buffer(device) {
-        bindings.set(Binding::frame, uniforms);
-    }
-
-    Timestamps timestamps;
-    Buffer uniforms;
-    Buffer record_staging;
-    Bindings bindings;
-    HostDraws host_draws;
-    ListReader list_reader;
-    PictureReader picture_reader;
-
+    FramePlan plan;
+    FrameReader reader;
     Frame frame;
-    ReadBack read_back = ReadBack::everything;
-    bool culled_on_gpu = false;
     std::optional<std::uint32_t> lost_id;
-
-    CommandBuffer command_buffer;  ///< Last, so that it waits before the rest is destroyed.
 };
 
-struct Draws {
-    Pass pass;
-    std::span<const BucketRange> ranges;
-};
+/// What made a frame's lists.
+enum class Origin : std::uint8_t { method, caller, reference };
 
-/// The frame that is being recorded.
-struct Recording {
-    Slot& slot;
-    VkCommandBuffer commands;
-    const View& view;
-    Picture picture;
-};
-
-bool is_empty(const Viewport& viewport) {
-    return viewport.width == 0 || viewport.height == 0;
-}
-
-Pass see_through_pass(Picture picture) {
-    return picture == Picture::shaded ? Pass::glass : Pass::hashes;
-}
-
-CpuOptions matched_to_device(const RendererOptions& options, const VulkanDevice& device) {
+CpuOptions matched_to_device(const RendererOptions& options, const DeviceTraits& device) {
     CpuOptions cpu = options.cpu;
-    cpu.depth_bits = options.depth_format == DepthFormat::unorm16   ? 16
-                     : options.depth_format == DepthFormat::float32 ? 32
-                                                                    : 24;
-    cpu.subpixel_bits = std::min(device.limits().subPixelPrecisionBits, cpu.subpixel_bits);
+    // Depths from -1 to 1 lose what floats have beyond 24 bits.
+    cpu.depth_bits = std::array<std::uint32_t, 3>{
+        16, 24,
+        device.clips_zero_to_one ? 32U : 24U}[static_cast<std::size_t>(options.depth_format)];
+    cpu.subpixel_bits = std::min(device.subpixel_bits, cpu.subpixel_bits);
     // The slope bias of the pipelines moves occluders back as coarser snapping would.
-    if (device.is_software()) cpu.subpixel_bits = std::max(cpu.subpixel_bits - 1, 4U);
+    if (device.is_software) cpu.subpixel_bits = std::max(cpu.subpixel_bits - 1, 4U);
     return cpu;
+}
+
+std::unique_ptr<Backend> make_backend(const Device& device, Stage& stage,
+                                      const RendererOptions& options) {
+    if (api_of(options.method).value_or(device.api()) != device.api()) {
+        throw NoDeviceError(device.name() + " was opened with another API than the method's");
+    }
+    stage.commit();
+    return (device.api() == Api::vulkan ? make_vulkan_backend : make_opengl_backend)(
+        device, stage.scene(), options);
+}
+
+std::vector<std::uint32_t> joined(const DrawnLists& lists) {
+    std::vector<std::uint32_t> ids = lists.early;
+    ids.insert(ids.end(), lists.late.begin(), lists.late.end());
+    return ids;
+}
+
+void require_walkable(std::size_t lights, const DeviceTraits& device) {
+    // Mesa stops a shader after 65,535 loop iterations, and a light can take two.
+    constexpr std::size_t most_in_software = 30000;
+    if (!device.is_software || lights <= most_in_software) return;
+    throw LibraryError(ErrorCode::limit, "a software driver can shade with at most " +
+                                             std::to_string(most_in_software) +
+                                             " lights that are not clustered, and this view has " +
+                                             std::to_string(lights));
 }
 
 }  // namespace
 
 class Renderer::State {
 public:
-    State(const VulkanDevice& device, Stage& stage, const RendererOptions& options)
-        : device_(device),
-          stage_(stage),
+    State(const Device& device, Stage& stage, const RendererOptions& options)
+        : stage_(stage),
           options_(options),
-          pipelines_(device),
-          buffers_(device, stage) {
-        stage.commit();
-        if (options.method == Method::vulkan) {
-            VulkanHost host = device.host(options.frames_in_flight);
-            host.max_workgroups = options.max_workgroups;
-            vulkan_culler_ = or_throw(VulkanCuller::create(host, stage.scene(), options.gpu));
-        } else {
-            host_culler_.emplace(stage, options.method, matched_to_device(options, device));
+          backend_(make_backend(device, stage, options)),
+          device_(backend_->traits()),
+          slots_(options.frames_in_flight) {
+        if (!api_of(options.method)) {
+            host_culler_.emplace(stage, options.method, matched_to_device(options, device_));
         }
-        for (std::uint32_t index = 0; index < options.frames_in_flight; ++index) {
-            slots_.emplace_back(device, pipelines_.layout());
-        }
+        tables_.follow(stage, *backend_, device_);
     }
 
     void submit_culled(const View& view, Picture picture, ReadBack read_back) {
-        stage_.commit();
+        Slot& slot = begin(view, picture, read_back, Origin::method);
         if (host_culler_) {
-            Frame frame = host_culler_->cull(view);
-            if (picture == Picture::plain_ids) sort_for_merging(stage_, frame.lists);
-            submit_listed(view, std::move(frame), picture, read_back, options_.lose_id);
-        } else if (vulkan_culler_) {
-            const Recording recording = begin(view, picture, read_back, options_.lose_id);
-            record_culled(recording, *vulkan_culler_);
-            finish(recording);
+            HostLists culled = host_culler_->cull(slot.plan.views);
+            slot.frame.lists = std::move(culled.frame.lists);
+            slot.frame.times = culled.frame.times;
+            slot.frame.counters = culled.frame.counters;
+            if (slot.plan.is_plain()) sort_for_merging(stage_, slot.frame.lists);
+            draw_listed(slot, culled.casters);
+        } else if (options_.method == Method::queries) {
+            draw_queried(slot);
+        } else {
+            start_clock(slot);
+            slot.frame.times.cull_host_ms = passes(slot).cull_and_draw(options_);
+            const std::span<const CullCounters> counters = backend_->report().counters;
+            if (!counters.empty()) slot.frame.counters.gpu = counters.front();
+            finish(slot);
         }
     }
 
-    void submit_listed(const View& view, Frame frame, Picture picture, ReadBack read_back,
-                       std::optional<std::uint32_t> lost_id) {
-        // The last draw wins a tie, so this order gives it to the lowest id in a single pass.
-        if (picture != Picture::plain_ids) std::ranges::sort(frame.lists.early, std::greater());
-        const DrawBatches batches(stage_, frame.lists);
-        const Recording recording = begin(view, picture, read_back, lost_id);
-        recording.slot.frame = std::move(frame);
-        recording.slot.host_draws.upload(recording.commands, batches);
-        start_clock(recording);
-        if (picture == Picture::plain_ids) {
-            draw(recording, Clear::colour_and_depth,
-                 {{Pass::ids, batches.opaque}, {Pass::ids_over, batches.see_through}});
-        } else if (picture != Picture::none) {
-            draw(recording, Clear::colour_and_depth, {{Pass::ids, batches.opaque}});
-            draw(recording, Clear::colour, {{see_through_pass(picture), batches.see_through}});
-        }
-        finish(recording);
+    void submit_listed(const View& view, DrawnLists lists, Picture picture, ReadBack read_back,
+                       Origin origin) {
+        Slot& slot = begin(view, picture, read_back, origin);
+        slot.frame.lists = std::move(lists);
+        draw_listed(slot, origin == Origin::reference ? list_all_casters(stage_, slot.plan.views)
+                                                      : cull_casters(slot));
     }
 
     Frame collect() {
         if (in_flight() == 0) throw std::logic_error("no frame is in flight");
-        Slot& slot = slots_[collected_++ % slots_.size()];
-        slot.command_buffer.wait();
+        backend_->enter();
+        const auto index = static_cast<std::uint32_t>(collected_++ % slots_.size());
+        Slot& slot = slots_[index];
+        backend_->wait(index);
         Frame frame = std::move(slot.frame);
-        frame.times.frame_gpu_ms = slot.timestamps.milliseconds(frame_start, frame_end);
-        if (slot.culled_on_gpu) {
-            frame.times.cull_gpu_ms = slot.timestamps.milliseconds(frame_start, early_end) +
-                                      slot.timestamps.milliseconds(late_start, late_end);
-            if (slot.read_back != ReadBack::times) frame.lists = slot.list_reader.read();
+        const auto between = [&](Moment from, Moment to) {
+            return backend_->milliseconds(index, from, to);
+        };
+        frame.times.frame_gpu_ms = between(Moment::frame_start, Moment::frame_end);
+        if (slot.plan.culls_in_shaders) {
+            frame.times.cull_gpu_ms = between(Moment::frame_start, Moment::early_end) +
+                                      between(Moment::late_start, Moment::late_end);
         }
-        if (slot.read_back >= ReadBack::everything) slot.picture_reader.read(frame);
+        slot.reader.read(*backend_, index, slot.plan, frame);
+        for (const ShadowMap& map : frame.shadows.maps) frame.shadows.draws += map.draws;
         if (slot.lost_id) frame.lists.erase(*slot.lost_id);
         return frame;
     }
+
+    void set_lighting(const Lighting& lighting) { options_.lighting = lighting; }
 
     void require_idle() const {
         if (in_flight() != 0) throw std::logic_error("collect the frames in flight first");
@@ -158,154 +138,201 @@ public:
         return static_cast<std::uint32_t>(submitted_ - collected_);
     }
     [[nodiscard]] const Stage& stage() const { return stage_; }
-    [[nodiscard]] const VulkanCuller* vulkan_culler() const {
-        return vulkan_culler_ ? &*vulkan_culler_ : nullptr;
-    }
+    [[nodiscard]] const Backend& backend() const { return *backend_; }
     [[nodiscard]] const CpuCuller* cpu_culler() const {
         return host_culler_ ? host_culler_->cpu_culler() : nullptr;
     }
 
 private:
-    void wait_for_all() {
-        for (Slot& slot : slots_) slot.command_buffer.wait();
+    [[nodiscard]] FramePasses passes(const Slot& slot) const {
+        return {*backend_, device_, slot.plan};
     }
 
-    void fit_targets(const View& view) {
+    /// The view as the device can draw it, which is also how a culler must see it.
+    [[nodiscard]] View fitted(View view) const {
+        if (!device_.clips_zero_to_one) view = with_depth_from_minus_one(view);
+        return options_.method == Method::queries ? with_unflipped_y(view) : view;
+    }
+
+    [[nodiscard]] FramePlan plan_frame(const View& view, Picture picture, ReadBack read_back,
+                                       Origin origin) const {
         const auto [x, y, width, height] = view.viewport;
-        const TargetDesc desc{
-            .width = std::max(x + width, options_.least_target_size.width),
-            .height = std::max(y + height, options_.least_target_size.height),
-            .samples = view.samples,
-            .depth_format =
-                std::array{VK_FORMAT_D16_UNORM, VK_FORMAT_X8_D24_UNORM_PACK32,
-                           VK_FORMAT_D32_SFLOAT}[static_cast<std::size_t>(options_.depth_format)]};
-        if (targets_ && targets_->desc() == desc) return;
-        wait_for_all();
-        targets_.reset();
-        targets_ = std::make_unique<Targets>(device_, desc);
+        const Size least = options_.least_target_size;
+        FramePlan plan{
+            .views = {fitted(view)},
+            .picture = is_empty(view.viewport) ? Picture::none : picture,
+            .read_back = read_back,
+            .target_size = {std::max(x + width, least.width), std::max(y + height, least.height)},
+            .culls_in_shaders = origin == Origin::method && culls_in_shaders(options_.method)};
+        if (plan.has_hashes()) plan.seen_words = stage_.placements().size() / 32 + 1;
+        const bool lit = options_.lighting.lights && !is_empty(view.viewport);
+        plan.clusters_lights = lit && plan.culls_in_shaders;
+        plan.counts_lights =
+            lit && origin != Origin::reference && plan.is_shaded() && plan.reads_ids();
+        if (plan.reads_depths() && options_.depth_format != DepthFormat::float32) {
+            throw std::logic_error("only depths of floats can be read back");
+        }
+        return plan;
     }
 
-    Recording begin(const View& view, Picture picture, ReadBack read_back,
-                    std::optional<std::uint32_t> lost_id) {
+    void add_shadow_maps(Slot& slot, FrameUniforms& uniforms) const {
+        const View camera = slot.plan.camera();
+        if (!options_.lighting.shadows || is_empty(camera.viewport)) return;
+        const std::span lights(stage_.model().lights);
+        Shadows& shadows = slot.frame.shadows;
+        shadows.maps = fit_shadow_maps(camera, options_.lighting.lights ? lights : lights.first(0),
+                                       options_.shadow_map_size, uniforms);
+        for (ShadowMap& map : shadows.maps) {
+            slot.plan.views.push_back(fitted(map.view));
+            map.view.clip_planes = {};
+        }
+        // Counting them takes a look at every instance.
+        if (slot.plan.picture == Picture::ids_and_shaded) {
+            shadows.unculled_draws =
+                list_all_casters(stage_, slot.plan.views).front().size() * shadows.maps.size();
+        }
+    }
+
+    std::vector<LightRecord> light_records(const Slot& slot, Origin origin,
+                                           FrameUniforms& uniforms) const {
+        if (!options_.lighting.lights || !slot.plan.is_shaded()) return {};
+        const bool unculled = origin == Origin::reference ||
+                              (origin == Origin::method && options_.method == Method::none);
+        const LightChoice choice = slot.plan.clusters_lights ? LightChoice::clustered
+                                   : unculled                ? LightChoice::all
+                                                             : LightChoice::in_frustum;
+        std::vector<LightRecord> records =
+            make_light_records(stage_.model().lights, stage_.light_summary(), slot.plan.camera(),
+                               slot.frame.shadows.maps, choice, uniforms);
+        if (choice != LightChoice::clustered) require_walkable(records.size(), device_);
+        return records;
+    }
+
+    Slot& begin(const View& view, Picture picture, ReadBack read_back, Origin origin) {
         if (in_flight() == slots_.size()) throw std::logic_error("too many frames are in flight");
-        fit_targets(view);
-        if (!buffers_.can_follow(stage_)) {
-            wait_for_all();
-            buffers_ = StageBuffers(device_, stage_);
-        }
-        if (is_empty(view.viewport)) picture = Picture::none;
-
-        Slot& slot = slots_[submitted_ % slots_.size()];
+        backend_->enter();
+        stage_.commit();
+        const auto index = static_cast<std::uint32_t>(submitted_ % slots_.size());
+        Slot& slot = slots_[index];
         slot.frame = {};
-        slot.read_back = read_back;
-        slot.culled_on_gpu = false;
-        slot.lost_id = lost_id;
-        slot.uniforms.mapped<FrameUniforms>().front() =
-            make_uniforms(view, options_.haze_distance, lost_id);
-        slot.bindings.set(Binding::instances, buffers_.records());
+        slot.plan = plan_frame(view, picture, read_back, origin);
+        slot.lost_id = origin == Origin::method ? options_.lose_id : std::nullopt;
 
-        VkCommandBuffer commands = slot.command_buffer.begin();
-        slot.timestamps.reset(commands);
-        buffers_.follow(stage_, commands, slot.record_staging);
-        slot.picture_reader.prepare(commands, picture, view, stage_.placements().size(), *targets_,
-                                    slot.bindings);
-        return {slot, commands, view, picture};
+        FrameUniforms uniforms = make_frame_uniforms(slot.plan.camera(), options_.haze_distance);
+        set_sky(stage_.model().lights, stage_.light_summary(), options_.lighting, uniforms);
+        add_shadow_maps(slot, uniforms);
+        const std::vector<LightRecord> lights = light_records(slot, origin, uniforms);
+        std::vector<ViewUniforms> views;
+        for (const View& each : slot.plan.views) {
+            views.push_back(make_view_uniforms(each, device_.clips_minus_one_to_one, slot.lost_id));
+        }
+
+        passes(slot).fit_targets(options_.depth_format,
+                                 atlas_size(options_.shadow_map_size, options_.lighting));
+        tables_.follow(stage_, *backend_, device_);
+        backend_->begin_frame(index, {views, uniforms, lights, tables_.changed_records(),
+                                      tables_.changed_runs(), slot.plan.seen_words});
+        return slot;
     }
 
-    static void start_clock(const Recording& recording) {
+    void start_clock(const Slot& slot) {
         // Without it the frame would overlap the one before, and seem shorter than it is.
-        if (recording.slot.read_back == ReadBack::times) full_barrier(recording.commands);
-        recording.slot.timestamps.write(recording.commands, frame_start);
+        if (slot.plan.read_back == ReadBack::times) backend_->drain();
+        backend_->note_time(Moment::frame_start);
     }
 
-    void record_culled(const Recording& recording, VulkanCuller& culler) {
-        const auto& [slot, commands, view, picture] = recording;
-        const bool plain = picture == Picture::plain_ids;
-        const bool combined = options_.gpu.combined_list;
-        slot.culled_on_gpu = true;
-        start_clock(recording);
-
-        const Stopwatch early_time;
-        or_throw(culler.record_early(commands, view));
-        slot.frame.times.cull_host_ms = early_time.milliseconds();
-        slot.timestamps.write(commands, early_end);
-        const std::span<const BucketRange> early = culler.ranges(DrawList::early);
-        draw(recording, Clear::colour_and_depth,
-             {{plain && !combined ? Pass::ids : Pass::depth, early}});
-
-        slot.timestamps.write(commands, late_start);
-        const Stopwatch late_time;
-        or_throw(culler.record_late(commands, targets_->depth().as_depth()));
-        slot.frame.times.cull_host_ms += late_time.milliseconds();
-        slot.timestamps.write(commands, late_end);
-        if (picture == Picture::none) return;
-
-        const std::span<const BucketRange> late = culler.ranges(DrawList::late);
-        const std::span<const BucketRange> glass = culler.ranges(DrawList::see_through);
-        const std::span<const BucketRange> last =
-            combined ? culler.ranges(DrawList::combined) : late;
-        if (plain) {
-            draw(recording, combined ? Clear::colour_and_depth : Clear::nothing,
-                 {{Pass::ids, last}, {Pass::ids_over, glass}});
-            return;
+    /// For frames whose method gives no lists for shadow maps.
+    CasterLists cull_casters(Slot& slot) {
+        if (slot.plan.views.size() == 1) return {};
+        if (!caster_culler_) {
+            caster_culler_.emplace(stage_, Method::frustum, matched_to_device(options_, device_));
         }
-        draw(recording, Clear::nothing, {{Pass::depth, late}});
-        draw(recording, Clear::colour,
-             {{Pass::lowest_tied_ids, early.first(combined ? 0 : early.size())},
-              {Pass::lowest_tied_ids, last}});
-        draw(recording, Clear::colour, {{see_through_pass(picture), glass}});
+        HostLists culled = caster_culler_->cull(slot.plan.views);
+        slot.frame.times.cull_host_ms += culled.frame.times.cull_host_ms;
+        slot.frame.lists.levels.merge(culled.frame.lists.levels);
+        return std::move(culled.casters);
     }
 
-    /// One render pass. All of `lists` must have the same attachment.
-    void draw(const Recording& recording, Clear clear, std::initializer_list<Draws> lists) {
-        const auto& [slot, commands, view, picture] = recording;
-        if (is_empty(view.viewport)) return;
-        targets_->begin(commands, view, attachment_of(lists.begin()->pass), clear);
-        slot.bindings.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
-        buffers_.bind_geometry(commands);
-        for (const Draws& list : lists) {
-            const DrawState state(list.pass, view);
-            for (const BucketRange& range : list.ranges) {
-                vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                  pipelines_.graphics(state.for_range(range), *targets_));
-                if (slot.culled_on_gpu) {
-                    vulkan_culler()->draw(commands, range, id_binding);
-                } else {
-                    slot.host_draws.draw(commands, range);
-                }
+    ListedRanges upload_lists(Slot& slot, const CasterLists& casters, bool with_camera) {
+        const DrawnLists& lists = slot.frame.lists;
+        ListedRanges ranges;
+        batches_.clear();
+        if (with_camera && slot.plan.picture != Picture::none) {
+            std::vector<std::uint32_t> opaque = joined(lists);
+            std::vector<std::uint32_t> see_through = lists.see_through;
+            if (!slot.plan.is_plain()) {
+                // The last draw wins a tie, so this order gives it to the lowest id in one pass.
+                opaque = sorted_once_each(std::move(opaque));
+                std::ranges::reverse(opaque);
+                see_through = sorted_once_each(std::move(see_through));
             }
+            batches_.append(stage_, opaque, lists.levels, ranges.opaque);
+            batches_.append(stage_, see_through, lists.levels, ranges.see_through);
         }
-        vkCmdEndRenderPass(commands);
+        for (std::size_t map = 0; map < slot.frame.shadows.maps.size(); ++map) {
+            slot.frame.shadows.maps[map].draws = casters[std::min(map, casters.size() - 1)].size();
+            if (map >= casters.size() || !slot.plan.draws_shadows()) continue;
+            batches_.append(stage_, batches_.grouped(stage_, casters[map]), lists.levels,
+                            ranges.casters.emplace_back());
+        }
+        backend_->set_draws(batches_);
+        return ranges;
     }
 
-    void finish(const Recording& recording) {
-        Slot& slot = recording.slot;
-        slot.timestamps.write(recording.commands, frame_end);
-        if (slot.culled_on_gpu && slot.read_back != ReadBack::times) {
-            slot.list_reader.record(recording.commands, *vulkan_culler());
-        }
-        if (slot.read_back >= ReadBack::everything) {
-            slot.picture_reader.record(recording.commands, *targets_, pipelines_, slot.bindings);
-        }
-        slot.command_buffer.submit();
+    void draw_listed(Slot& slot, const CasterLists& casters) {
+        const ListedRanges ranges = upload_lists(slot, casters, true);
+        start_clock(slot);
+        passes(slot).draw_listed_shadows(ranges);
+        passes(slot).draw_listed(ranges);
+        finish(slot);
+    }
+
+    /// A plain picture is drawn as the queries go. For any other they are a depth pass, and it is
+    /// drawn from their list.
+    void draw_queried(Slot& slot) {
+        const bool directly = slot.plan.is_plain() && !options_.gpu.combined_list;
+        Frame& frame = slot.frame;
+        start_clock(slot);
+        frame.times.cull_host_ms =
+            passes(slot).query_and_draw(directly ? Pass::ids : Pass::depth, stage_, batches_);
+        frame.counters.queries = backend_->query_culler()->counters();
+        const auto list_drawn = [&] {
+            const InstanceList drawn = backend_->query_culler()->drawn();
+            note_levels(drawn.ids, drawn.levels, frame.lists.levels);
+            frame.lists = list_instances(stage_, drawn.ids, std::move(frame.lists.levels));
+        };
+        if (!directly) list_drawn();
+        if (!directly && slot.plan.is_plain()) sort_for_merging(stage_, frame.lists);
+        const ListedRanges ranges = upload_lists(slot, cull_casters(slot), !directly);
+        passes(slot).draw_listed_shadows(ranges);
+        if (!directly) passes(slot).draw_listed(ranges);
+        finish(slot);
+        if (directly) list_drawn();  // Only now, so that the device does not wait for it.
+    }
+
+    void finish(Slot& slot) {
+        backend_->note_time(Moment::frame_end);
+        passes(slot).resolve();
+        slot.reader.fetch(*backend_, slot.plan);
+        backend_->submit();
         ++submitted_;
     }
 
-    const VulkanDevice& device_;
     Stage& stage_;
     RendererOptions options_;
-    Pipelines pipelines_;
-    StageBuffers buffers_;
-    std::unique_ptr<Targets> targets_;
-    std::optional<VulkanCuller> vulkan_culler_;
+    std::unique_ptr<Backend> backend_;
+    DeviceTraits device_;
+    StageTables tables_;
+    DrawBatches batches_;
     std::optional<HostCuller> host_culler_;
+    std::optional<HostCuller> caster_culler_;
     std::size_t submitted_ = 0;
     std::size_t collected_ = 0;
-    std::deque<Slot> slots_;  ///< Last, so that their frames finish before the rest is destroyed.
+    std::vector<Slot> slots_;
 };
 
 Renderer::Renderer(const Device& device, Stage& stage, const RendererOptions& options)
-    : state_(std::make_unique<State>(dynamic_cast<const VulkanDevice&>(device), stage, options)) {}
+    : state_(std::make_unique<State>(device, stage, options)) {}
 
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
@@ -318,7 +345,8 @@ Frame Renderer::draw(const View& view, Picture picture, ReadBack read_back) {
 
 Frame Renderer::draw_unculled(const View& view, Picture picture, const LevelChoices& levels) {
     state_->require_idle();
-    submit_lists(view, list_unculled(state_->stage(), view, levels), picture);
+    state_->submit_listed(view, list_unculled(state_->stage(), view, levels), picture,
+                          ReadBack::everything, Origin::reference);
     return collect();
 }
 
@@ -328,38 +356,46 @@ void Renderer::submit(const View& view, Picture picture, ReadBack read_back) {
 
 void Renderer::submit_lists(const View& view, DrawnLists lists, Picture picture,
                             ReadBack read_back) {
-    state_->submit_listed(view, {.lists = std::move(lists)}, picture, read_back, std::nullopt);
+    state_->submit_listed(view, std::move(lists), picture, read_back, Origin::caller);
 }
 
 Frame Renderer::collect() {
     return state_->collect();
 }
 
+std::optional<std::uint32_t> Renderer::pick(const View& view, DrawnLists lists, std::uint32_t x,
+                                            std::uint32_t y) {
+    state_->require_idle();
+    if (x >= view.viewport.width || y >= view.viewport.height) return std::nullopt;
+    // See-through instances are drawn as opaque ones, so that the nearest wins.
+    submit_lists(view, {.early = lists.ids(), .levels = std::move(lists.levels)}, Picture::ids);
+    const std::uint32_t id =
+        collect().picture.ids[(std::size_t{y} * view.viewport.width + x) * view.samples];
+    return id == IdPicture::background ? std::nullopt : std::optional(id);
+}
+
+void Renderer::set_lighting(const Lighting& lighting) {
+    state_->set_lighting(lighting);
+}
+
 std::uint32_t Renderer::frames_in_flight() const {
     return state_->in_flight();
 }
 
-std::optional<std::uint32_t> Renderer::pick(const View& view, DrawnLists lists, std::uint32_t x,
-                                            std::uint32_t y) {
-    submit_lists(view, std::move(lists), Picture::plain_ids);
-    const std::uint32_t id = collect().picture.ids.at((y * view.viewport.width + x) * view.samples);
-    return id == IdPicture::background ? std::nullopt : std::optional(id);
+std::uint64_t Renderer::culler_bytes() const {
+    return state_->backend().culler_bytes();
 }
 
-std::uint64_t Renderer::culler_bytes() const {
-    return vulkan_culler() ? vulkan_culler()->device_bytes() : 0;
+const VulkanCuller* Renderer::vulkan_culler() const {
+    return state_->backend().vulkan_culler();
 }
 
 const OpenGlCuller* Renderer::opengl_culler() const {
-    return nullptr;
+    return state_->backend().opengl_culler();
 }
 
 const CpuCuller* Renderer::cpu_culler() const {
     return state_->cpu_culler();
-}
-
-const VulkanCuller* Renderer::vulkan_culler() const {
-    return state_->vulkan_culler();
 }
 
 }  // namespace sightline::tools

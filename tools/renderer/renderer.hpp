@@ -9,8 +9,9 @@
 #include "renderer/method.hpp"
 #include "renderer/picture.hpp"
 #include "renderer/stage.hpp"
-#include "renderer/vulkan_device.hpp"
 #include "sightline/cpu.hpp"
+#include "sightline/light_grid.hpp"
+#include "sightline/queries.hpp"
 
 namespace sightline {
 class OpenGlCuller;
@@ -32,6 +33,8 @@ struct RendererOptions {
     Method method = Method::vulkan;
     GpuOptions gpu{};
     CpuOptions cpu{};  ///< Its depth and sub-pixel bits are set to the renderer's own.
+    QueryOptions queries{};
+    LightGridDesc light_grid{};
     std::uint32_t frames_in_flight = 2;
     std::uint32_t max_workgroups = ~0U;
 
@@ -97,6 +100,9 @@ public:
     /// corner. No frame may be in flight.
     std::optional<std::uint32_t> pick(const View& view, DrawnLists lists, std::uint32_t x,
                                       std::uint32_t y);
+
+    /// For the frames that are submitted from now on.
+    void set_lighting(const Lighting& lighting);
 
     [[nodiscard]] std::uint32_t frames_in_flight() const;
 

@@ -35,19 +35,23 @@ float drawn_alpha(const Material& material, Topology topology) {
     return material.colour[3];
 }
 
-glm::dmat4 clip_matrix(const View& view) {
-    const glm::dmat4 to_clip = to_doubles(view.projection) * to_doubles(view.view);
-    if (view.clip.depth_range == DepthRange::zero_to_one) return to_clip;
-    glm::dmat4 halve_depth(1);
-    halve_depth[2][2] = halve_depth[3][2] = 0.5;
-    return halve_depth * to_clip;
+/// With y = -1 in row 0.
+glm::dmat4 upright_clip_matrix(const View& view) {
+    return to_doubles(with_unflipped_y(view).projection) * to_doubles(view.view);
 }
 
-glm::dmat4 clip_to_pixel(const View& view) {
-    const glm::dvec3 half(view.viewport.width / 2.0, view.viewport.height / 2.0, 0);
-    const glm::dvec3 centre = glm::dvec3(view.viewport.x, view.viewport.y, 0) + half;
-    return glm::scale(glm::translate(glm::dmat4(1), centre),
-                      glm::dvec3(half.x, view.clip.flipped_y ? -half.y : half.y, 1));
+/// Likewise, and with depths from 0 to 1.
+glm::dmat4 clip_matrix(const View& view) {
+    glm::dmat4 to_depth(1);
+    if (view.clip.depth_range == DepthRange::minus_one_to_one)
+        to_depth[2][2] = to_depth[3][2] = 0.5;
+    return to_depth * upright_clip_matrix(view);
+}
+
+glm::dmat4 clip_to_pixel(const Viewport& viewport) {
+    const glm::dvec3 half(viewport.width / 2.0, viewport.height / 2.0, 1);
+    const glm::dvec3 centre(viewport.x + half.x, viewport.y + half.y, 0);
+    return glm::scale(glm::translate(glm::dmat4(1), centre), half);
 }
 
 Vec4 rounded(const glm::dvec4& vector) {
@@ -80,22 +84,17 @@ InstanceRecord make_record(const Model& model, std::uint32_t id) {
     return record;
 }
 
-FrameUniforms make_uniforms(const View& view, float haze_distance,
-                            std::optional<std::uint32_t> lost_id) {
+ViewUniforms make_view_uniforms(const View& view, bool can_clip_from_minus_one,
+                                std::optional<std::uint32_t> lost_id) {
     if (view.clip_planes.size() > limits::clip_planes) {
         throw LibraryError(
             ErrorCode::limit,
             "a view's limit is " + std::to_string(limits::clip_planes) + " clip planes");
     }
     const glm::dmat4 to_clip = clip_matrix(view);
-    const Viewport& viewport = view.viewport;
-    FrameUniforms uniforms{.to_clip = to_floats(to_clip),
-                           .from_pixel = to_floats(glm::inverse(clip_to_pixel(view) * to_clip)),
-                           .viewport = {viewport.x, viewport.y, viewport.width, viewport.height},
-                           .samples = view.samples,
-                           .lost_id = lost_id.value_or(~0U),
-                           .haze_distance = haze_distance,
-                           .near_depth = view.clip.reversed_depth ? 1.0F : 0.0F};
+    ViewUniforms uniforms{
+        .to_clip = to_floats(can_clip_from_minus_one ? upright_clip_matrix(view) : to_clip),
+        .lost_id = lost_id.value_or(~0U)};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const SplitDouble origin = split(view.origin[axis]);
         uniforms.origin_high[axis] = origin.high;
@@ -112,11 +111,49 @@ FrameUniforms make_uniforms(const View& view, float haze_distance,
     return uniforms;
 }
 
+ShadowMapUniforms make_map_uniforms(const View& view, std::optional<float> blend_width) {
+    const auto texels = static_cast<float>(view.viewport.width);
+    ShadowMapUniforms uniforms{
+        .to_clip = to_floats(clip_matrix(view)),
+        .corner = {static_cast<float>(view.viewport.x), static_cast<float>(view.viewport.y)},
+        .texels = texels,
+        .texel_width = 2 / (texels * std::abs(view.projection[0]))};
+    if (blend_width && view.shadow) {
+        uniforms.end_plane = relative_to(view.origin, view.shadow->receiver_planes[1]);
+        for (float& term : uniforms.end_plane) term /= *blend_width;
+    }
+    return uniforms;
+}
+
+FrameUniforms make_frame_uniforms(const View& camera, float haze_distance) {
+    const Viewport& viewport = camera.viewport;
+    return {.from_pixel = to_floats(glm::inverse(clip_to_pixel(viewport) * clip_matrix(camera))),
+            .viewport = {viewport.x, viewport.y, viewport.width, viewport.height},
+            .haze_distance = haze_distance,
+            .near_depth = camera.clip.reversed_depth ? 1.0F : 0.0F,
+            .samples = camera.samples};
+}
+
 bool front_is_clockwise(const View& view) {
-    // A right-handed camera has a negative determinant, and shows fronts anticlockwise with y up.
-    // Mirroring the view, reversing depth and turning y down each change one of those signs.
-    const bool right_handed = (glm::determinant(clip_matrix(view)) < 0) != view.clip.reversed_depth;
-    return right_handed != view.clip.flipped_y;
+    // A right-handed camera has a negative determinant, and shows fronts clockwise with y down.
+    // Mirroring the view and reversing depth each change one of those signs.
+    return (glm::determinant(clip_matrix(view)) < 0) != view.clip.reversed_depth;
+}
+
+View with_depth_from_minus_one(View view) {
+    if (view.clip.depth_range == DepthRange::minus_one_to_one) return view;
+    view.clip.depth_range = DepthRange::minus_one_to_one;
+    for (std::size_t z = 2; z < view.projection.size(); z += 4) {
+        view.projection[z] = 2 * view.projection[z] - view.projection[z + 1];
+    }
+    return view;
+}
+
+View with_unflipped_y(View view) {
+    if (!view.clip.flipped_y) return view;
+    view.clip.flipped_y = false;
+    for (std::size_t y = 1; y < view.projection.size(); y += 4) view.projection[y] *= -1;
+    return view;
 }
 
 }  // namespace sightline::tools

@@ -40,7 +40,10 @@ bool mirrors(const Transform& transform) {
 
 }  // namespace
 
-Stage::Stage(Model model) : model_(std::move(model)), scene_(or_throw(Scene::create())) {
+Stage::Stage(Model model, StageOptions options)
+    : model_(std::move(model)),
+      options_(std::move(options)),
+      scene_(or_throw(Scene::create(options_.scene))) {
     for (const Bucket bucket : {Bucket::two_sided, Bucket::lines, Bucket::points}) {
         or_throw(
             scene_.set_bucket(static_cast<std::uint32_t>(bucket), {.separate_mirrored = false}));
@@ -52,6 +55,7 @@ Stage::Stage(Model model) : model_(std::move(model)), scene_(or_throw(Scene::cre
     or_throw(scene_.reserve(count));
     placements_.reserve(count);
     for (std::uint32_t id = 0; id < count; ++id) place(id);
+    set_lights(std::move(model_.lights));
     commit();
 }
 
@@ -82,10 +86,11 @@ void Stage::set_up_mesh(std::uint32_t index, std::span<const CoarserLevel> coars
         levels.push_back({mesh.levels.back(), level.error, triangles_of(level.geometry)});
         bounds = merged(bounds, level.geometry.bounds);
     }
-    const MeshDesc desc{.bounds = bounds,
-                        .triangles = triangles_of(geometry),
-                        .range = mesh.levels.front(),
-                        .coarser_levels = levels};
+    const MeshDesc desc{
+        .bounds = options_.fit_bounds && levels.empty() ? options_.fit_bounds(geometry) : bounds,
+        .triangles = triangles_of(geometry),
+        .range = mesh.levels.front(),
+        .coarser_levels = levels};
     if (mesh.handle == MeshHandle{}) {
         mesh.handle = or_throw(scene_.add_mesh(desc));
     } else {
@@ -107,7 +112,7 @@ void Stage::place(std::uint32_t id) {
                       .flags = {.see_through = thin || material.opacity != Opacity::opaque,
                                 .two_sided = thin || material.two_sided},
                       .margin_pixels = thin ? thin_margin_pixels : 0};
-    placements_.emplace_back();
+    placements_.push_back({.geometry = instance.geometry});
     complete(desc);
     placements_.back().handle = or_throw(scene_.add(desc));
 }
@@ -121,6 +126,8 @@ void Stage::complete(InstanceDesc& desc) {
     placement.mirrored = placement.bucket == Bucket::one_sided && mirrors(desc.transform);
     placement.see_through = desc.flags.see_through;
     placement.hidden = desc.flags.hidden;
+    placement.never_casts = desc.flags.never_casts;
+    placement.only_casts = desc.flags.only_casts;
     desc.bucket = static_cast<std::uint32_t>(placement.bucket);
 }
 
@@ -134,7 +141,7 @@ std::uint32_t Stage::add(const ModelInstance& instance) {
 
 void Stage::remove(std::uint32_t id) {
     or_throw(scene_.remove(placements_.at(id).handle));
-    placements_[id] = {.hidden = true};
+    placements_[id] = {.geometry = placements_[id].geometry, .hidden = true};
 }
 
 void Stage::move(std::uint32_t id, const Transform& transform) {
@@ -172,12 +179,20 @@ void Stage::set_geometry(std::uint32_t index, Geometry geometry,
     set_up_mesh(index, coarser_levels);
 }
 
+void Stage::set_lights(std::vector<ModelLight> lights) {
+    std::vector<Light> reaches(lights.size());
+    std::ranges::transform(lights, reaches.begin(), reach_of);
+    or_throw(scene_.set_lights(reaches));
+    light_summary_ = LightSummary(lights);
+    model_.lights = std::move(lights);
+}
+
 void Stage::commit() {
     or_throw(scene_.commit());
 }
 
 DrawRange Stage::range(std::uint32_t id, std::uint32_t level) const {
-    return meshes_[model_.instances[id].geometry].levels.at(level);
+    return meshes_[placements_[id].geometry].levels.at(level);
 }
 
 void Stage::note_change(std::uint32_t id) {

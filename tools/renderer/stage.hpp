@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "loader/model.hpp"
+#include "renderer/lights.hpp"
 #include "sightline/scene.hpp"
 
 namespace sightline::tools {
@@ -30,17 +31,26 @@ struct CoarserLevel {
 struct Placement {
     InstanceHandle handle{};  ///< `{}` once it is removed.
     std::uint32_t layers = ~0U;
+    std::uint32_t geometry = 0;
     Bucket bucket = Bucket::one_sided;
     bool mirrored = false;
     bool see_through = false;
     bool hidden = false;
+    bool never_casts = false;
+    bool only_casts = false;
+};
+
+struct StageOptions {
+    SceneDesc scene{};
+    /// Optional: bounds in place of its box, for a geometry without coarser levels.
+    std::function<Bounds(const Geometry&)> fit_bounds{};
 };
 
 /// A model, set up both as a Scene to cull and as packed geometry to draw, with any graphics API.
 /// Edits keep the two in step. All of them throw LibraryError if the Scene refuses.
 class Stage {
 public:
-    explicit Stage(Model model);
+    explicit Stage(Model model, StageOptions options = {});
 
     /// Returns its id, which no instance has had before.
     std::uint32_t add(const ModelInstance& instance);
@@ -58,12 +68,16 @@ public:
     void set_geometry(std::uint32_t index, Geometry geometry,
                       std::span<const CoarserLevel> coarser_levels = {});
 
+    /// Replaces the model's lights.
+    void set_lights(std::vector<ModelLight> lights);
+
     /// Applies the edits so far. The renderers call it at the start of each frame.
     void commit();
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     /// Its instances have the transforms that are drawn, and include the removed ones.
     [[nodiscard]] const Model& model() const { return model_; }
+    [[nodiscard]] const LightSummary& light_summary() const { return light_summary_; }
     /// By id.
     [[nodiscard]] std::span<const Placement> placements() const { return placements_; }
 
@@ -90,7 +104,9 @@ private:
     void note_change(std::uint32_t id);
 
     Model model_;
+    StageOptions options_;
     Scene scene_;
+    LightSummary light_summary_;
     std::vector<Mesh> meshes_;
     std::vector<Placement> placements_;
     std::vector<Vec3> positions_;

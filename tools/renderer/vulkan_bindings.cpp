@@ -7,16 +7,18 @@ namespace {
 
 /// In the order of `Binding`.
 constexpr std::array descriptor_types{
-    VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,         VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
-    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,         VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,         VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,   VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-    VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
+    VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
 constexpr std::uint32_t binding_count = descriptor_types.size();
+constexpr std::uint32_t most_passes = 16;
 
 VkShaderStageFlags stages_of(Binding binding) {
-    if (binding <= Binding::instances) return VK_SHADER_STAGE_ALL;
-    return binding == Binding::seen_bits ? VK_SHADER_STAGE_FRAGMENT_BIT
-                                         : VK_SHADER_STAGE_COMPUTE_BIT;
+    if (binding == Binding::view) return VK_SHADER_STAGE_VERTEX_BIT;
+    return VK_SHADER_STAGE_FRAGMENT_BIT |
+           (binding == Binding::instances ? VK_SHADER_STAGE_VERTEX_BIT : 0);
 }
 
 }  // namespace
@@ -46,15 +48,22 @@ Bindings::Bindings(const VulkanDevice& device, const BindingLayout& layout)
     : device_(device.handle()), layout_(&layout) {
     std::array<VkDescriptorPoolSize, binding_count> sizes{};
     for (std::uint32_t index = 0; index < binding_count; ++index) {
-        sizes[index] = {descriptor_types[index], 1};
+        sizes[index] = {descriptor_types[index], most_passes};
     }
     pool_ = device.create(
         vkCreateDescriptorPool, vkDestroyDescriptorPool,
         VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                   .maxSets = 1,
+                                   .maxSets = most_passes,
                                    .poolSizeCount = binding_count,
                                    .pPoolSizes = sizes.data()});
-    VkDescriptorSetLayout set_layout = layout.set.get();
+}
+
+void Bindings::reset() {
+    check(vkResetDescriptorPool(device_, pool_.get(), 0), "free descriptor sets");
+}
+
+void Bindings::start_set() {
+    VkDescriptorSetLayout set_layout = layout_->set.get();
     const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                            .descriptorPool = pool_.get(),
                                            .descriptorSetCount = 1,
@@ -71,22 +80,23 @@ void Bindings::write(Binding binding, VkWriteDescriptorSet what) {
     vkUpdateDescriptorSets(device_, 1, &what, 0, nullptr);
 }
 
-void Bindings::set(Binding binding, const Buffer& buffer) {
-    const VkDescriptorBufferInfo info{buffer.handle(), 0, VK_WHOLE_SIZE};
-    write(binding, {.pBufferInfo = &info});
+void Bindings::set(Binding binding, const VkDescriptorBufferInfo& buffer) {
+    write(binding, {.pBufferInfo = &buffer});
 }
 
 void Bindings::set(Binding binding, VkBufferView view) {
     write(binding, {.pTexelBufferView = &view});
 }
 
-void Bindings::set(Binding binding, const Image& image, VkImageLayout layout) {
-    const VkDescriptorImageInfo info{layout_->sampler.get(), image.view(), layout};
+void Bindings::set(Binding binding, const Image& sampled) {
+    const VkDescriptorImageInfo info{layout_->sampler.get(), sampled.view(),
+                                     VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     write(binding, {.pImageInfo = &info});
 }
 
-void Bindings::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
-    vkCmdBindDescriptorSets(commands, point, layout_->pipeline.get(), 0, 1, &set_, 0, nullptr);
+void Bindings::bind(VkCommandBuffer commands, std::uint32_t view_offset) const {
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_->pipeline.get(), 0,
+                            1, &set_, 1, &view_offset);
 }
 
 }  // namespace sightline::tools

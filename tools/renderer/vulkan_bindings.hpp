@@ -2,12 +2,10 @@
 
 #include <cstdint>
 
+#include "renderer/shader_code.hpp"
 #include "renderer/vulkan_memory.hpp"
 
 namespace sightline::tools {
-
-/// The shaders' binding numbers.
-enum class Binding : std::uint8_t { frame, instances, seen_bits, ids, see_through, depths, output };
 
 /// The one layout that all the renderer's pipelines share.
 struct BindingLayout {
@@ -18,16 +16,22 @@ struct BindingLayout {
     Owned<VkSampler> sampler;
 };
 
-/// A descriptor set. Set what a frame needs before binding it, and not while it is in flight.
+/// One frame's descriptor sets: a new one for each render pass.
 class Bindings {
 public:
     Bindings(const VulkanDevice& device, const BindingLayout& layout);
 
-    void set(Binding binding, const Buffer& buffer);
-    void set(Binding binding, VkBufferView view);
-    void set(Binding binding, const Image& image, VkImageLayout layout);
+    /// Frees the sets, once their frame has finished.
+    void reset();
+    /// The calls that follow fill and bind this set.
+    void start_set();
 
-    void bind(VkCommandBuffer commands, VkPipelineBindPoint point) const;
+    void set(Binding binding, const VkDescriptorBufferInfo& buffer);
+    void set(Binding binding, VkBufferView view);
+    void set(Binding binding, const Image& sampled);
+
+    /// `view_offset` is in bytes, into the buffer of `Binding::view`.
+    void bind(VkCommandBuffer commands, std::uint32_t view_offset) const;
 
 private:
     void write(Binding binding, VkWriteDescriptorSet what);

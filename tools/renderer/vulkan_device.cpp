@@ -196,14 +196,15 @@ void VulkanDevice::create_device(const GpuFeatures& wanted) {
     vkGetDeviceQueue(device, queue_family_, 0, &queue_);
 }
 
-VulkanHost VulkanDevice::host(std::uint32_t frames_in_flight) const {
+VulkanHost VulkanDevice::host(std::uint32_t frames_in_flight, std::uint32_t max_workgroups) const {
     return {.instance = instance_.get(),
             .physical_device = physical_device_,
             .device = handle(),
             .get_instance_proc_addr = vkGetInstanceProcAddr,
             .features = features_,
             .frames_in_flight = frames_in_flight,
-            .pipeline_cache = pipeline_cache_.get()};
+            .pipeline_cache = pipeline_cache_.get(),
+            .max_workgroups = max_workgroups};
 }
 
 }  // namespace sightline::tools

@@ -34,7 +34,8 @@ public:
     /// Those that are enabled.
     [[nodiscard]] const GpuFeatures& features() const { return features_; }
 
-    [[nodiscard]] VulkanHost host(std::uint32_t frames_in_flight) const;
+    [[nodiscard]] VulkanHost host(std::uint32_t frames_in_flight,
+                                  std::uint32_t max_workgroups = ~0U) const;
     [[nodiscard]] VkDevice handle() const { return device_.get(); }
     [[nodiscard]] VkPhysicalDevice physical_device() const { return physical_device_; }
     [[nodiscard]] VkQueue queue() const { return queue_; }

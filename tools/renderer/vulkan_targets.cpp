@@ -1,7 +1,7 @@
 #include "renderer/vulkan_targets.hpp"
 
-#include "renderer/frame.hpp"
-#include "renderer/vulkan_commands.hpp"
+#include <array>
+#include <vector>
 
 namespace sightline::tools {
 namespace {
@@ -9,25 +9,11 @@ namespace {
 constexpr VkImageLayout depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout colour_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 
-VkFormat format_of(Attachment attachment) {
-    return attachment == Attachment::glass ? VK_FORMAT_R32G32B32A32_SFLOAT : VK_FORMAT_R32_SFLOAT;
-}
-
-std::uint32_t image_count(Attachment attachment) {
-    return attachment == Attachment::none ? 1 : 2;
-}
-
-Image make_target(const VulkanDevice& device, const TargetDesc& desc, VkFormat format,
-                  VkImageUsageFlags usage, VkImageLayout layout) {
-    Image image(device, {.format = format,
-                         .extent = {desc.width, desc.height},
-                         .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT,
-                         .samples = desc.samples});
-    run_and_wait(device, [&](VkCommandBuffer commands) {
-        image.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, layout);
-    });
-    return image;
-}
+/// By `Format`.
+constexpr std::array formats{VK_FORMAT_D16_UNORM,     VK_FORMAT_X8_D24_UNORM_PACK32,
+                             VK_FORMAT_D32_SFLOAT,    VK_FORMAT_R32_SFLOAT,
+                             VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT,
+                             VK_FORMAT_R8G8B8A8_UNORM};
 
 VkAttachmentDescription describe(VkFormat format, std::uint32_t samples, bool clear,
                                  VkImageLayout layout) {
@@ -60,105 +46,106 @@ VkSubpassDependency after_earlier_passes() {
 
 }  // namespace
 
-Targets::Targets(const VulkanDevice& device, const TargetDesc& desc)
-    : device_(&device),
-      desc_(desc),
-      depth_(make_target(device, desc, desc.depth_format,
-                         VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, depth_layout)) {}
-
-const Image& Targets::colour(Attachment attachment) {
-    Image& image = colours_[attachment];
-    if (image.handle() == VK_NULL_HANDLE) {
-        image = make_target(*device_, desc_, format_of(attachment),
-                            VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-                            colour_layout);
-    }
-    return image;
+bool VulkanTargets::has(Target target, const TargetDesc& desc) const {
+    const auto found = images_.find(target);
+    return found != images_.end() && found->second.desc == desc;
 }
 
-VkRenderPass Targets::render_pass(Attachment attachment, Clear clear) {
-    Owned<VkRenderPass>& pass = render_passes_[{attachment, clear}];
+void VulkanTargets::replace(Target target, const TargetDesc& desc) {
+    framebuffers_.clear();
+    images_.erase(target);
+    const VkImageUsageFlags attachment = desc.format <= Format::depth32f
+                                             ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                             : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    const Image image(*device_, {.format = formats[static_cast<std::size_t>(desc.format)],
+                                 .extent = {desc.size.width, desc.size.height},
+                                 .usage = attachment | VK_IMAGE_USAGE_SAMPLED_BIT |
+                                          VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+                                 .samples = desc.samples});
+    images_[target] = {desc, image};
+}
+
+const Image& VulkanTargets::use(VkCommandBuffer commands, Target target, VkImageLayout layout) {
+    Entry& entry = images_.at(target);
+    if (entry.layout != layout) entry.image.transition(commands, entry.layout, layout);
+    entry.layout = layout;
+    return entry.image;
+}
+
+VkRenderPass VulkanTargets::render_pass(const PassFormat& format, Clear clear) {
+    Owned<VkRenderPass>& pass = passes_[{format.colour, format.depth, format.samples, clear}];
     if (pass) return pass.get();
 
-    const std::array images{
-        describe(desc_.depth_format, desc_.samples, clear == Clear::colour_and_depth, depth_layout),
-        describe(format_of(attachment), desc_.samples, clear != Clear::nothing, colour_layout)};
-    const VkAttachmentReference depth_reference{0, depth_layout};
-    const VkAttachmentReference colour_reference{1, colour_layout};
-    const VkSubpassDescription subpass{.colorAttachmentCount = image_count(attachment) - 1,
-                                       .pColorAttachments = &colour_reference,
-                                       .pDepthStencilAttachment = &depth_reference};
+    const std::uint32_t colours = format.colour == VK_FORMAT_UNDEFINED ? 0 : 1;
+    const VkAttachmentReference colour_reference{0, colour_layout};
+    const VkAttachmentReference depth_reference{colours, depth_layout};
+    VkSubpassDescription subpass{.colorAttachmentCount = colours,
+                                 .pColorAttachments = &colour_reference};
+    std::vector<VkAttachmentDescription> images;
+    if (colours > 0) {
+        images.push_back(
+            describe(format.colour, format.samples, clear != Clear::nothing, colour_layout));
+    }
+    if (format.depth != VK_FORMAT_UNDEFINED) {
+        images.push_back(
+            describe(format.depth, format.samples, clear == Clear::colour_and_depth, depth_layout));
+        subpass.pDepthStencilAttachment = &depth_reference;
+    }
     const VkSubpassDependency dependency = after_earlier_passes();
-    pass =
-        device_->create(vkCreateRenderPass, vkDestroyRenderPass,
-                        VkRenderPassCreateInfo{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                               .attachmentCount = image_count(attachment),
-                                               .pAttachments = images.data(),
-                                               .subpassCount = 1,
-                                               .pSubpasses = &subpass,
-                                               .dependencyCount = 1,
-                                               .pDependencies = &dependency});
+    pass = device_->create(
+        vkCreateRenderPass, vkDestroyRenderPass,
+        VkRenderPassCreateInfo{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                               .attachmentCount = static_cast<std::uint32_t>(images.size()),
+                               .pAttachments = images.data(),
+                               .subpassCount = 1,
+                               .pSubpasses = &subpass,
+                               .dependencyCount = 1,
+                               .pDependencies = &dependency});
     return pass.get();
 }
 
-VkFramebuffer Targets::framebuffer(Attachment attachment) {
-    Owned<VkFramebuffer>& framebuffer = framebuffers_[attachment];
-    if (framebuffer) return framebuffer.get();
-
-    std::array<VkImageView, 2> views{depth_.view()};
-    if (attachment != Attachment::none) views[1] = colour(attachment).view();
-    framebuffer = device_->create(
-        vkCreateFramebuffer, vkDestroyFramebuffer,
-        VkFramebufferCreateInfo{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                .renderPass = render_pass(attachment, Clear::nothing),
-                                .attachmentCount = image_count(attachment),
-                                .pAttachments = views.data(),
-                                .width = desc_.width,
-                                .height = desc_.height,
-                                .layers = 1});
-    return framebuffer.get();
-}
-
-void Targets::begin_area(VkCommandBuffer commands, const VkRect2D& area, Attachment attachment,
-                         Clear clear, float depth) {
+PassFormat VulkanTargets::begin(VkCommandBuffer commands, const RenderPass& pass) {
+    PassFormat format;
+    VkExtent2D extent{};
+    std::array<VkImageView, 2> views{};
     std::array<VkClearValue, 2> values{};
-    values[0].depthStencil.depth = depth;
-    if (attachment == Attachment::ids) values[1].color.float32[0] = IdPicture::background;
+    std::uint32_t count = 0;
+    const auto attach = [&](Target target, VkImageLayout layout, const VkClearValue& value) {
+        const Image& image = use(commands, target, layout);
+        format.samples = image.desc().samples;
+        extent = image.desc().extent;
+        views[count] = image.view();
+        values[count++] = value;
+        return image.desc().format;
+    };
+    if (pass.colour)
+        format.colour = attach(*pass.colour, colour_layout, {.color = {{pass.clear_colour}}});
+    if (pass.depth)
+        format.depth = attach(*pass.depth, depth_layout, {.depthStencil = {pass.clear_depth}});
+
+    VkRenderPass handle = render_pass(format, pass.clear);
+    Owned<VkFramebuffer>& framebuffer = framebuffers_[{pass.colour, pass.depth}];
+    if (!framebuffer) {
+        framebuffer = device_->create(
+            vkCreateFramebuffer, vkDestroyFramebuffer,
+            VkFramebufferCreateInfo{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                    .renderPass = handle,
+                                    .attachmentCount = count,
+                                    .pAttachments = views.data(),
+                                    .width = extent.width,
+                                    .height = extent.height,
+                                    .layers = 1});
+    }
+    const bool clears =
+        pass.clear == Clear::colour_and_depth || (pass.clear == Clear::colour && pass.colour);
     const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                     .renderPass = render_pass(attachment, clear),
-                                     .framebuffer = framebuffer(attachment),
-                                     .renderArea = area,
-                                     .clearValueCount = clear == Clear::nothing ? 0U : 2U,
+                                     .renderPass = handle,
+                                     .framebuffer = framebuffer.get(),
+                                     .renderArea = as_rectangle(pass.area),
+                                     .clearValueCount = clears ? count : 0,
                                      .pClearValues = values.data()};
     vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-}
-
-void Targets::begin(VkCommandBuffer commands, const View& view, Attachment attachment,
-                    Clear clear) {
-    const auto [x, y, width, height] = view.viewport;
-    const float far_depth = view.clip.reversed_depth ? 0 : 1;
-    if (clear == Clear::colour_and_depth && (width < desc_.width || height < desc_.height)) {
-        // The nearest depth around the viewport exposes a culler that reads outside it.
-        begin_area(commands, {.extent = {desc_.width, desc_.height}}, Attachment::none, clear,
-                   1 - far_depth);
-        vkCmdEndRenderPass(commands);
-    }
-    const VkRect2D area{{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)},
-                        {width, height}};
-    begin_area(commands, area, attachment, clear, far_depth);
-
-    VkViewport viewport{static_cast<float>(x),
-                        static_cast<float>(y),
-                        static_cast<float>(width),
-                        static_cast<float>(height),
-                        0,
-                        1};
-    if (view.clip.flipped_y) {
-        viewport.y += viewport.height;
-        viewport.height = -viewport.height;
-    }
-    vkCmdSetViewport(commands, 0, 1, &viewport);
-    vkCmdSetScissor(commands, 0, 1, &area);
+    return format;
 }
 
 }  // namespace sightline::tools

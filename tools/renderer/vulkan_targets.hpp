@@ -1,53 +1,56 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
+#include <optional>
 #include <tuple>
 
+#include "renderer/backend.hpp"
 #include "renderer/vulkan_memory.hpp"
 
 namespace sightline::tools {
 
-/// The colour image that a render pass has beside the depth.
-enum class Attachment : std::uint8_t { none, ids, hashes, glass };
+inline VkRect2D as_rectangle(const Viewport& area) {
+    return {{static_cast<std::int32_t>(area.x), static_cast<std::int32_t>(area.y)},
+            {area.width, area.height}};
+}
 
-enum class Clear : std::uint8_t { nothing, colour, colour_and_depth };
+/// What a pipeline must know of the render pass that it is used in.
+struct PassFormat {
+    [[nodiscard]] auto fields() const { return std::tie(colour, depth, samples); }
 
-struct TargetDesc {
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
+    VkFormat colour = VK_FORMAT_UNDEFINED;
+    VkFormat depth = VK_FORMAT_UNDEFINED;
     std::uint32_t samples = 1;
-    VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
-
-    bool operator==(const TargetDesc&) const = default;
 };
 
-/// The images that frames are drawn into, and their render passes. Colour images are made when
-/// first used. Between passes, each image is in the layout of an attachment.
-class Targets {
+/// The images that frames are drawn into, their layouts and their render passes.
+class VulkanTargets {
 public:
-    Targets(const VulkanDevice& device, const TargetDesc& desc);
+    explicit VulkanTargets(const VulkanDevice& device) : device_(&device) {}
 
-    [[nodiscard]] const TargetDesc& desc() const { return desc_; }
-    [[nodiscard]] const Image& depth() const { return depth_; }
-    const Image& colour(Attachment attachment);
-    VkRenderPass render_pass(Attachment attachment, Clear clear);
+    [[nodiscard]] bool has(Target target, const TargetDesc& desc) const;
+    /// No frame may be in flight.
+    void replace(Target target, const TargetDesc& desc);
+    [[nodiscard]] const TargetDesc& desc(Target target) const { return images_.at(target).desc; }
 
-    /// Begins a render pass on the view's viewport, which must not be empty.
-    void begin(VkCommandBuffer commands, const View& view, Attachment attachment, Clear clear);
+    /// Records a change of layout, if one is needed.
+    const Image& use(VkCommandBuffer commands, Target target, VkImageLayout layout);
+
+    PassFormat begin(VkCommandBuffer commands, const RenderPass& pass);
+    VkRenderPass render_pass(const PassFormat& format, Clear clear);
 
 private:
-    VkFramebuffer framebuffer(Attachment attachment);
-    void begin_area(VkCommandBuffer commands, const VkRect2D& area, Attachment attachment,
-                    Clear clear, float depth);
+    struct Entry {
+        TargetDesc desc;
+        Image image;
+        VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    };
 
     const VulkanDevice* device_;
-    TargetDesc desc_;
-    Image depth_;
-    std::map<Attachment, Image> colours_;
-    std::map<std::tuple<Attachment, Clear>, Owned<VkRenderPass>> render_passes_;
-    std::map<Attachment, Owned<VkFramebuffer>> framebuffers_;
+    std::map<Target, Entry> images_;
+    std::map<std::tuple<VkFormat, VkFormat, std::uint32_t, Clear>, Owned<VkRenderPass>> passes_;
+    std::map<std::pair<std::optional<Target>, std::optional<Target>>, Owned<VkFramebuffer>>
+        framebuffers_;
 };
 
 }  // namespace sightline::tools

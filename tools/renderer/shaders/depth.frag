@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "broken_depth.glsl"
 
-// Only lavapipe needs a fragment shader to draw depth.
+// Only Mesa's software drivers need a fragment shader to draw depth.
 
 layout(location = 0) flat in uint id;
 

@@ -1,22 +1,42 @@
-// What every shader of the renderer reads. shader_inputs.hpp describes the fields.
+// What the renderer's shaders read. shader_inputs.hpp describes the fields.
 
 const int clip_plane_count = 7;
+const int cascade_count = 4;
+const int shadowed_light_count = 8;
 
-layout(binding = 0, std140) uniform Frame {
+layout(binding = 0, std140) uniform View {
     mat4 to_clip;
-    mat4 from_pixel;
     vec4 origin_high;
     vec4 origin_low;
     vec4 clip_planes[clip_plane_count];
-    ivec4 viewport;
-    int samples;
     uint lost_id;
+} view;
+
+struct ShadowMap {
+    mat4 to_clip;
+    vec4 end_plane;
+    vec2 corner;
+    float texels;
+    float texel_width;
+};
+
+layout(binding = 1, std140) uniform Frame {
+    mat4 from_pixel;
+    ivec4 viewport;
+    vec3 to_sun;
+    float dusk;
+    vec3 sunlight;
     float haze_distance;
     float near_depth;
+    int samples;
+    uint light_count;
+    bool lights_are_clustered;
+    ivec4 shadowed_lights[shadowed_light_count];
+    ShadowMap maps[cascade_count + 6 * shadowed_light_count];
 } frame;
 
-// Not a storage buffer, which lavapipe limits to two million records.
-layout(binding = 1) uniform usamplerBuffer instances;
+// Not a storage buffer, which lavapipe limits to two million records and OpenGL 3.3 lacks.
+layout(binding = 4) uniform usamplerBuffer instances;
 
 vec4 instance_row(uint id, int row) {
     return uintBitsToFloat(texelFetch(instances, int(id) * 4 + row));
@@ -24,11 +44,26 @@ vec4 instance_row(uint id, int row) {
 
 // Linear, with alpha.
 vec4 instance_colour(uint id) {
-    vec4 stored = unpackUnorm4x8(texelFetch(instances, int(id) * 4 + 3).w);
+    uint word = texelFetch(instances, int(id) * 4 + 3).w;
+    vec4 stored = vec4(uvec4(word) >> uvec4(0, 8, 16, 24) & 255u) * (1.0 / 255.0);
     return vec4(stored.rgb * stored.rgb, stored.a);
 }
 
+// Written out, since compilers add the columns in different orders.
+vec4 transformed(mat4 matrix, vec3 point) {
+    precise vec4 sum = matrix[0] * point.x + matrix[1] * point.y + matrix[2] * point.z + matrix[3];
+    return sum;
+}
+
+// Relative to the view's origin.
+vec3 unproject(ivec2 pixel, float depth) {
+    vec4 point = transformed(frame.from_pixel, vec3(vec2(pixel) + 0.5, depth));
+    precise vec3 relative = point.xyz / point.w;
+    return relative;
+}
+
 // See-through surfaces add whole numbers to a float target. Such sums are exact, and so the same
-// in any order. These are the steps in which a colour and an optical density are counted.
-const float colour_steps = 255.0;
+// in any order. These are the steps in which the root of a colour and an optical density are
+// counted.
+const float colour_steps = 128.0;
 const float density_steps = 16.0;

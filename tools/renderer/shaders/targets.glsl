@@ -1,4 +1,5 @@
-// The finished targets. The last argument of texelFetch is a sample or a level, and 0 suits both.
+// The finished targets, for passes over the screen. The last argument of texelFetch is a sample or
+// a level, and 0 suits both.
 
 #ifdef MULTISAMPLED
 #define Target sampler2DMS
@@ -6,13 +7,19 @@
 #define Target sampler2D
 #endif
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 7) uniform Target ids;
+layout(binding = 8) uniform Target see_through;
+layout(binding = 9) uniform Target depths;
 
-layout(binding = 3) uniform Target ids;
-layout(binding = 4) uniform Target see_through;
-layout(binding = 5) uniform Target depths;
+const uint background = 1u << 24;
 
-bool in_viewport(ivec2 pixel) {
+// In the targets. The pass's own output starts at the viewport's corner.
+ivec2 own_pixel() { return frame.viewport.xy + ivec2(gl_FragCoord.xy); }
+
+uint id_at(ivec2 pixel) {
     ivec2 within = pixel - frame.viewport.xy;
-    return all(greaterThanEqual(within, ivec2(0))) && all(lessThan(within, frame.viewport.zw));
+    bool inside = all(greaterThanEqual(within, ivec2(0))) && all(lessThan(within, frame.viewport.zw));
+    return inside ? uint(texelFetch(ids, pixel, 0).r) : background;
 }
+
+float depth_at(ivec2 pixel) { return texelFetch(depths, pixel, 0).r; }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "renderer/draw_state.hpp"
+#include "renderer/opengl_device.hpp"
+
+namespace sightline::tools {
+
+/// Sets what a Vulkan pipeline would hold, and links each program when it is first wanted.
+class OpenGlPipelines {
+public:
+    explicit OpenGlPipelines(const OpenGlDevice& device) : device_(&device) {}
+    OpenGlPipelines(const OpenGlPipelines&) = delete;
+    OpenGlPipelines& operator=(const OpenGlPipelines&) = delete;
+    ~OpenGlPipelines();
+
+    /// Sets only what differs from the last state.
+    void bind(const DrawState& state);
+    /// Call it when anything else may have changed the state.
+    void forget() { bound_.reset(); }
+
+private:
+    GLuint program(const DrawState& state);
+
+    const OpenGlDevice* device_;
+    std::map<std::pair<Shader, Shader>, GLuint> programs_;
+    std::optional<DrawState> bound_;
+};
+
+}  // namespace sightline::tools
