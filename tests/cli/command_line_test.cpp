@@ -1,56 +1,25 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include <cstdlib>
-
-#include "cli/little_house.hpp"
-#include "renderer/json_numbers.hpp"
+#include "cli/command_line.hpp"
 #include "support/shared_files.hpp"
 
 namespace sightline::tests {
 namespace {
 
 using testing::AllOf;
+using testing::Contains;
 using testing::Each;
+using testing::EndsWith;
 using testing::ElementsAre;
+using testing::Ge;
+using testing::Gt;
 using testing::HasSubstr;
+using testing::Lt;
 using testing::IsEmpty;
 using testing::MatchesRegex;
 using testing::SizeIs;
 using testing::StartsWith;
-
-const std::string walk = " house.gltf --path walk.csv --size 160x90 ";
-const std::string without_drivers = "VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json";
-
-struct Outcome {
-    int status = 0;
-    std::vector<std::string> lines;  ///< Of standard output.
-    std::string errors;
-
-    [[nodiscard]] std::vector<int> last(const std::string& key) const {
-        return json_numbers<int>(lines.at(lines.size() - 1), key);
-    }
-};
-
-class CommandLine : public LittleHouse {
-protected:
-    Outcome run(const std::string& arguments, const std::string& environment = "") {
-        const std::string command = "cd '" + folder.string() + "' && " + environment +
-                                    " '" SIGHTLINE_EXECUTABLE "' " + arguments + " >out 2>err";
-        const int status = std::system(command.c_str());
-        Outcome outcome{.status = WEXITSTATUS(status), .errors = read("err")};
-        std::istringstream output(read("out"));
-        for (std::string line; std::getline(output, line);) outcome.lines.push_back(line);
-        return outcome;
-    }
-
-    Outcome run_well(const std::string& arguments, const std::string& environment = "") {
-        Outcome outcome = run(arguments, environment);
-        EXPECT_EQ(outcome.status, 0) << arguments << "\n" << outcome.errors;
-        return outcome;
-    }
-};
 
 TEST_F(CommandLine, InfoCountsTilesAndNeedsNoDevice) {
     EXPECT_THAT(run_well("info house.gltf --json", without_drivers).lines,
@@ -59,20 +28,21 @@ TEST_F(CommandLine, InfoCountsTilesAndNeedsNoDevice) {
 }
 
 TEST_F(CommandLine, CullPrintsOnlyJsonAndDropsWhatIsHidden) {
-    for (const std::string method : {"vulkan", "cpu", "frustum", "none"}) {
+    for (const std::string method : {"vulkan", "opengl", "queries", "cpu", "frustum", "none"}) {
+        const bool occludes = method != "frustum" && method != "none";
+        const bool needs_device = occludes && method != "cpu";
         const Outcome outcome = run_well(fmt::format("cull --json --method {} {}", method, walk),
-                                         method == "vulkan" ? "" : without_drivers);
+                                         needs_device ? "" : without_drivers);
         EXPECT_THAT(
             outcome.lines,
             AllOf(SizeIs(3),
                   Each(MatchesRegex(R"(\{"frame":[0-2],"visible":\[[0-9,]*\],"triangles":[0-9]+)"
                                     R"(,"cull_ms":[0-9]+\.[0-9]+\})"))))
             << method;
-        const bool occludes = method == "vulkan" || method == "cpu";
         EXPECT_THAT(outcome.lines.at(2),
                     HasSubstr(occludes ? R"([0,2,3],"triangles":6)" : R"([0,1,2,3],"triangles":8)"))
             << method;
-        EXPECT_EQ(outcome.errors.find("Device: ") != std::string::npos, method == "vulkan");
+        EXPECT_EQ(outcome.errors.find("Device: ") != std::string::npos, needs_device);
     }
 }
 
@@ -80,6 +50,34 @@ TEST_F(CommandLine, HidingOrCuttingAwayTheWallShowsTheCrate) {
     EXPECT_THAT(run_well("cull --json --hide 0,3" + walk).last("visible"), ElementsAre(1, 2));
     EXPECT_THAT(run_well("cull --json --section=0,0,-1,-12" + walk).last("visible"),
                 ElementsAre(1));
+}
+
+TEST_F(CommandLine, WhatTwoSectionsRemoveOnlyTogetherIsAbsentWithEveryMethod) {
+    // Each crosses all four squares. Together they keep a wedge from x = 2, where only the wall is.
+    const std::string wedge = walk + "--json --explain 1 --section=0.1,1,0,-0.2 --section=0.1,-1,0,-0.2";
+    for (const std::string method : {"vulkan", "opengl", "queries", "cpu", "frustum"}) {
+        const Outcome outcome = run_well(fmt::format("cull --method {} {}", method, wedge));
+        EXPECT_THAT(outcome.last("visible"), ElementsAre(0)) << method;
+        EXPECT_THAT(outcome.lines, Each(HasSubstr(R"("reason":"cut_away")"))) << method;
+    }
+}
+
+TEST_F(CommandLine, ExplainNamesTheNodeTheReasonAndTheCovers) {
+    const std::string cull = "cull --method cpu" + walk;
+    EXPECT_THAT(run_well(cull + "--explain 1,2").lines,
+                AllOf(Contains(HasSubstr(R"(1 "crate" is dropped: it is occluded)")).Times(1),
+                      Contains(HasSubstr(R"(Instance 0 "wall" covers)")),
+                      Contains(HasSubstr(R"(2 "pane\x1b[2J" is kept)"))));
+    EXPECT_THAT(run_well(cull + "--explain 1 --far 12").lines,
+                Contains(HasSubstr("lie 3 beyond the far plane")));
+    EXPECT_THAT(
+        run_well(cull + "--json --explain 1,2,3,0 --hide 3 --section=0,0,-1,-7").lines.at(2),
+        EndsWith(R"("explain":[{"id":1,"name":"crate","kept":false,"reason":"occluded",)"
+                 R"("covered_by":[{"id":0,"name":"wall","share":1.000}]},)"
+                 R"({"id":2,"name":"pane\u001b[2J","kept":false,"reason":"outside_plane",)"
+                 R"("plane":"clip","distance":2,"section":0,"covered_by":[]},)"
+                 R"({"id":3,"name":"sign","kept":false,"reason":"hidden","covered_by":[]},)"
+                 R"({"id":0,"name":"wall","kept":true,"reason":"visible","covered_by":[]}]})"));
 }
 
 TEST_F(CommandLine, TheLensOptionsDecideWhatIsInView) {
@@ -103,26 +101,29 @@ TEST_F(CommandLine, VerifyShowsWhatALossyOptionLoses) {
     EXPECT_THAT(lossy.errors, HasSubstr("instance 3 \"sign\""));
 }
 
+TEST_F(CommandLine, VerifyCountsLightsAndShadowDraws) {
+    for (const std::string method : {"vulkan", "opengl"}) {
+        const std::string line =
+            run_well(fmt::format("verify --json --lights --shadows --method {} {}", method, walk))
+                .lines.at(2);
+        EXPECT_EQ(json_number(line, "differing_pixels"), 0);
+        // The lamp reaches a part of the wall.
+        const double reaching = json_number(line, "lights_reaching_per_pixel");
+        EXPECT_THAT(reaching, AllOf(Gt(0.05), Lt(0.9))) << method;
+        EXPECT_THAT(json_number(line, "lights_listed_per_pixel"), AllOf(Ge(reaching), Lt(1)));
+        EXPECT_THAT(json_number(line, "shadow_draws"),
+                    AllOf(Gt(0), Lt(json_number(line, "shadow_draws_unculled"))));
+    }
+}
+
 TEST_F(CommandLine, TheValidationLayersAreSilentWithEachFeatureOff) {
     for (const std::string without : {"draw-count", "multi-draw", "first-instance"}) {
         EXPECT_THAT(
             run_well(fmt::format("verify --validate --without {} {}", without, walk)).errors,
             HasSubstr("Validation messages: 0"));
     }
-    run_well("bench --validate" + walk);
     run_well("cull --validate --reproject" + walk);
     run_well("render --validate --frame 2" + walk);
-}
-
-TEST_F(CommandLine, BenchTimesEachMethodBesideTheIdealFrame) {
-    const Outcome outcome = run_well("bench --json" + walk);
-    const auto row = [](const std::string& method, const std::string& instances) {
-        return AllOf(StartsWith(R"({"method":")" + method + '"'),
-                     HasSubstr(R"("instances":)" + instances));
-    };
-    EXPECT_THAT(outcome.lines, ElementsAre(row("ideal", "3.0"), row("vulkan", ""), row("cpu", ""),
-                                           row("frustum", "4.0"), row("none", "4.0")));
-    for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "frame_ms"), 0);
 }
 
 TEST_F(CommandLine, RenderGivesTheSameBytesForEveryMethod) {
@@ -135,7 +136,7 @@ TEST_F(CommandLine, RenderGivesTheSameBytesForEveryMethod) {
     };
     const std::string unculled = render("--frame 3 --method none");
     EXPECT_THAT(unculled, StartsWith("\x89PNG"));
-    for (const std::string method : {"vulkan", "cpu", "frustum"}) {
+    for (const std::string method : {"vulkan", "opengl", "queries", "cpu", "frustum"}) {
         EXPECT_TRUE(render("--frame 3 --method " + method) == unculled) << method;
     }
     EXPECT_FALSE(render("--frame 4 --method none") == unculled);
@@ -146,7 +147,7 @@ TEST_F(CommandLine, AnEmptySceneWorksWithEveryVerb) {
     EXPECT_THAT(run_well("info house.gltf --json").lines,
                 ElementsAre(R"({"instances":0,"triangles":0,"min":null,"max":null})"));
     EXPECT_THAT(run_well("cull house.gltf --json --method cpu").last("visible"), IsEmpty());
-    for (const std::string verb : {"cull", "verify", "render", "bench"}) {
+    for (const std::string verb : {"cull", "verify", "render", "bench --report page.html"}) {
         run_well(verb + walk + "--validate");
     }
 }
@@ -158,6 +159,13 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndNamesTheCause) {
         {"info absent.glb", "absent.glb"},
         {"info broken.gltf --json", "broken.gltf"},
         {"info house.gltf --tile 4096x4096x2", "limit"},
+        {"cull --tile 1000x1000x1000", "16777216"},
+        {"cull house.gltf --tile 4096x4096x1", "16777216"},
+        {"cull house.gltf --explain 4", "--explain 4"},
+        {"bench house.gltf --report absent/page.html", "absent/page.html"},
+        {"bench house.gltf --report ./house.gltf", "overwritten"},
+        {"view house.gltf --frames 0", "--frames 0"},
+        {"view house.gltf --screenshot .", "name a file"},
         {"info house.gltf --tile 2x2", "--tile 2x2"},
         {"cull house.gltf --path absent.csv", "absent.csv"},
         {"cull house.gltf --size 16385x1", "16384"},
@@ -168,7 +176,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndNamesTheCause) {
         {"cull house.gltf --near 1e-300", "--near"},
         {"cull house.gltf --near nan", "--near"},
         {"cull house.gltf --near 5 --far 2", "--far"},
-        {"cull house.gltf --method magic", "vulkan, cpu, frustum or none"},
+        {"cull house.gltf --method magic", "vulkan, opengl, queries, cpu, frustum or none"},
         {"cull house.gltf --method cpu --reproject", "--reproject"},
         {"cull house.gltf --threads 0", "--threads"},
         {"cull house.gltf --hide 4", "4 instances"},
@@ -191,10 +199,13 @@ TEST_F(CommandLine, WithoutADeviceItExitsWithThreeAndSaysWhatToInstall) {
     const Outcome outcome = run("verify" + walk, without_drivers);
     EXPECT_EQ(outcome.status, 3);
     EXPECT_THAT(outcome.errors, HasSubstr("mesa-vulkan-drivers"));
+    for (const std::string command : {"bench", "bench --method opengl", "cull --method queries"}) {
+        EXPECT_EQ(run(command + walk, without_drivers).status, 3) << command;
+    }
 }
 
 TEST_F(CommandLine, TheDemoChecksACityAndSavesItsPicture) {
-    EXPECT_THAT(run_well("").lines, testing::Contains(HasSubstr(": 0 differing pixels")));
+    EXPECT_THAT(run_well("").lines, Contains(HasSubstr(": 0 differing pixels")));
     EXPECT_THAT(read("sightline.png"), StartsWith("\x89PNG"));
 }
 

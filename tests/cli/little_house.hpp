@@ -12,6 +12,7 @@ namespace sightline::tests {
 
 /// A folder of its own with `house.gltf` and `walk.csv`. From each of the walk's three cameras, a
 /// wall (id 0) hides a crate (1), and a pane (2) stands before the wall and a small sign (3).
+/// A lamp lights a part of the wall.
 class LittleHouse : public testing::Test {
 protected:
     LittleHouse() {
@@ -19,12 +20,16 @@ protected:
         // The buffer is a strip of (-1, -1, 0), (1, -1, 0), (-1, 1, 0) and (1, 1, 0).
         write("house.gltf",
               R"({
-            "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1, 2, 3]}],
+            "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1, 2, 3, 4]}],
+            "extensionsUsed": ["KHR_lights_punctual"],
+            "extensions": {"KHR_lights_punctual": {"lights": [
+                {"type": "point", "range": 4, "intensity": 20}]}},
             "nodes": [
                 {"name": "wall", "mesh": 0, "translation": [0, 0, -10], "scale": [5, 5, 1]},
                 {"name": "crate", "mesh": 0, "translation": [0, 0, -15]},
                 {"name": "pane\u001b[2J", "mesh": 1, "translation": [0, 0, -5]},
-                {"name": "sign", "mesh": 0, "translation": [0, 0, -9], "scale": [0.3, 0.3, 1]}],
+                {"name": "sign", "mesh": 0, "translation": [0, 0, -9], "scale": [0.3, 0.3, 1]},
+                {"translation": [1, 1, -7], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
             "meshes": [
                 {"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]},
                 {"primitives": [{"attributes": {"POSITION": 0}, "mode": 5, "material": 0}]}],

@@ -49,5 +49,11 @@ TEST(Printable, KeepsLettersOfAnyScriptAndEscapesTheRest) {
     EXPECT_EQ(cli::printable("a\n\xc2\x9b\xff\xe9"), R"(a\x0a\xc2\x9b\xff\xe9)");
 }
 
+TEST(Text, StaysTextInJsonAndHtml) {
+    EXPECT_EQ(cli::json_string("門\"\\\n\xff\xe2\x80\xa8"), R"("門\"\\\u000a\ufffd\u2028")");
+    EXPECT_EQ(cli::html_text("<a b='\"&'>\x1b"), R"(&lt;a b=&#39;&quot;&amp;&#39;&gt;\x1b)");
+    EXPECT_EQ(cli::shortened(std::string(119, 'a') + "門門"), std::string(119, 'a') + "門...");
+}
+
 }  // namespace
 }  // namespace sightline::tests

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -121,6 +122,24 @@ TEST_F(Lines, CulledBoxesTakeTheColourOfTheirReason) {
         EXPECT_EQ(lines.vertices()[end].colour, colours[static_cast<std::size_t>(reason)]);
         end += ends_in_a_box;
     }
+}
+
+TEST_F(Lines, TheClustersThatALightTouchesSurroundIt) {
+    const std::vector<Light> lights{{.position = {5e6 + 2, 1, -20}, .range = 1}};
+    const View view = view_of({.eye = {5e6, 0, 0}});
+    const LightGrid grid =
+        require(LightGrid::create(lights, view, {.depths = SliceDepths{10, 40}}));
+    const Ids counts = require(grid.count(lights));
+    lines.clear(view.origin);
+    require(lines.add_light_clusters(grid, counts, {&white, 1}));
+    EXPECT_EQ(std::ssize(owners()), std::ranges::count(counts, 1U));
+    expect_box({0.7F, -0.3F, -21.3F}, {3.3F, 2.3F, -18.7F}, 0.5F);
+
+    lines.clear();
+    require(lines.add_light_clusters(grid, counts, {&white, 1}, {.max_boxes = 2}));
+    EXPECT_EQ(owners().size(), 2U);
+    EXPECT_TRUE(lines.truncated());
+    EXPECT_THAT(describe(lines.add_light_clusters(grid, {}, {&white, 1})), HasSubstr("one count"));
 }
 
 TEST_F(Lines, AFrustumEndsAtItsFarPlaneOrAtTheDepthGiven) {

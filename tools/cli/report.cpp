@@ -211,10 +211,9 @@ std::string run_list(const BenchResult& result, Workload& workload) {
     const auto add = [&](std::string_view term, const std::string& text) {
         html += fmt::format("<dt>{}<dd>{}\n", term, html_text(text));
     };
-    add("Scene", scene_name(options));
     add("Host memory", memory(workload.stage().scene().bytes()) +
                            " for the library's scene, with its triangles and hierarchy");
-    add("Path", options.path ? options.path->string() : "a generated tour");
+    add("Path", options.path ? options.path->filename().string() : "a generated tour");
     add("Camera", describe_camera(workload.lens()));
     add("Options", describe_options(options));
     for (const BenchDevice& device : result.devices) {

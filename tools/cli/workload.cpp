@@ -66,13 +66,13 @@ void show_load_progress(std::string_view step, double fraction) {
     show_progress(fmt::format("{}: {:.0f}%", step, 100 * fraction));
 }
 
-std::string scene_name(const Options& options) {
-    return options.scene ? options.scene->string() : "the generated city";
-}
-
 tools::Model load_scene(const Options& options, const LoadProgress& progress) {
-    progress(options.scene ? "Loading " + options.scene->string() : "Generating a city", 0);
-    tools::Model model = options.scene ? tools::load_model(*options.scene) : tools::generate_city();
+    const std::string step =
+        options.scene ? "Loading " + options.scene->string() : "Generating a city";
+    progress(step, 0);
+    tools::Model model =
+        options.scene ? tools::load_model(*options.scene, [&](double done) { progress(step, done / 2); })
+                      : tools::generate_city();
     if (options.tiles != Options().tiles) {
         progress("Tiling", 0.5);
         tools::tile(model, options.tiles);

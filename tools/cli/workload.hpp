@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,9 +20,6 @@ void show_load_progress(std::string_view step, double fraction);
 
 /// The one layer of the instances that `--section` leaves nothing of, though it crosses their bounds.
 inline constexpr std::uint32_t cut_away_layer = 1U << 31;
-
-/// The scene's file, or words for the generated one. It is not yet `printable`.
-std::string scene_name(const Options& options);
 
 /// The file or the generated city, tiled.
 tools::Model load_scene(const Options& options, const LoadProgress& progress = show_load_progress);

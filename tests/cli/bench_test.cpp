@@ -1,0 +1,149 @@
+#include <arpa/inet.h>
+#include <gmock/gmock.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "cli/bench_result.hpp"
+#include "cli/command_line.hpp"
+
+namespace sightline::tests {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+std::size_t count_of(const std::string& part, const std::string& text) {
+    std::size_t count = 0;
+    for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
+    return count;
+}
+
+/// As in "cpu/vulkan": each row's method and API.
+std::vector<std::string> rows_of(const Outcome& outcome) {
+    std::vector<std::string> rows;
+    for (const std::string& line : outcome.lines) {
+        const auto text_of = [&](const std::string& key) {
+            const std::size_t start = line.find('"' + key + "\":\"") + key.size() + 4;
+            return line.substr(start, line.find('"', start) - start);
+        };
+        rows.push_back(text_of("method") + '/' + text_of("api"));
+    }
+    return rows;
+}
+
+TEST_F(CommandLine, BenchTimesEachMethodBesideABaselineOnItsApi) {
+    const Outcome outcome = run_well("bench --json --validate" + walk);
+    ASSERT_THAT(rows_of(outcome),
+                ElementsAre("ideal/vulkan", "vulkan/vulkan", "frustum/vulkan", "cpu/vulkan",
+                            "frustum-cpu/vulkan", "none/vulkan", "ideal-opengl/opengl",
+                            "opengl/opengl", "frustum-opengl/opengl", "queries/opengl",
+                            "frustum-queries/opengl"));
+    for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "frame_ms"), 0);
+    for (const int ideal : {0, 6}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
+    for (const int row : {1, 3, 7, 9}) {
+        const std::string& baseline = outcome.lines[row + 1];
+        EXPECT_EQ(json_number(baseline, "instances"), 4);
+        EXPECT_NEAR(json_number(outcome.lines[row], "speed_up"),
+                    json_number(baseline, "frame_ms") / json_number(outcome.lines[row], "frame_ms"),
+                    0.01);
+    }
+}
+
+TEST_F(CommandLine, BenchSkipsWhatCannotRunAndSaysWhy) {
+    const Outcome outcome = run_well("bench --json" + walk, without_vulkan);
+    EXPECT_THAT(rows_of(outcome), AllOf(testing::Each(testing::EndsWith("/opengl")),
+                                        testing::IsSupersetOf({"cpu/opengl", "queries/opengl"})));
+    EXPECT_THAT(outcome.errors, AllOf(HasSubstr("Skipped vulkan"), HasSubstr("mesa-vulkan")));
+    EXPECT_THAT(rows_of(run_well("bench --json --method queries" + walk)),
+                ElementsAre("ideal/opengl", "queries/opengl", "frustum/opengl"));
+}
+
+TEST(Advice, IsTheFastestMethodThatLosesNothingIfItPays) {
+    using tools::Method;
+    const auto row = [](double frame_ms, double instances) {
+        return cli::Row{.samples = {{.frame_ms = frame_ms, .instances = instances}}};
+    };
+    cli::BenchResult result{.devices = {{}},
+                            .rows = {row(10, 100), row(2, 10), row(9.5, 50)},
+                            .contests = {{Method::cpu, 2}, {Method::vulkan, 1}}};
+    const auto advised = [&] { return advise(result).value_or(cli::Advice{Method::none}).method; };
+    EXPECT_EQ(advised(), Method::vulkan);
+    result.contests[1].verification = {.frames = 1, .differing_pixels = 1};
+    EXPECT_EQ(advised(), Method::frustum);
+    result.devices[0].is_software = true;  // Whose times say little.
+    EXPECT_EQ(advised(), Method::cpu);
+}
+
+class Report : public CommandLine {
+protected:
+    struct Visit {
+        std::string document;  ///< As the browser understood it.
+        std::size_t console_messages = 0;
+        std::size_t requests = 0;
+    };
+
+    void SetUp() override {
+        if (shell("command -v chromium").status == 0) return;
+        ASSERT_EQ(std::getenv("CI"), nullptr) << "CI needs chromium";
+        GTEST_SKIP() << "needs chromium";
+    }
+
+    Visit open(const std::string& page) {
+        const Outcome outcome = shell(
+            "timeout 120 chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile "
+            "--no-first-run --disable-background-networking --disable-component-update "
+            "--no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr "
+            "--log-net-log=net.json --dump-dom 'file://" +
+            (folder / page).string() + "'");
+        EXPECT_EQ(outcome.status, 0) << outcome.errors;
+        // A local page has no origin of its own, whereas the browser's are "not an origin".
+        return {read("out"), count_of(":CONSOLE", outcome.errors),
+                count_of(R"("initiator":"null")", read("net.json")) +
+                    count_of(R"("initiator":"file://)", read("net.json"))};
+    }
+};
+
+TEST_F(Report, OpensWithNoErrorOrRequestAndKeepsNamesAsText) {
+    std::string scene = read("house.gltf");
+    scene.replace(scene.find("wall"), 4, "</td><script>alert(1)</script><img src=x>");
+    write("<b>&house.gltf", scene);
+    run_well("bench '<b>&house.gltf' --path walk.csv --size 160x90 --report page.html");
+
+    const Visit visit = open("page.html");
+    EXPECT_EQ(visit.console_messages, 0U);
+    EXPECT_EQ(visit.requests, 0U);
+    EXPECT_THAT(visit.document,
+                AllOf(HasSubstr("&lt;script&gt;alert(1)&lt;/script&gt;"),
+                      HasSubstr("<h1>&lt;b&gt;&amp;house.gltf</h1>"), Not(HasSubstr("<script")),
+                      HasSubstr("src=\"data:image/png;base64,iVBORw0KGgo"),
+                      HasSubstr("The method that suits")));
+    EXPECT_EQ(count_of("<img", visit.document), 1U);
+    EXPECT_EQ(count_of(">0 differing pixels", visit.document), 4U);
+    EXPECT_EQ(count_of("<polyline", visit.document), 4U * 3 * 3);
+}
+
+TEST_F(Report, TheBrowsersLogsWouldShowAnErrorAndARequest) {
+    // The request is for a port that this test holds.
+    const int listener = socket(AF_INET, SOCK_STREAM, 0);
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    ASSERT_EQ(bind(listener, reinterpret_cast<sockaddr*>(&address), size), 0);
+    ASSERT_EQ(getsockname(listener, reinterpret_cast<sockaddr*>(&address), &size), 0);
+    write("faulty.html", "<script>absent()</script><img src='http://127.0.0.1:" +
+                             std::to_string(ntohs(address.sin_port)) + "/picture.png'>");
+    const Visit visit = open("faulty.html");
+    close(listener);
+    EXPECT_GT(visit.console_messages, 0U);
+    EXPECT_GT(visit.requests, 0U);
+}
+
+TEST_F(CommandLine, AReportShowsWhatALossyOptionLoses) {
+    run_well("bench --method cpu --min-pixels 12 --report page.html" + walk);
+    EXPECT_THAT(read("page.html"), AllOf(HasSubstr("Lost: instance 3 &quot;sign&quot;"),
+                                         HasSubstr(R"(class="choice">frustum)")));
+}
+
+}  // namespace
+}  // namespace sightline::tests
