@@ -47,7 +47,7 @@ struct LineLimit {
 ///     draw_lines(lines.vertices());
 ///
 /// It keeps its memory, so a steady frame allocates nothing. Scenes must be committed. Bounds that
-/// are not finite get no box.
+/// are not finite get no box. A call that fails adds nothing.
 class DebugLines {
 public:
     static Result<DebugLines> create() noexcept;

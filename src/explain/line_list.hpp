@@ -64,11 +64,18 @@ struct DebugLines::State {
     NearestFirst walk;
 };
 
-/// Runs the body of a method of DebugLines.
+/// Runs the body of a method of DebugLines. One that fails adds nothing.
 template <typename State, typename Body>
 Result<void> with_state(const std::unique_ptr<State>& state, const Body& body) noexcept {
     return guarded([&]() -> Result<void> {
-        body(state_or_throw(state));
+        State& lines = state_or_throw(state);
+        const std::size_t vertices = lines.vertices.size();
+        try {
+            body(lines);
+        } catch (...) {
+            lines.vertices.resize(vertices);
+            throw;
+        }
         return {};
     });
 }
