@@ -37,7 +37,9 @@ TEST_P(EveryMethod, AWallThatComesAndGoesOnAlternateFramesHidesOnlyWhileItIsTher
         return view;
     });
     for (std::uint32_t frame = 0; frame < frames.size(); ++frame) {
-        const Ids seen = frame % 2 == 1 ? Ids{wall} : frame / 2 == fading ? Ids{wall, cube} : Ids{cube};
+        const Ids seen = frame % 2 == 1        ? Ids{wall}
+                         : frame / 2 == fading ? Ids{wall, cube}
+                                               : Ids{cube};
         EXPECT_EQ(frames[frame].picture.visible_ids(), seen) << "frame " << frame;
         EXPECT_EQ(contains(frames[frame].lists.ids(), wall), contains(seen, wall))
             << "frame " << frame;
@@ -72,7 +74,8 @@ TEST_P(EveryMethod, SectionsFlagsAndLayersThatChangeOnEveryFrameChangeNoPixel) {
     const auto between = [&](double low, double high) {
         return std::lerp(low, high, static_cast<double>(random()) / std::mt19937::max());
     };
-    const Ids walls{add_wall({{-6, 0, -10}, {14, 14, 1}, 20}), add_wall({{6, 0, -12}, {16, 16, 1}, -15})};
+    const Ids walls{add_wall({{-6, 0, -10}, {14, 14, 1}, 20}),
+                    add_wall({{6, 0, -12}, {16, 16, 1}, -15})};
     Ids cubes = add_grid({0, 0, -16}, 10, 6, 2.4);
     for (const Id id : add_grid({0, 0, -7}, 4, 3, 2.4)) cubes.push_back(id);
     constexpr double cube_radius = 0.8;
@@ -84,7 +87,7 @@ TEST_P(EveryMethod, SectionsFlagsAndLayersThatChangeOnEveryFrameChangeNoPixel) {
         const auto shuffle = [&](InstanceDesc& desc) {
             desc.flags.hidden = random() % 6 == 0;
             desc.flags.see_through = random() % 6 == 0;
-            desc.layers = 1 + random() % 7;
+            desc.layers = static_cast<std::uint32_t>(1 + random() % 7);
         };
         stage().edit(walls[frame % 2], shuffle);
         for (int edit = 0; edit < 12; ++edit) stage().edit(cubes[random() % cubes.size()], shuffle);
@@ -114,13 +117,15 @@ TEST_P(EveryMethod, SectionsFlagsAndLayersThatChangeOnEveryFrameChangeNoPixel) {
 
         or_throw(explainer.set_view(view, {.ids = drawn}));
         for (const Id id : cubes) {
-            const Reason reason = or_throw(explainer.explain(stage().placements()[id].handle)).reason;
+            const Reason reason =
+                or_throw(explainer.explain(stage().placements()[id].handle)).reason;
             EXPECT_EQ(is_kept(reason), contains(drawn, id)) << id << " is " << name_of(reason);
             ++reasons[static_cast<std::size_t>(reason)];
         }
     }
     const auto count_of = [&](Reason reason) { return reasons[static_cast<std::size_t>(reason)]; };
-    for (const Reason reason : {Reason::visible, Reason::hidden, Reason::masked, Reason::outside_plane}) {
+    for (const Reason reason :
+         {Reason::visible, Reason::hidden, Reason::masked, Reason::outside_plane}) {
         EXPECT_GT(count_of(reason), 10) << name_of(reason);
     }
     EXPECT_EQ(count_of(Reason::missing) + count_of(Reason::stale_list), 0);
