@@ -72,10 +72,10 @@ ExitStatus cull_path(Workload& workload, const std::function<Frame(const View&)>
         totals.add(visible.size(), frame.lists.triangles);
         inquiry.ask(index, visible);
         if (json) {
-            print_result(fmt::format(
-                R"({{"frame":{},"visible":{},"triangles":{},"cull_ms":{:.6f}{}}})", index,
-                json_array(visible), frame.lists.triangles, frame.times.cull_ms(),
-                inquiry.json_member()));
+            print_result(
+                fmt::format(R"({{"frame":{},"visible":{},"triangles":{},"cull_ms":{:.6f}{}}})",
+                            index, json_array(visible), frame.lists.triangles,
+                            frame.times.cull_ms(), inquiry.json_member()));
         } else {
             print_result(fmt::format("{:5} {:>11} {:>14} {:9.3f}", index, grouped(visible.size()),
                                      grouped(frame.lists.triangles), frame.times.cull_ms()));
@@ -93,6 +93,7 @@ ExitStatus run_cull(const Options& options) {
     tools::RendererOptions settings = renderer_options(workload);
     settings.gpu.back_off = false;
     settings.cpu.back_off = false;
+    settings.queries.weigh_costs = false;
     if (!api_of(settings.method)) {
         tools::HostCuller culler(workload.stage(), settings.method, settings.cpu);
         return cull_path(workload, [&](const View& view) { return culler.cull(view); });
