@@ -77,23 +77,23 @@ private:
     std::mt19937 random_{3};
 };
 
-TEST_F(TightTest, APipeBehindAWideDiagonalBeamIsCulled) {
+TEST_P(TightTest, APipeBehindAWideDiagonalBeamIsCulled) {
     expect_beam_to_hide_pipe(50);
 }
 
 // The beam fills no coarse cell, so only the finest level says that the pipe may be hidden.
-TEST_F(TightTest, APipeBehindANarrowDiagonalBeamIsCulled) {
+TEST_P(TightTest, APipeBehindANarrowDiagonalBeamIsCulled) {
     expect_beam_to_hide_pipe(8);
 }
 
-TEST_F(TightTest, ABoxThatCrossesTheNearPlaneOffScreenIsCulled) {
+TEST_P(TightTest, ABoxThatCrossesTheNearPlaneOffScreenIsCulled) {
     // Both run from behind the eye. The first comes into view only past the wall.
     add_cube(at({.centre = {10, 0, -15}, .size = {1, 1, 40}}));
     add_cube(at({.centre = {2, 0, -15}, .size = {1, 1, 40}}));
     expect_kept_only_by_rectangles(depths_of(view, [](int, int) { return 5; }), {1});
 }
 
-TEST_F(TightTest, RandomBoxesOverRandomDepthLoseNothingAndKeepLittleMoreThanRaysDo) {
+TEST_P(TightTest, RandomBoxesOverRandomDepthLoseNothingAndKeepLittleMoreThanRaysDo) {
     const std::vector<InstanceHandle> handles = add_cubes(500, 20);
     Host host = make_host();
     tools::Lens orthographic = host_lens;
@@ -119,7 +119,7 @@ TEST_F(TightTest, RandomBoxesOverRandomDepthLoseNothingAndKeepLittleMoreThanRays
     }
 }
 
-TEST_F(TightTest, MoreUndecidedBoxesThanTheQueueHoldsAreAllKeptOnce) {
+TEST_P(TightTest, MoreUndecidedBoxesThanTheQueueHoldsAreAllKeptOnce) {
     // The wall lies between their fronts and their centres, so a rectangle decides none.
     add_cubes(20000, 30);
     Host host = make_host();
@@ -161,7 +161,7 @@ protected:
 };
 
 // Over 128 leaves or more, 256 views test groups and their members in separate dispatches.
-TEST_F(ManyViews, EachOf256SeesItsOwnCube) {
+TEST_P(ManyViews, EachOf256SeesItsOwnCube) {
     HostDesc desc;
     desc.options.tight_tests = false;  // They would add a dispatch for each view.
     Host host = make_host(desc);
@@ -170,7 +170,7 @@ TEST_F(ManyViews, EachOf256SeesItsOwnCube) {
     expect_each_sees_its_own_cube(host, 0, 256);
 }
 
-TEST_F(ManyViews, EachSeesItsOwnCubeWhileTheirNumberChanges) {
+TEST_P(ManyViews, EachSeesItsOwnCubeWhileTheirNumberChanges) {
     Host host = make_host();
     host.set_wall(view, 20);
     std::uint32_t first = 0;
@@ -188,9 +188,10 @@ protected:
         while (next_id < count) add_cube(at({.centre = {0, 0, 50}}), {.transform_on_gpu = true});
     }
 
-    void write(const VulkanTransforms& layout, std::uint32_t id, const Transform& transform) {
-        const std::span<float> matrix =
-            buffer.mapped<float>().subspan((layout.offset + std::size_t{id} * layout.stride) / 4);
+    static void write(Host& host, const TransformLayout& layout, std::uint32_t id,
+                      const Transform& transform) {
+        const std::span<float> matrix = host.culler().transforms().subspan(
+            (layout.offset + std::size_t{id} * layout.stride) / 4);
         for (int column = 0; column < 4; ++column) {
             for (int row = 0; row < 3; ++row) {
                 matrix[layout.rows ? row * 4 + column : column * 4 + row] =
@@ -201,65 +202,59 @@ protected:
     }
 
     /// Each frame, another third shows. It is long, and only its turn brings it through the wall.
-    void expect_to_follow(Host& host, const VulkanTransforms& layout) {
+    void expect_to_follow(Host& host, const TransformLayout& layout) {
         host.set_wall(view, 20);
         for (std::uint32_t frame = 0; frame < 3; ++frame) {
             Ids shown;
             for (std::uint32_t id = 0; id < count; ++id) {
                 const bool shows = id % 3 == frame;
-                write(layout, id,
+                write(host, layout, id,
                       at({.centre = {1, 2, -30}, .size = {30, 1, 1}, .degrees = shows ? 90.0 : 0}));
                 if (shows) shown.push_back(id);
             }
-            EXPECT_EQ(host.frame(view, layout).visible(), shown) << frame;
+            EXPECT_EQ(host.frame(view, &layout).visible(), shown) << frame;
         }
     }
-
-    tools::Buffer buffer{*device, 32768, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, tools::Memory::host};
 };
 
-TEST_F(GpuTransforms, MovesAreFollowedInEachLayoutAndFarFromZero) {
+TEST_P(GpuTransforms, MovesAreFollowedInEachLayoutAndFarFromZero) {
     Host host = make_host();
-    expect_to_follow(host, {.buffer = buffer.handle(), .count = count});
-    expect_to_follow(host, {.buffer = buffer.handle(), .count = count, .stride = 48, .rows = true});
-    expect_to_follow(host,
-                     {.buffer = buffer.handle(), .offset = 1028, .count = count, .stride = 84});
+    expect_to_follow(host, {.count = count});
+    expect_to_follow(host, {.count = count, .stride = 48, .rows = true});
+    expect_to_follow(host, {.offset = 1028, .count = count, .stride = 84});
     view.origin = {5e6 + 0.3, -7e6, 1e9 + 25};
-    expect_to_follow(host, {.buffer = buffer.handle(), .count = count, .origin = view.origin});
+    expect_to_follow(host, {.count = count, .origin = view.origin});
 }
 
-TEST_F(GpuTransforms, AnIdPastTheBufferOrAMatrixThatIsNotFiniteIsKept) {
-    const VulkanTransforms layout{.buffer = buffer.handle(), .count = count - 1};
+TEST_P(GpuTransforms, AnIdPastTheBufferOrAMatrixThatIsNotFiniteIsKept) {
+    const TransformLayout layout{.count = count - 1};
+    Host host = make_host();
     const Transform behind = at({.centre = {0, 0, 50}});
-    for (std::uint32_t id = 0; id < count; ++id) write(layout, id, behind);
-    write(layout, 3,
+    for (std::uint32_t id = 0; id < count; ++id) write(host, layout, id, behind);
+    write(host, layout, 3,
           {.basis = {std::numeric_limits<float>::quiet_NaN()}, .position = behind.position});
-    write(layout, 90, {.position = {0, 0, std::numeric_limits<double>::infinity()}});
-    Host host = make_host();
+    write(host, layout, 90, {.position = {0, 0, std::numeric_limits<double>::infinity()}});
     host.set_wall(view, 1);
-    EXPECT_THAT(host.frame(view, layout).visible(), ElementsAre(3, 90, count - 1));
+    EXPECT_THAT(host.frame(view, &layout).visible(), ElementsAre(3, 90, count - 1));
 
-    write(layout, 3, behind);
-    EXPECT_THAT(host.frame(view, layout).visible(), ElementsAre(90, count - 1));
+    write(host, layout, 3, behind);
+    EXPECT_THAT(host.frame(view, &layout).visible(), ElementsAre(90, count - 1));
 }
 
-TEST_F(GpuTransforms, AMissingOrMalformedBufferIsAnErrorThatDoesNoHarm) {
+TEST_P(GpuTransforms, AMissingOrMalformedBufferIsAnErrorThatDoesNoHarm) {
     Host host = make_host();
-    VkBuffer handle = buffer.handle();
-    VkCommandBuffer commands = host.begin();
-    for (const VulkanTransforms& layout : {VulkanTransforms{},
-                                           {.buffer = handle},
-                                           {.buffer = handle, .count = count, .stride = 48},
-                                           {.buffer = handle, .offset = 2, .count = count}}) {
-        EXPECT_EQ(failure_of(host.culler().record_early(commands, view, layout)),
-                  ErrorCode::invalid_argument);
+    host.begin();
+    EXPECT_EQ(failure_of(host.early(view)), ErrorCode::invalid_argument);
+    for (const TransformLayout& layout :
+         {TransformLayout{}, {.count = count, .stride = 48}, {.offset = 2, .count = count}}) {
+        EXPECT_EQ(failure_of(host.early(view, &layout)), ErrorCode::invalid_argument);
     }
-    expect_to_follow(host, {.buffer = handle, .count = count});
+    expect_to_follow(host, {.count = count});
 }
 
 using Report = GpuTest;
 
-TEST_F(Report, CountersAddUpAndArriveAsManyFramesLateAsAreInFlight) {
+TEST_P(Report, CountersAddUpAndArriveAsManyFramesLateAsAreInFlight) {
     add_cubes(300, -20);
     add_cubes(500, 60);
     Host host = make_host({.frames_in_flight = 3});
@@ -288,7 +283,7 @@ TEST_F(Report, CountersAddUpAndArriveAsManyFramesLateAsAreInFlight) {
     }
 }
 
-TEST_F(Report, VisibleBitsNameTheSlotsThatAnyViewSawInThatFrame) {
+TEST_P(Report, VisibleBitsNameTheSlotsThatAnyViewSawInThatFrame) {
     const std::vector<InstanceHandle> ahead = add_cubes(70, 20);
     add_cubes(70, 60);
     const std::vector<InstanceHandle> behind = add_cubes(70, -20);
@@ -312,7 +307,7 @@ TEST_F(Report, VisibleBitsNameTheSlotsThatAnyViewSawInThatFrame) {
     EXPECT_THAT(reported(), bits_of({ahead}));
 }
 
-TEST_F(Report, BackOffStartsInAnOpenViewAndEndsWhenAWallAppears) {
+TEST_P(Report, BackOffStartsInAnOpenViewAndEndsWhenAWallAppears) {
     or_throw(scene.set_mesh(cube, {.bounds = unit_box, .range = {0, 30000}}));
     add_cubes(200, 60);
     HostDesc desc;
@@ -334,6 +329,11 @@ TEST_F(Report, BackOffStartsInAnOpenViewAndEndsWhenAWallAppears) {
         EXPECT_FALSE(host.culler().report().counters[0].backed_off) << frame;
     }
 }
+
+RUN_ON_BOTH_APIS(TightTest);
+RUN_ON_BOTH_APIS(ManyViews);
+RUN_ON_BOTH_APIS(GpuTransforms);
+RUN_ON_BOTH_APIS(Report);
 
 }  // namespace
 }  // namespace sightline::tests

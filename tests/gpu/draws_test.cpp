@@ -107,24 +107,24 @@ private:
     std::vector<InstanceDesc> shown_;
 };
 
-TEST_F(MixedScene, ThousandsOfInstancesOfAMeshAndLevelMergeIntoOneDraw) {
+TEST_P(MixedScene, ThousandsOfInstancesOfAMeshAndLevelMergeIntoOneDraw) {
     fill(2, 30000);
     expect_ordered_draws({}, true);
 }
 
-TEST_F(MixedScene, ThousandsOfMeshesKeepTheirOrder) {
+TEST_P(MixedScene, ThousandsOfMeshesKeepTheirOrder) {
     fill(2000, 12000);
     expect_ordered_draws({}, true);
 }
 
-TEST_F(MixedScene, TheSeparateLayoutHasOneDrawForEachInstanceInTheSameOrder) {
+TEST_P(MixedScene, TheSeparateLayoutHasOneDrawForEachInstanceInTheSameOrder) {
     fill(9, 3000);
     HostDesc desc;
     desc.options.layout = DrawLayout::separate;
     expect_ordered_draws(without_tight_tests(desc), false);
 }
 
-TEST_F(MixedScene, TheDrawsAreTheSameWithoutCountDrawsOrMultiDraw) {
+TEST_P(MixedScene, TheDrawsAreTheSameWithoutCountDrawsOrMultiDraw) {
     fill(9, 3000);
     for (const bool multi_draw : {true, false}) {
         const GpuFeatures features{!multi_draw, multi_draw, true};
@@ -132,12 +132,12 @@ TEST_F(MixedScene, TheDrawsAreTheSameWithoutCountDrawsOrMultiDraw) {
     }
 }
 
-TEST_F(MixedScene, WithoutFirstInstanceEachInstanceHasACommandThatFindsItsId) {
+TEST_P(MixedScene, WithoutFirstInstanceEachInstanceHasACommandThatFindsItsId) {
     fill(9, 3000);
     expect_ordered_draws(without_tight_tests({.features = {true, true, false}}), false);
 }
 
-TEST_F(MixedScene, TheUnorderedLayoutHasTheSameDrawsInSomeOrder) {
+TEST_P(MixedScene, TheUnorderedLayoutHasTheSameDrawsInSomeOrder) {
     fill(9, 12000);
     Host host = make_host({.options = {.layout = DrawLayout::unordered, .back_off = false}});
     host.set_wall(view, wall_distance);
@@ -155,7 +155,7 @@ TEST_F(MixedScene, TheUnorderedLayoutHasTheSameDrawsInSomeOrder) {
 
 using ChangingDraws = GpuTest;
 
-TEST_F(ChangingDraws, SurvivorsKeepTheirOrderAcrossAddsAndRemoves) {
+TEST_P(ChangingDraws, SurvivorsKeepTheirOrderAcrossAddsAndRemoves) {
     std::map<std::uint32_t, InstanceHandle> live;
     std::mt19937 random(2);
     Host host = make_host();
@@ -180,7 +180,7 @@ TEST_F(ChangingDraws, SurvivorsKeepTheirOrderAcrossAddsAndRemoves) {
     }
 }
 
-TEST_F(ChangingDraws, ANewDrawRangeOrBucketReachesOnlyTheFramesAfterIt) {
+TEST_P(ChangingDraws, ANewDrawRangeOrBucketReachesOnlyTheFramesAfterIt) {
     add_cubes(2, 20);
     Host host = make_host({.frames_in_flight = 3});
     host.submit({&view, 1});
@@ -199,7 +199,7 @@ TEST_F(ChangingDraws, ANewDrawRangeOrBucketReachesOnlyTheFramesAfterIt) {
                             Draw{.indexed = false, .first = 90, .count = 12, .ids = {1}}));
 }
 
-TEST_F(ChangingDraws, EachOfThreeFramesInFlightHasItsOwnInstancesAsTheSceneGrows) {
+TEST_P(ChangingDraws, EachOfThreeFramesInFlightHasItsOwnInstancesAsTheSceneGrows) {
     Host host = make_host({.frames_in_flight = 3});
     Ids totals;
     for (std::uint32_t frame = 0; frame < 24; ++frame) {
@@ -214,7 +214,7 @@ TEST_F(ChangingDraws, EachOfThreeFramesInFlightHasItsOwnInstancesAsTheSceneGrows
     }
 }
 
-TEST_F(ChangingDraws, AnEmptyOrEmptiedSceneDrawsNothing) {
+TEST_P(ChangingDraws, AnEmptyOrEmptiedSceneDrawsNothing) {
     Host host = make_host();
     EXPECT_THAT(host.frame(view).drawn(), IsEmpty());
     const std::vector<InstanceHandle> cubes = add_cubes(3, 20);
@@ -226,7 +226,7 @@ TEST_F(ChangingDraws, AnEmptyOrEmptiedSceneDrawsNothing) {
     EXPECT_THAT(host.frame(view).drawn(), IsEmpty());
 }
 
-TEST_F(ChangingDraws, AClusteredMeshIsDrawnByClustersWhenNearAndWholeWhenCoarse) {
+TEST_P(ChangingDraws, AClusteredMeshIsDrawnByClustersWhenNearAndWholeWhenCoarse) {
     // A unit square of triangles that face the eye, with more clusters than one group holds.
     constexpr std::uint32_t side = 80;
     std::vector<float> positions;
@@ -275,6 +275,9 @@ TEST_F(ChangingDraws, AClusteredMeshIsDrawnByClustersWhenNearAndWholeWhenCoarse)
     expect_at(100, {draw(2, levels[1].range)});
     expect_at(1, clusters);
 }
+
+RUN_ON_BOTH_APIS(MixedScene);
+RUN_ON_BOTH_APIS(ChangingDraws);
 
 }  // namespace
 }  // namespace sightline::tests

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "host.hpp"
+#include "spy.hpp"
 #include "suite/placing.hpp"
 
 namespace sightline::tests {
@@ -26,19 +27,24 @@ std::optional<ErrorCode> failure_of(const Result<Value>& result) {
     return result ? std::nullopt : std::optional(result.error().code());
 }
 
-/// Without the layers. It is never destroyed: that keeps the driver loaded, whose globals the leak
+/// Without validation. It is never destroyed: that keeps the driver loaded, whose globals the leak
 /// checker would otherwise report.
-inline const tools::VulkanDevice& plain_device() {
-    static const auto* const device = new tools::VulkanDevice;
+inline const tools::Device& plain_device(tools::Api api) {
+    static std::array<const tools::Device*, 2> devices{};
+    const tools::Device*& device = devices.at(static_cast<std::size_t>(api));
+    if (device == nullptr) device = tools::open_device(api).release();
     return *device;
 }
 
-/// A scene with a cube's mesh, a camera, and a device whose validation layers must stay silent.
-class GpuTest : public testing::Test {
+/// A scene with a cube's mesh, a camera, and a device whose validation must stay silent.
+class GpuTest : public testing::TestWithParam<tools::Api> {
 protected:
-    static void SetUpTestSuite() {
-        plain_device();
-        device = std::make_unique<tools::VulkanDevice>(tools::DeviceOptions{.validate = true});
+    GpuTest() {
+        spy = {};
+        plain_device(GetParam());
+        if (!device || device->api() != GetParam()) {
+            device = tools::open_device(GetParam(), {.validate = true});
+        }
     }
     static void TearDownTestSuite() { device.reset(); }
     void TearDown() override {
@@ -70,11 +76,19 @@ protected:
         return {*device, scene, desc};
     }
 
-    static inline std::unique_ptr<tools::VulkanDevice> device;
+    static inline std::unique_ptr<tools::Device> device;
     Scene scene = or_throw(Scene::create());
     MeshHandle cube = or_throw(scene.add_mesh({.bounds = unit_box, .range = {0, 36}}));
     View view = camera(host_lens);
     std::uint32_t next_id = 0;
 };
+
+inline std::string name_of_api(const testing::TestParamInfo<tools::Api>& info) {
+    return info.param == tools::Api::vulkan ? "vulkan" : "opengl";
+}
+
+#define RUN_ON(Suite, ...) \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), name_of_api)
+#define RUN_ON_BOTH_APIS(Suite) RUN_ON(Suite, tools::Api::vulkan, tools::Api::opengl)
 
 }  // namespace sightline::tests

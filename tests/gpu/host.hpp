@@ -5,15 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "renderer/camera.hpp"
-#include "renderer/vulkan_memory.hpp"
+#include "driver.hpp"
 
 namespace sightline::tests {
 
 using Ids = std::vector<std::uint32_t>;
-
-/// The size of the host's depth image.
-inline constexpr tools::Lens host_lens{.width = 128, .height = 96, .far_distance = 1000};
 
 /// Reversed depths of `host_lens`, row by row.
 using Depths = std::vector<float>;
@@ -55,58 +51,44 @@ struct Lists {
     [[nodiscard]] Ids visible() const;
 };
 
-/// Most tests share these, since each other set of options has its own shaders to compile.
-inline constexpr GpuOptions usual_options{
-    .back_off = false, .visible_bits = true, .combined_list = true};
-
-struct HostDesc {
-    GpuOptions options = usual_options;
-    /// The culler is told of those that the device has too.
-    GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
-    std::uint32_t frames_in_flight = 1;
-    PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;
-};
-
 /// Culls against a depth image that the test fills, and reads the lists back in place of drawing.
-/// It adds no barrier for the culler's sake. Errors and malformed commands are thrown.
+/// Errors and malformed commands are thrown.
 class Host {
 public:
-    Host(const tools::VulkanDevice& device, const Scene& scene, const HostDesc& desc = {});
+    Host(const tools::Device& device, const Scene& scene, const HostDesc& desc = {});
 
     /// It starts with nothing in it.
     void set_depths(const Depths& depths);
     void set_wall(const View& view, double distance);
 
     /// Starts to record the next frame, once the one whose place it takes has finished.
-    VkCommandBuffer begin();
+    void begin();
+    Result<void> early(std::span<const View> views, const TransformLayout* layout = nullptr) {
+        return driver_->early(views, layout);
+    }
+    Result<void> early(const View& view, const TransformLayout* layout = nullptr) {
+        return early({&view, 1}, layout);
+    }
+    Result<void> late(std::size_t view_count = 1) { return driver_->late(view_count); }
     /// Submits the frame whose phases have been recorded since `begin`.
     void end(std::size_t view_count = 1);
     /// Begins, records and ends a frame, in which all views share the depth image.
-    void submit(std::span<const View> views, const VulkanTransforms& transforms = {});
+    void submit(std::span<const View> views, const TransformLayout* layout = nullptr);
     /// Waits for the frame that was submitted `age` before the last, and gives each view's lists.
     std::vector<Lists> read(std::uint32_t age = 0);
     /// Submits and reads.
-    Lists frame(const View& view, const VulkanTransforms& transforms = {});
+    Lists frame(const View& view, const TransformLayout* layout = nullptr);
 
-    [[nodiscard]] VulkanCuller& culler() { return culler_; }
-    [[nodiscard]] VulkanDepth depth() const { return depth_.as_depth(); }
+    [[nodiscard]] Driver& culler() { return *driver_; }
 
 private:
-    struct Frame {
-        tools::Buffer commands, counts, ids;
-        std::vector<std::array<std::vector<BucketRange>, 4>> ranges;
-        tools::CommandBuffer recording;  // Last, so that it waits before the buffers go.
-    };
+    using Ranges = std::vector<std::array<std::vector<BucketRange>, 4>>;  // By view and list.
 
-    [[nodiscard]] Draws decode(const Frame& frame, std::span<const BucketRange> ranges) const;
+    [[nodiscard]] Draws decode(const RawLists& raw, std::span<const BucketRange> ranges) const;
 
-    const tools::VulkanDevice& device_;
-    VulkanHost vulkan_;
-    tools::Image depth_;
-    VulkanCuller culler_;
-    std::vector<Frame> frames_;
+    std::unique_ptr<Driver> driver_;
+    std::vector<Ranges> frames_;
     std::size_t submitted_ = 0;
-    VkCommandBuffer commands_ = VK_NULL_HANDLE;
 };
 
 }  // namespace sightline::tests
