@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Builds sightline::core for other platforms and runs its tests there: aarch64 under qemu-user, and
-# WebAssembly with SIMD under Node. For Windows it builds the DLLs with MinGW, and links programs to
-# them. On Debian 12 it installs what it needs, as root or through sudo.
+# WebAssembly with SIMD under Node. For Windows it builds all the DLLs with MinGW, and runs the
+# examples that need no GPU under Wine. On Debian 12 it installs what it needs, as root or through
+# sudo.
 #
 #   tests/cross.sh [aarch64] [wasm] [mingw]
 set -euo pipefail
@@ -85,7 +86,7 @@ run_core_tests() {
 
 # A DLL cannot be linked with a symbol missing, so this checks more than static libraries would.
 build_for_windows() {
-    local prefix=$work/mingw/prefix headers example
+    local prefix=$work/mingw/prefix headers runtime example
     build_dependencies mingw
     for headers in vulkan vk_video GL KHR; do
         ln -sfn "/usr/include/$headers" "$prefix/include/$headers"
@@ -95,9 +96,19 @@ build_for_windows() {
         -DBUILD_TESTING=OFF -DSIGHTLINE_STRICT=ON -DSIGHTLINE_TOOLS=OFF -DSIGHTLINE_FITTING=OFF \
         -DVulkan_LIBRARY=unused -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_MESSAGE=NEVER
     cmake --build "$work/mingw/sightline" --target install
+
+    WINEPREFIX=$(mktemp -d)
+    trap 'wineserver -w; rm -rf "$WINEPREFIX"' EXIT
+    WINEPATH=$prefix/bin
+    for runtime in libstdc++-6.dll libwinpthread-1.dll; do
+        WINEPATH+=";$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$runtime)")"
+    done
+    export WINEPREFIX WINEPATH WINEDEBUG=-all
+    wineboot --init 2>/dev/null
     for example in cpu c; do
         configure mingw "$root/examples/$example" "${example}_example"
         cmake --build "$work/mingw/${example}_example"
+        ctest --test-dir "$work/mingw/${example}_example" --output-on-failure --no-tests=error
     done
 }
 
@@ -119,7 +130,8 @@ for platform in "$@"; do
         run_core_tests wasm
         ;;
     mingw)
-        install_packages g++-mingw-w64-x86-64-posix glslang-tools spirv-cross libvulkan-dev libgl-dev
+        install_packages g++-mingw-w64-x86-64-posix glslang-tools spirv-cross libvulkan-dev \
+            libgl-dev wine wine64
         build_for_windows
         ;;
     *) echo "unknown platform '$platform': choose aarch64, wasm or mingw" >&2 && exit 2 ;;
