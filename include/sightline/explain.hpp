@@ -130,7 +130,7 @@ public:
     Result<void> explain(std::span<const InstanceHandle> instances,
                          std::span<Explanation> explanations) const noexcept;
 
-    /// Casts a few hundred rays through the scene's triangles, so a mesh without triangles covers
+    /// Casts up to 256 rays through the scene's triangles, so a mesh without triangles covers
     /// nothing. The points lie on the instance's triangles, or else on its bounds. The result is
     /// valid until the next call.
     Result<Covering> find_covers(InstanceHandle instance) noexcept;

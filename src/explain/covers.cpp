@@ -15,7 +15,10 @@
 namespace sightline {
 namespace {
 
-constexpr std::uint32_t point_count = 256;
+/// A few rays show how dear each is. Where instances are heaped up, fewer than the most follow.
+constexpr std::uint64_t least_rays = 8;
+constexpr std::uint64_t most_rays = 256;
+constexpr std::uint64_t tests_to_spend = 1U << 24;
 
 /// From a point of the instance toward the eye.
 struct Ray {
@@ -49,7 +52,7 @@ void for_each_piece(const Judge& judge, const InstanceRecord& instance, const Vo
 
 /// Evenly by area, and the same on every run.
 std::vector<glm::dvec3> spread_points(const Judge& judge, const InstanceRecord& instance,
-                                      const Volume& volume) {
+                                      const Volume& volume, std::uint64_t count) {
     const auto weight_of = [](const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
         // A line's or a point's box has no area, and still needs points.
         constexpr double least_weight = 1e-100;
@@ -66,7 +69,7 @@ std::vector<glm::dvec3> spread_points(const Judge& judge, const InstanceRecord& 
         passed += weight_of(a, b, c);
         for (;;) {
             const double next = static_cast<double>(points.size()) + 0.5;
-            if (next * total >= passed * point_count) return;
+            if (next * total >= passed * static_cast<double>(count)) return;
             // Powers of the plastic number fill a square evenly; one half is folded onto the other.
             glm::dvec2 place = glm::fract(next * glm::dvec2(0.7548776662, 0.5698402910));
             if (place.x + place.y > 1) place = 1.0 - place;
@@ -97,7 +100,23 @@ public:
     RayCaster(const Judge& judge, const InstanceRecord& target)
         : judge_(judge), scene_(judge.scene()), target_(target) {}
 
-    void cast(Child child, const Rays& all) const {
+    std::vector<Ray> cast(std::uint64_t count) {
+        const Volume volume = judge_.view_volume(target_.margin_pixels);
+        std::vector<Ray> rays;
+        for (const glm::dvec3& point : spread_points(judge_, target_, volume, count)) {
+            rays.push_back(ray_from(judge_, point, volume));
+        }
+        Rays all(rays.size());
+        std::iota(all.begin(), all.end(), rays.data());
+        if (scene_.hierarchy.root != no_index) cast(Child::node(scene_.hierarchy.root), all);
+        return rays;
+    }
+
+    /// Of a ray against a box or a triangle, so far.
+    [[nodiscard]] std::uint64_t tests() const { return tests_; }
+
+private:
+    void cast(Child child, const Rays& all) {
         const Group& group = scene_.hierarchy.group(child);
         if (group.count == 0 || (group.summary.any_layers & judge_.frustum().layers) == 0) return;
         const Rays rays = rays_through(box_of(group), all);
@@ -110,11 +129,11 @@ public:
         for (std::uint32_t lane = 0; lane < node.count; ++lane) cast(node.children[lane], rays);
     }
 
-private:
-    [[nodiscard]] Rays rays_through(const WorldBox& box, const Rays& all) const {
+    [[nodiscard]] Rays rays_through(const WorldBox& box, const Rays& all) {
         const glm::dvec3 centre = to_dvec3(box.centre) - judge_.frustum().origin;
         const glm::dvec3 half = to_dvec3(half_of_aligned_box({.half_axes = box.half_axes})) +
                                 (2.0 * box.slack + judge_.frustum().rounding_at(centre));
+        tests_ += all.size();
         Rays rays;
         for (Ray* const ray : all) {
             const glm::dvec3 first = (centre - half - ray->start) / ray->direction;
@@ -129,7 +148,7 @@ private:
         return rays;
     }
 
-    void cast_at(std::uint32_t slot, const Rays& all) const {
+    void cast_at(std::uint32_t slot, const Rays& all) {
         const InstanceRecord& instance = scene_.instances[slot];
         if (&instance == &target_ || !may_occlude(instance)) return;
         const WorldBox box = place_box(scene_.local_box(instance), instance);
@@ -148,9 +167,10 @@ private:
         }
     }
 
-    void cast_at(const Primitives& triangles, std::uint32_t slot, const Rays& rays) const {
+    void cast_at(const Primitives& triangles, std::uint32_t slot, const Rays& rays) {
         const InstanceRecord& instance = scene_.instances[slot];
         const Placing placing(instance.transform, judge_.frustum().origin);
+        tests_ += rays.size() * triangles.indices.size() / 3;
         any_primitive(triangles, placing, [&](const Polygon& triangle) {
             if (judge_.discards(instance, triangle)) return false;
             for (Ray* const ray : rays) {
@@ -171,6 +191,7 @@ private:
     const Judge& judge_;
     const SceneData& scene_;
     const InstanceRecord& target_;
+    std::uint64_t tests_ = 0;
 };
 
 }  // namespace
@@ -178,16 +199,10 @@ private:
 Covering cast_rays_to_eye(const Judge& judge, const InstanceRecord& instance,
                           std::vector<Cover>& covers) {
     const SceneData& scene = judge.scene();
-    const Volume volume = judge.view_volume(instance.margin_pixels);
-    std::vector<Ray> rays;
-    for (const glm::dvec3& point : spread_points(judge, instance, volume)) {
-        rays.push_back(ray_from(judge, point, volume));
-    }
-    Rays all(rays.size());
-    std::iota(all.begin(), all.end(), rays.data());
-    if (scene.hierarchy.root != no_index) {
-        RayCaster(judge, instance).cast(Child::node(scene.hierarchy.root), all);
-    }
+    RayCaster caster(judge, instance);
+    std::vector<Ray> rays = caster.cast(least_rays);
+    const std::uint64_t affordable = least_rays * tests_to_spend / (caster.tests() + 1);
+    if (affordable > least_rays) rays = caster.cast(std::min(affordable, most_rays));
 
     covers.clear();
     std::uint32_t uncovered = 0;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/command_line.hpp"
+#include "support/full_run.hpp"
 #include "support/shared_files.hpp"
 
 namespace sightline::tests {
@@ -102,7 +103,8 @@ TEST_F(CommandLine, VerifyShowsWhatALossyOptionLoses) {
 }
 
 TEST_F(CommandLine, VerifyCountsLightsAndShadowDraws) {
-    for (const std::string method : {"vulkan", "opengl"}) {
+    for (const std::string method : {"vulkan", "opengl", "queries", "cpu"}) {
+        if (method != "vulkan" && !full_run()) break;
         const std::string line =
             run_well(fmt::format("verify --json --lights --shadows --method {} {}", method, walk))
                 .lines.at(2);

@@ -235,6 +235,15 @@ TEST_F(Explain, TheCoversAreTheNearestSurfacesThatAreDrawnOpaque) {
     EXPECT_NEAR(cut.uncovered, 0.5 * cut.points, 0.05 * cut.points);
 }
 
+TEST_F(Explain, AHeapOfInstancesAtOnePlaceGetsFewerRays) {
+    const std::uint32_t first = add_cube({0, 0, -5});
+    for (int copy = 0; copy < 20000; ++copy) require(scene.add(entries[first].desc));
+    Explainer explainer = explainer_for({});
+    const Covering covering = require(explainer.find_covers(entries[first].handle));
+    EXPECT_THAT(covering.points, testing::AllOf(testing::Ge(8U), testing::Lt(128U)));
+    EXPECT_GT(covering.uncovered, 0U) << "its front ties with the others'";
+}
+
 TEST_F(Explain, MisuseIsAnErrorThatNamesTheCause) {
     const InstanceHandle crate = entries[add_cube({0, 0, -5})].handle;
     Explainer explainer = require(Explainer::create(scene));
