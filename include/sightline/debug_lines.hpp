@@ -59,7 +59,8 @@ public:
     /// Starts again. Keep the origin near the eye that will see the lines.
     void clear(const DVec3& origin = {}) noexcept;
 
-    /// Valid until the next change.
+    /// Valid until the next change. A box is 24 vertices in a row. The first eight are its corners,
+    /// where bits 0, 1 and 2 of the index choose the far end of each axis.
     [[nodiscard]] std::span<const LineVertex> vertices() const noexcept;
 
     /// For each line, the id of the instance whose box it is part of, or `no_owner`.

@@ -142,6 +142,9 @@ TEST_F(CommandLine, RenderGivesTheSameBytesForEveryMethod) {
         EXPECT_TRUE(render("--frame 3 --method " + method) == unculled) << method;
     }
     EXPECT_FALSE(render("--frame 4 --method none") == unculled);
+    if (!full_run()) return;
+    const std::string lit = "--lights --shadows --section=0.2,-1,0.1,3 --method ";
+    EXPECT_TRUE(render(lit + "opengl") == render(lit + "none"));
 }
 
 TEST_F(CommandLine, AnEmptySceneWorksWithEveryVerb) {

@@ -67,6 +67,7 @@ TEST_F(Lines, ABoxFarFromZeroHasTwelveExactEdges) {
         edges.insert(std::minmax(a, b));
     }
     EXPECT_EQ(edges.size(), 12U);
+    EXPECT_EQ(lines.vertices()[0b101].position, (Vec3{1.25F, -1, 1}));
 }
 
 TEST_F(Lines, ALimitKeepsTheNearestBoxesInViewAndAllocatesNothingOnceWarm) {
