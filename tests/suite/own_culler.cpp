@@ -78,7 +78,10 @@ public:
         };
         fill(wall_, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT);
         fill(colour_, GL_RGBA8, GL_RED);
+        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     }
+
+    ~OwnOpenGlCuller() override { glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE); }
 
     void early(std::span<const View> views) override {
         view_count_ = views.size();

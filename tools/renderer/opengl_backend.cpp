@@ -141,6 +141,8 @@ public:
         glEnable(GL_DEPTH_TEST);
         glEnable(GL_SCISSOR_TEST);
         glDisable(GL_DITHER);
+        glProvokingVertex(
+            GL_FIRST_VERTEX_CONVENTION);  // As in Vulkan: it decides how depths round.
     }
 
     void set_draws(const DrawBatches& batches) override { draws_.set(batches); }
@@ -188,6 +190,11 @@ public:
         pipelines_.bind(DrawState(shader));
         glDisableVertexAttribArray(id_binding);
         glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+
+    void end_pass() override {
+        // While one is bound, Mesa 22 takes a count from it even for draws that have their own.
+        if (culler_ && culler_->features().draw_count) glBindBuffer(GL_PARAMETER_BUFFER, 0);
     }
 
     void fetch(Target target, const Viewport& area) override {

@@ -96,7 +96,7 @@ void Stage::set_up_mesh(std::uint32_t index, std::span<const CoarserLevel> coars
     } else {
         or_throw(scene_.set_mesh(mesh.handle, desc));
     }
-    if (desc.triangles.indices.size() / 3 > max_unclustered_triangles) {
+    if (desc.triangles.indices.size() / 3 > options_.max_unclustered_triangles) {
         std::ranges::copy(or_throw(scene_.build_clusters(mesh.handle)),
                           indices_.begin() + desc.range.first);
     }

@@ -12,9 +12,6 @@
 
 namespace sightline::tools {
 
-/// A mesh with more triangles than this is split into clusters.
-inline constexpr std::uint32_t max_unclustered_triangles = 8192;
-
 /// The renderers' pipelines. Opaque and see-through instances share them, in different lists.
 enum class Bucket : std::uint8_t { one_sided, two_sided, lines, points };
 
@@ -44,6 +41,8 @@ struct StageOptions {
     SceneDesc scene{};
     /// Optional: bounds in place of its box, for a geometry without coarser levels.
     std::function<Bounds(const Geometry&)> fit_bounds{};
+    /// A mesh with more triangles than this is split into clusters.
+    std::uint32_t max_unclustered_triangles = 8192;
 };
 
 /// A model, set up both as a Scene to cull and as packed geometry to draw, with any graphics API.
