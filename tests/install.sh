@@ -12,7 +12,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$root/build/ccache CCACHE_BASEDIR=$work
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache}
+export CCACHE_BASEDIR=$work
 
 # Keeps any project from finding these packages.
 no_graphics=(-DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,OpenGL,Qhull,Eigen3}=ON)
@@ -109,7 +110,7 @@ check_shared() {
     grep -q '^CMAKE_BUILD_TYPE:STRING=Release$' build/CMakeCache.txt ||
         fail "a plain build is not optimised"
     quietly cmake build -DCMAKE_BUILD_TYPE=None
-    quietly cmake --build build
+    quietly cmake --build build -- -k 0
     quietly cmake --install build --prefix installed
     rm -rf source build
     mv installed shared

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -99,7 +100,7 @@ template <typename Handle, typename Make>
 SlStatus create(Handle** handle, SlError* error, Make make) noexcept {
     return call(error, [&] {
         required(handle, "the pointer for the result") = nullptr;
-        *handle = new Handle{value_or_throw(make())};
+        *handle = std::make_unique<Handle>(Handle{value_or_throw(make())}).release();
     });
 }
 

@@ -24,6 +24,7 @@ struct FieldShape {
 
 template <typename... Fields>
 constexpr std::array<FieldShape, sizeof...(Fields)> shapes_of(const Fields&... /*fields*/) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer's own size is meant.
     return {FieldShape{sizeof(Fields), alignof(Fields), std::is_floating_point_v<Fields>}...};
 }
 
