@@ -29,8 +29,8 @@ Device::Device(const OpenGlHost& host)
     binding_alignment = integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
 
     const bool in_core = context.version() >= 46;
-    features.draw_count =
-        features.draw_count && (in_core || context.has_extension("GL_ARB_indirect_parameters"));
+    has_parameter_buffer = in_core || context.has_extension("GL_ARB_indirect_parameters");
+    features.draw_count = features.draw_count && has_parameter_buffer;
     if (!features.draw_count) return;
     context.load(MultiDrawArraysIndirectCount,
                  in_core ? "glMultiDrawArraysIndirectCount" : "glMultiDrawArraysIndirectCountARB");

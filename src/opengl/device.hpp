@@ -30,8 +30,8 @@ namespace sightline::opengl {
     X(PFNGLGETTEXTURELEVELPARAMETERIVPROC, GetTextureLevelParameteriv) \
     X(PFNGLGETTEXTUREPARAMETERIVPROC, GetTextureParameteriv) \
     X(PFNGLGETUNIFORMLOCATIONPROC, GetUniformLocation) X(PFNGLISBUFFERPROC, IsBuffer) \
-    X(PFNGLISTEXTUREPROC, IsTexture) X(PFNGLMAPNAMEDBUFFERRANGEPROC, MapNamedBufferRange) \
-    X(PFNGLMEMORYBARRIERPROC, MemoryBarrier) \
+    X(PFNGLISPROGRAMPROC, IsProgram) X(PFNGLISTEXTUREPROC, IsTexture) \
+    X(PFNGLMAPNAMEDBUFFERRANGEPROC, MapNamedBufferRange) X(PFNGLMEMORYBARRIERPROC, MemoryBarrier) \
     X(PFNGLMULTIDRAWARRAYSINDIRECTPROC, MultiDrawArraysIndirect) \
     X(PFNGLMULTIDRAWELEMENTSINDIRECTPROC, MultiDrawElementsIndirect) \
     X(PFNGLNAMEDBUFFERSTORAGEPROC, NamedBufferStorage) \
@@ -57,6 +57,7 @@ struct Device : gpu::DeviceTraits {
 
     Context context;
     bool restores_state;
+    bool has_parameter_buffer = false;  ///< Even if count draws are turned off.
 
     SIGHTLINE_COMPUTE_FUNCTIONS(SIGHTLINE_GL_DECLARE)
     SIGHTLINE_GL_DECLARE(PFNGLMULTIDRAWARRAYSINDIRECTCOUNTPROC, MultiDrawArraysIndirectCount)

@@ -69,6 +69,9 @@ void OpenGlCuller::draw(const BucketRange& range, std::uint32_t id_binding,
     constexpr GLsizei stride = sizeof(DrawCommand);
     const opengl::SavedDrawBuffers saved(device);
     device.BindBuffer(GL_DRAW_INDIRECT_BUFFER, lists.commands);
+    if (device.has_parameter_buffer) {
+        device.BindBuffer(GL_PARAMETER_BUFFER, device.features.draw_count ? lists.counts : 0);
+    }
     backend_->draw(
         range,
         [&](std::uint64_t offset) {
@@ -78,7 +81,6 @@ void OpenGlCuller::draw(const BucketRange& range, std::uint32_t id_binding,
         [&](std::uint64_t offset, std::uint64_t count_offset) {
             const auto count = static_cast<GLintptr>(count_offset);
             const auto most = static_cast<GLsizei>(range.max_commands);
-            device.BindBuffer(GL_PARAMETER_BUFFER, lists.counts);
             if (range.indexed) {
                 device.MultiDrawElementsIndirectCount(primitives.mode, primitives.index_type,
                                                       as_address(offset), count, most, stride);

@@ -17,7 +17,8 @@ SavedCompute::SavedCompute(const Device& device, std::size_t slots)
 
 SavedCompute::~SavedCompute() {
     if (!restores_) return;
-    device_.UseProgram(program_);
+    // A program that the host deleted lived only while it was current.
+    device_.UseProgram(device_.IsProgram(program_) == GL_FALSE ? 0 : program_);
     // Unlike glBindBufferRange, these leave the general binding point alone.
     for (GLuint slot = 0; slot < slots_; ++slot) {
         const auto& [buffer, offset, bytes] = bindings_[slot];
@@ -50,13 +51,13 @@ SavedTextureUnit::~SavedTextureUnit() {
 SavedDrawBuffers::SavedDrawBuffers(const Device& device) : SavedState(device) {
     if (!restores_) return;
     commands_ = device.integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
-    if (device.features.draw_count) counts_ = device.integer(GL_PARAMETER_BUFFER_BINDING);
+    if (device.has_parameter_buffer) counts_ = device.integer(GL_PARAMETER_BUFFER_BINDING);
 }
 
 SavedDrawBuffers::~SavedDrawBuffers() {
-    if (!restores_) return;
-    device_.BindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_);
-    if (device_.features.draw_count) device_.BindBuffer(GL_PARAMETER_BUFFER, counts_);
+    if (restores_) device_.BindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_);
+    // Ours goes in any case: Mesa 22 takes a count from it even in draws that have none.
+    if (device_.has_parameter_buffer) device_.BindBuffer(GL_PARAMETER_BUFFER, counts_);
 }
 
 }  // namespace sightline::opengl

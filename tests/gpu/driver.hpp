@@ -19,12 +19,14 @@ inline constexpr tools::Lens host_lens{.width = 128, .height = 96, .far_distance
 inline constexpr GpuOptions usual_options{
     .back_off = false, .visible_bits = true, .combined_list = true};
 
+inline constexpr LightGridDesc small_grid{.tile_pixels = 128, .slices = 4};
+
 struct HostDesc {
     GpuOptions options = usual_options;
     /// The culler is told of those that the device has too.
     GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
     std::uint32_t frames_in_flight = 1;
-    bool spied = false;  ///< The culler's calls pass through `spy`.
+    bool spied = false;  ///< The culler's calls pass through `spy`. One such host at a time.
 };
 
 /// Where the transforms lie in the host's buffer of them.

@@ -1,6 +1,7 @@
 #include "opengl_driver.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string_view>
 
 #include "sightline/limits.hpp"
@@ -40,10 +41,17 @@ void GLAPIENTRY barrier(GLbitfield bits) {
     glMemoryBarrier(bits);
 }
 
+// A spied driver's cullers share their programs, or each would take seconds to compile.
+std::map<std::pair<std::string, const GLchar*>, GLuint> programs;
+
 GLuint GLAPIENTRY compile(GLenum type, GLsizei count, const GLchar* const* source) {
     const CullerShortage::Respite respite;
-    return glCreateShaderProgramv(type, count, source);
+    GLuint& known = programs[{source[0], source[1]}];
+    if (known == 0) known = glCreateShaderProgramv(type, count, source);
+    return known;
 }
+
+void GLAPIENTRY keep_program(GLuint /*program*/) {}
 
 std::array<GLsync, 64> fences;  // The newest first.
 
@@ -67,6 +75,7 @@ OpenGlFunction spy_loader(const char* name) {
     if (wanted == "glDispatchCompute") return untyped(dispatch);
     if (wanted == "glMemoryBarrier") return untyped(barrier);
     if (wanted == "glCreateShaderProgramv") return untyped(compile);
+    if (wanted == "glDeleteProgram") return untyped(keep_program);
     if (wanted == "glFenceSync") return untyped(make_fence);
     if (wanted == "glClientWaitSync") return untyped(wait_for);
     return tools::OpenGlDevice::loader()(name);
@@ -100,6 +109,9 @@ OpenGlDriver::OpenGlDriver(const tools::OpenGlDevice& device, const HostDesc& de
 }
 
 OpenGlDriver::~OpenGlDriver() {
+    if (host.get_proc_address == spy_loader) {
+        for (const auto& [key, program] : std::exchange(programs, {})) glDeleteProgram(program);
+    }
     glDeleteTextures(1, &texture_);
     glDeleteBuffers(1, &transform_buffer_.name);
     for (const auto& frame : frames_) {

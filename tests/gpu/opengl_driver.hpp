@@ -18,7 +18,7 @@ public:
     void begin(std::size_t /*slot*/) override { device_.make_current(); }
     Result<void> early(std::span<const View> views, const TransformLayout* layout) override;
     Result<void> late(std::size_t view_count) override;
-    Result<void> lights() override { return outcome_of(culler->record_lights()); }
+    Result<void> lights() override { return outcome_of(culler->record_lights(0, small_grid)); }
     void end(std::size_t slot) override;
     RawLists read(std::size_t slot) override;
     [[nodiscard]] GpuFeatures features() const override { return culler->features(); }

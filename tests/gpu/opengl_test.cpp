@@ -119,12 +119,15 @@ TEST_P(OpenGlGuest, TheHostsStateIsPutBackUnlessItDeclines) {
     EXPECT_EQ(lines, 10 * 36 / 2);
     EXPECT_EQ(state_of_context(counts), before);
 
+    glDeleteProgram(program);
+    EXPECT_EQ(host.frame(view).visible(), ids_below(10));
+    EXPECT_EQ(tools::opengl_limit(GL_CURRENT_PROGRAM), 0);
+
     driver(host).host.restore_state = false;
     or_throw(host.culler().create(scene, usual_options));
     EXPECT_EQ(host.frame(view).visible(), ids_below(10));
-    EXPECT_NE(state_of_context(counts), before);
+    EXPECT_NE(tools::opengl_limit(GL_CURRENT_PROGRAM), 0);
     glUseProgram(0);
-    glDeleteProgram(program);
 }
 
 TEST_P(OpenGlGuest, ADepthIsReadWhateverItsFormatAndParameters) {

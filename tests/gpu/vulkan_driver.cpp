@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -51,11 +52,36 @@ VKAPI_ATTR Returned VKAPI_CALL counted(Arguments... arguments) {
     return function(arguments...);
 }
 
-template <typename... Arguments>
-VKAPI_ATTR VkResult VKAPI_CALL compile(Arguments... arguments) {
-    const CullerShortage::Respite respite;
-    return vkCreateComputePipelines(arguments...);
+// A spied driver's cullers share their pipelines, or each would take seconds to compile.
+struct Compiled {
+    const std::uint32_t* last_code = nullptr;
+    std::map<std::pair<const std::uint32_t*, std::uint32_t>, VkPipeline> pipelines;
+} compiled;
+
+VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
+                                             const VkAllocationCallbacks* callbacks,
+                                             VkShaderModule* shader) {
+    compiled.last_code = info->pCode;
+    return vkCreateShaderModule(device, info, callbacks, shader);
 }
+
+VKAPI_ATTR VkResult VKAPI_CALL compile(VkDevice device, VkPipelineCache cache, std::uint32_t count,
+                                       const VkComputePipelineCreateInfo* info,
+                                       const VkAllocationCallbacks* callbacks,
+                                       VkPipeline* pipeline) {
+    const CullerShortage::Respite respite;
+    const auto* variant = static_cast<const std::uint32_t*>(info->stage.pSpecializationInfo->pData);
+    VkPipeline& known = compiled.pipelines[{compiled.last_code, *variant}];
+    if (known == VK_NULL_HANDLE) {
+        tools::check(vkCreateComputePipelines(device, cache, count, info, callbacks, &known),
+                     "compile");
+    }
+    *pipeline = known;
+    return VK_SUCCESS;
+}
+
+VKAPI_ATTR void VKAPI_CALL keep_pipeline(VkDevice /*device*/, VkPipeline /*pipeline*/,
+                                         const VkAllocationCallbacks* /*callbacks*/) {}
 
 VKAPI_ATTR void VKAPI_CALL copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to,
                                 std::uint32_t count, const VkBufferCopy* regions) {
@@ -87,6 +113,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_loader(VkDevice device, const ch
     if (wanted == "vkDestroyBuffer")
         return untyped<PFN_vkDestroyBuffer>(counted<vkDestroyBuffer, -1>);
     if (wanted == "vkCreateComputePipelines") return untyped<PFN_vkCreateComputePipelines>(compile);
+    if (wanted == "vkCreateShaderModule") return untyped(create_module);
+    if (wanted == "vkDestroyPipeline") return untyped(keep_pipeline);
     if (wanted == "vkGetBufferMemoryRequirements") return untyped(get_needs);
     if (wanted == "vkCmdCopyBuffer") return untyped(copy);
     if (wanted == "vkCmdDispatch") return untyped(dispatch);
@@ -119,6 +147,14 @@ public:
         }
     }
 
+    ~VulkanDriver() override {
+        frames_.clear();
+        if (host.get_instance_proc_addr != spy_loader) return;
+        for (const auto& [key, pipeline] : std::exchange(compiled.pipelines, {})) {
+            vkDestroyPipeline(device_.handle(), pipeline, nullptr);
+        }
+    }
+
     void set_depths(std::span<const float> depths) override {
         const tools::Buffer pixels(device_, depths.size_bytes(), 0, tools::Memory::host);
         std::ranges::copy(depths, pixels.mapped<float>().begin());
@@ -146,7 +182,9 @@ public:
         return culler->record_late(commands_, std::span(depths_).first(view_count));
     }
 
-    Result<void> lights() override { return outcome_of(culler->record_lights(commands_)); }
+    Result<void> lights() override {
+        return outcome_of(culler->record_lights(commands_, 0, small_grid));
+    }
 
     void end(std::size_t slot) override {
         Frame& frame = frames_[slot];
