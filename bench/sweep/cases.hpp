@@ -18,12 +18,12 @@ struct Cost {
 
 using Report = std::function<void(std::string_view name, const Cost& cost)>;
 
-/// The least of what `run` returns, over as many runs as fit in a fifth of a second, up to 9.
+/// The least of what `run` returns, over as many runs as fit in a third of a second, from 2 to 9.
 template <typename Run>
 double least_ms(const Run& run) {
     const tools::Stopwatch all;
     double least = std::numeric_limits<double>::infinity();
-    for (int i = 0; i < 9 && (i < 2 || all.milliseconds() < 200); ++i)
+    for (int i = 0; i < 9 && (i < 2 || all.milliseconds() < 333); ++i)
         least = std::min(least, run());
     return least;
 }

@@ -26,7 +26,7 @@ void sweep_device(const Site& site, Method method, std::string_view name, const 
             return renderer.draw(site.view_at(frame), Picture::none, ReadBack::times)
                 .times.cull_ms();
         };
-        draw();  // The upload.
+        for (int settling = 0; settling < 3; ++settling) draw();
         const double ms = least_ms(draw);
         report(std::string(name) + suffix, {ms, static_cast<double>(renderer.culler_bytes())});
     };

@@ -56,10 +56,19 @@ SlView to_c(const View& view) {
     return result;
 }
 
+// Between two calls a host does its own work. Without this, small sizes would be timed from caches.
+void evict_caches() {
+    static std::array<volatile std::uint8_t, std::size_t{96} << 20> ballast;
+    for (std::size_t i = 0; i < ballast.size(); i += 64) ballast[i] = 1;
+}
+
 /// The processor time of `work`, and how much more of the heap is in use after its last run.
-Cost measure(const std::function<void()>& work) {
+Cost measure(
+    const std::function<void()>& work, const std::function<void()>& undo = [] {}) {
     const double before = heap_bytes();
     const double ms = least_ms([&] {
+        undo();
+        evict_caches();
         const std::clock_t start = std::clock();
         work();
         return 1000 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
@@ -72,22 +81,23 @@ Cost measure(const std::function<void()>& work) {
 void sweep_cpp(const Site& site, const Report& report) {
     std::optional<Scene> scene;
     std::vector<InstanceHandle> handles(site.model.instances.size());
-    report(
-        "C++ build", measure([&] {
-            scene = or_throw(Scene::create());
-            const MeshHandle mesh = or_throw(scene->add_mesh({.triangles = triangles_of(site)}));
-            for (std::uint32_t id = 0; id < handles.size(); ++id) {
-                handles[id] = or_throw(scene->add({mesh, site.model.instances[id].transform, id}));
-            }
-            or_throw(scene->commit());
-        }));
+    const auto build = [&] {
+        scene = or_throw(Scene::create());
+        const MeshHandle mesh = or_throw(scene->add_mesh({.triangles = triangles_of(site)}));
+        for (std::uint32_t id = 0; id < handles.size(); ++id) {
+            handles[id] = or_throw(scene->add({mesh, site.model.instances[id].transform, id}));
+        }
+        or_throw(scene->commit());
+    };
+    report("C++ build", measure(build, [&] { scene.reset(); }));
 
     std::optional<CpuCuller> culler;
     std::uint32_t frame = 0;
-    report("C++ first cull", measure([&] {
-               culler = or_throw(CpuCuller::create(*scene));
-               or_throw(culler->cull(site.view_at(frame)));
-           }));
+    const auto first_cull = [&] {
+        culler = or_throw(CpuCuller::create(*scene));
+        or_throw(culler->cull(site.view_at(frame)));
+    };
+    report("C++ first cull", measure(first_cull, [&] { culler.reset(); }));
     if (site.moves) {
         report("C++ move", measure([&] {
                    ++frame;
@@ -112,8 +122,12 @@ void sweep_cpp(const Site& site, const Report& report) {
     Explainer explainer = or_throw(Explainer::create(*scene));
     report("C++ explain", measure([&] {
                or_throw(explainer.set_view(site.view_at(frame), {.ids = culler->visible()}));
-               or_throw(explainer.find_covers(handles.back()));
+               for (const std::uint32_t id : culler->visible())
+                   or_throw(explainer.explain(handles[id]));
            }));
+    const InstanceHandle in_view =
+        handles[culler->visible().empty() ? 0 : culler->visible().back()];
+    report("C++ covers", measure([&] { or_throw(explainer.find_covers(in_view)); }));
     DebugLines lines = or_throw(DebugLines::create());
     report("C++ debug lines", measure([&] {
                lines.clear(site.pose.eye);
@@ -130,22 +144,22 @@ void sweep_c(const Site& site, const Report& report) {
     };
     SlScene* scene = nullptr;
     std::vector<SlInstanceHandle> handles(site.model.instances.size());
-    report("C build", measure([&] {
-               sl_scene_destroy(scene);
-               const SlSceneDesc desc = sl_default_scene_desc();
-               check(sl_scene_create(&desc, &scene, &error));
-               const auto [positions, indices, stride] = triangles_of(site);
-               SlMeshDesc mesh = sl_default_mesh_desc();
-               mesh.triangles = {positions.data(), positions.size(), indices.data(), indices.size(),
-                                 stride};
-               SlInstanceDesc instance = sl_default_instance_desc();
-               check(sl_scene_add_mesh(scene, &mesh, &instance.mesh, &error));
-               for (; instance.id < handles.size(); ++instance.id) {
-                   copy_array(instance.transform, site.model.instances[instance.id].transform);
-                   check(sl_scene_add(scene, &instance, &handles[instance.id], &error));
-               }
-               check(sl_scene_commit(scene, &error));
-           }));
+    const auto build = [&] {
+        const SlSceneDesc desc = sl_default_scene_desc();
+        check(sl_scene_create(&desc, &scene, &error));
+        const auto [positions, indices, stride] = triangles_of(site);
+        SlMeshDesc mesh = sl_default_mesh_desc();
+        mesh.triangles = {positions.data(), positions.size(), indices.data(), indices.size(),
+                          stride};
+        SlInstanceDesc instance = sl_default_instance_desc();
+        check(sl_scene_add_mesh(scene, &mesh, &instance.mesh, &error));
+        for (; instance.id < handles.size(); ++instance.id) {
+            copy_array(instance.transform, site.model.instances[instance.id].transform);
+            check(sl_scene_add(scene, &instance, &handles[instance.id], &error));
+        }
+        check(sl_scene_commit(scene, &error));
+    };
+    report("C build", measure(build, [&] { sl_scene_destroy(scene); }));
 
     std::uint32_t frame = 0;
     if (site.moves) {

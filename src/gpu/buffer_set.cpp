@@ -1,6 +1,7 @@
 #include "gpu/buffer_set.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/errors.hpp"
 
@@ -49,7 +50,8 @@ BufferSet::BufferSet(BufferStore& store, const DeviceLimits& limits, std::uint32
       max_bytes_(std::min<std::uint64_t>(limits.max_buffer_bytes, 0xFFFFFF00) &
                  ~(smallest_buffer - 1)),
       frames_in_flight_(frames_in_flight),
-      buffers_(std::size_t{frames_in_flight} * binding_count) {}
+      buffers_(std::size_t{frames_in_flight} * binding_count),
+      kept_staging_(buffers_.size()) {}
 
 void BufferSet::begin_frame(std::uint64_t frame) {
     store_.begin_frame(frame);
@@ -57,6 +59,7 @@ void BufferSet::begin_frame(std::uint64_t frame) {
     clears_ = {};
     moves_ = {};
     uploads_.clear();
+    staged_before_ = std::exchange(staged_, {});
     edit_values_.clear();
     edit_addresses_.clear();
 }
@@ -86,7 +89,7 @@ bool BufferSet::reserve(uint binding, std::uint64_t bytes, Contents contents) {
         move = {.source = buffer.id, .bytes = buffer.bytes};
     }
     if (contents == Contents::kept_then_zeros) clears_[binding] = true;
-    if (buffer.id != 0) store_.retire(buffer.id);
+    release(buffer);
     buffer = grown;
     return true;
 }
@@ -96,14 +99,32 @@ void BufferSet::clear(uint binding) {
     moves_[binding] = {};
 }
 
+void BufferSet::release(Buffer& buffer) noexcept {
+    if (buffer.id != 0) store_.retire(buffer.id);
+    buffer = {};
+}
+
 std::byte* BufferSet::mapped(uint binding) {
     return store_.mapped(id(binding));
 }
 
 std::byte* BufferSet::stage(uint table, std::uint64_t offset, std::uint64_t bytes) {
     if (bytes == 0) return nullptr;
-    const BufferId staging = store_.create(bytes, Memory::upload);
-    store_.retire(staging);
+    const bool recurs = staged_before_[table] && !staged_[table];
+    staged_[table] = true;
+    BufferId staging = 0;
+    if (recurs) {
+        Buffer& kept = kept_staging_[slot_ * binding_count + table];
+        if (kept.bytes < bytes) {
+            release(kept);
+            const std::uint64_t room = std::max(bytes, std::min(bytes + bytes / 8, max_bytes_));
+            kept = {store_.create(room, Memory::upload), room};
+        }
+        staging = kept.id;
+    } else {
+        staging = store_.create(bytes, Memory::upload);
+        store_.retire(staging);
+    }
     uploads_.push_back({table, {.source = staging, .target_offset = offset, .bytes = bytes}});
     return store_.mapped(staging);
 }
@@ -123,6 +144,7 @@ std::uint32_t BufferSet::plan_uploads(PassPlan& plan) {
     for (uint binding = 0; binding < bind_transforms; ++binding) {
         reserve(binding, 0, Contents::dropped);
         plan.bindings[binding] = id(binding);
+        if (!staged_[binding]) release(kept_staging_[slot_ * binding_count + binding]);
     }
 
     const auto end_stage = [&] {

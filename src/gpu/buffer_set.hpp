@@ -63,6 +63,7 @@ private:
 
     [[nodiscard]] std::size_t index_of(uint binding) const;
     [[nodiscard]] const Buffer& buffer(uint binding) const { return buffers_[index_of(binding)]; }
+    void release(Buffer& buffer) noexcept;
     std::byte* stage(uint table, std::uint64_t offset, std::uint64_t bytes);
 
     struct Upload {
@@ -75,6 +76,11 @@ private:
     std::uint32_t frames_in_flight_;
     std::uint32_t slot_ = 0;
     std::vector<Buffer> buffers_;  // `binding_count` for each frame; device buffers use the first.
+    // Likewise. Allocating costs more than filling, so a table that is written whole on frame after
+    // frame keeps its staging.
+    std::vector<Buffer> kept_staging_;
+    std::array<bool, binding_count> staged_{};
+    std::array<bool, binding_count> staged_before_{};
     std::array<bool, binding_count> clears_{};
     std::array<Copy, binding_count> moves_{};
     std::vector<Upload> uploads_;

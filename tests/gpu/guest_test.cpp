@@ -208,6 +208,22 @@ TEST_P(Guest, ASteadyFrameAllocatesNothingEvenAsInstancesMove) {
     }
 }
 
+TEST_P(Guest, StagingIsKeptWhileEverythingMovesAndFreedAfterwards) {
+    const std::vector<InstanceHandle> cubes = add_cubes(5000, 40);
+    commit();
+    Host host(plain_device(GetParam()), scene, {.frames_in_flight = 2, .spied = true});
+    std::uint64_t settled_allocations = 0;
+    for (int frame = 0; frame < 10; ++frame) {
+        if (frame == 6) settled_allocations = spy.allocations;
+        nudge(cubes, frame % 2 == 0 ? 0.01 : -0.01);
+        ASSERT_EQ(host.frame(view).drawn().size(), cubes.size());
+    }
+    EXPECT_EQ(spy.allocations, settled_allocations);
+    const std::uint64_t while_moving = host.culler().device_bytes();
+    for (int frame = 0; frame < 5; ++frame) host.frame(view);
+    EXPECT_LT(host.culler().device_bytes(), while_moving - 64 * cubes.size());
+}
+
 TEST_P(Guest, ALargeSceneTakes100BytesAnInstanceAndOneEditUploadsLittle) {
     constexpr std::uint32_t count = 100'000;
     const std::vector<InstanceHandle> cubes = add_cubes(count, -400);
