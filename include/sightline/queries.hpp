@@ -39,7 +39,7 @@ struct QueryOptions {
     /// the number of triangles that could be drawn in that time.
     std::uint32_t query_cost = 1200;
     std::uint32_t wait_cost = 23000;
-    std::uint32_t instance_cost = 40;
+    std::uint32_t instance_cost = 100;
 
     /// Off to draw see-through instances by ascending id.
     bool back_to_front = false;
@@ -98,8 +98,8 @@ public:
     /// Draws occluders inside a query. Only the classic algorithm calls it.
     virtual void draw_in_query(std::uint32_t query, const InstanceList& list) = 0;
 
-    /// Draws each query's proxies inside it: filled, from both sides, without clip planes, with a
-    /// depth test that passes ties, and writing nothing.
+    /// Draws each query's proxies inside it: filled, from both sides, without clip planes, with depth
+    /// clamped and a test that passes ties, and writing nothing.
     virtual void query(std::span<const ProxyQuery> queries, std::span<const ProxyBox> proxies) = 0;
 
     /// Whether `passed` would return at once. Only the classic algorithm calls it.

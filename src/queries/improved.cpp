@@ -18,7 +18,7 @@ namespace {
 constexpr float box_share = 1.0F / 16;
 
 /// Parts share a query while this many of them are expected to show.
-constexpr float expected_in_a_query = 0.3F;
+constexpr float expected_in_a_query = 0.5F;
 constexpr std::uint32_t most_in_a_query = 256;
 
 /// A shared query that passes is repeated in at least this many pieces.
@@ -36,6 +36,9 @@ constexpr std::uint32_t wave_growth_divisor = 3;
 /// The first draw is handed over at this many times the cost of a wait, and each next at twice as
 /// much, so that the GPU works while the traversal goes on.
 constexpr float first_draw_in_waits = 8;
+
+/// The age of a part that was lately hidden, in frames.
+constexpr std::uint8_t lately = 2;
 
 /// A closed part that must be queried or drawn.
 struct Candidate {
@@ -90,7 +93,7 @@ private:
         runs_.clear();
         unknown_.clear();
         for (std::vector<Candidate>& candidates : hidden_) candidates.clear();
-        rechecks_.start(frame);
+        rechecks_.start(frame, rates_.of(lately));
         if (!rechecks_.at_rest(frame)) rates_.update();
     }
 

@@ -9,6 +9,11 @@ constexpr std::uint32_t longest_interval = 256;
 /// A jump of the camera counts as this many frames.
 constexpr std::uint32_t frames_in_a_jump = 16;
 
+/// Where parts soon show again, as behind a fence, closing them saves little, and each takes
+/// several queries to find again. So a check's price rises by this many queries times their rate of
+/// return.
+constexpr float price_of_returns = 200;
+
 /// From 0.5 to 1.5, so that parts which opened together are not checked together.
 float stagger(const Place& place) noexcept {
     const auto part = static_cast<std::uint32_t>(place.part - place.tree->parts.data());
@@ -19,7 +24,8 @@ float stagger(const Place& place) noexcept {
 
 }  // namespace
 
-void Rechecks::start(const Frame& frame) {
+void Rechecks::start(const Frame& frame, float return_rate) {
+    price_ = static_cast<float>(frame.options.query_cost) * (1 + price_of_returns * return_rate);
     if (frame.setup.to_screen != to_screen_ || frame.view.origin != origin_ ||
         frame.scene.version() != version_) {
         last_change_ = frame.number;
@@ -45,8 +51,7 @@ bool Rechecks::is_due(const Frame& frame, const Place& place, float saving) cons
     // The frame of a change may have found it visible before all that hides it was drawn.
     const bool is_known = history.confirmed && frame.number - last_change_ > elapsed;
     const float rate = (place.part->whole ? drawn_rates_ : inner_rates_).of(history.age);
-    return !is_known &&
-           frames * frames * rate * saving >= 2 * static_cast<float>(frame.options.query_cost);
+    return !is_known && frames * frames * rate * saving >= 2 * price_;
 }
 
 void Rechecks::consider(const Frame& frame, const Place& place, float saving) {

@@ -12,11 +12,13 @@ namespace sightline::queries {
 /// Queries that find out whether open parts have become hidden. No frame waits for its own.
 ///
 /// A part that costs c a frame, and turns hidden at the rate r, wastes r c t / 2 a frame if it is
-/// checked every t frames, and a query costs q / t. The sum is least at t = sqrt(2 q / (r c)).
+/// checked every t frames, and checks at a price of q cost q / t. The sum is least at t = sqrt(2 q
+/// / (r c)).
 class Rechecks {
 public:
-    /// Notes what has changed since the last frame.
-    void start(const Frame& frame);
+    /// Notes what has changed since the last frame. `return_rate` is the chance that a part which
+    /// was lately hidden shows again in a frame.
+    void start(const Frame& frame, float return_rate);
 
     /// Whether the view and the scene are as they were in the last frame.
     [[nodiscard]] bool at_rest(const Frame& frame) const noexcept {
@@ -50,6 +52,8 @@ private:
     std::vector<ProxyBox> proxies_;
     FlipRates drawn_rates_;  ///< Of parts that are drawn whole.
     FlipRates inner_rates_;  ///< Of those with nothing visible below them.
+
+    float price_ = 0;  ///< Of a check, in triangles.
 
     JumpDetector jumps_;
     glm::dmat4 to_screen_{};

@@ -5,3 +5,6 @@ if(NOT MSVC)
     set_source_files_properties(rasteriser.cpp software_device.cpp
         TARGET_DIRECTORY occlusion_tests PROPERTIES COMPILE_OPTIONS -O1)
 endif()
+
+sightline_add_tests(opengl_query_tests SOURCES opengl_test.cpp LIBRARIES sightline_renderer)
+sightline_skip_leak_check(opengl_query_tests)
