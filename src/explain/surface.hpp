@@ -19,7 +19,9 @@ struct Volume {
     static constexpr std::uint32_t max_planes = 6 + limits::clip_planes;
 
     void add(const glm::dvec4& plane) noexcept { planes[count++] = plane; }
-    [[nodiscard]] std::span<const glm::dvec4> all() const noexcept { return {planes.data(), count}; }
+    [[nodiscard]] std::span<const glm::dvec4> all() const noexcept {
+        return {planes.data(), count};
+    }
 
     /// Those of the planes that the box is not wholly inside, each moved out by `slack`.
     [[nodiscard]] Volume crossing(const glm::dvec3& centre, const std::array<Vec3, 3>& half_axes,
@@ -47,7 +49,7 @@ struct Polygon {
     }
 
     /// A plane adds one corner, or more where rounding has dented the outline.
-    std::array<glm::dvec3, 2 * (4 + Volume::max_planes)> corners;
+    std::array<glm::dvec3, std::size_t{2} * (4 + Volume::max_planes)> corners;
     std::uint32_t count = 0;
 };
 

@@ -57,7 +57,12 @@ tools::Stage set_up_stage(const Options& options, const LoadProgress& progress) 
     check_ids("--hide", options.hidden_ids, model);
     check_ids("--explain", options.explained_ids, model);
     progress(fmt::format("Setting up {} instances", grouped(model.instances.size())), 0.6);
-    return tools::Stage(std::move(model));
+    tools::StageOptions settings;
+    // Clusters take long to build, and only the shaders cull them.
+    if (options.verb == Verb::cull && !culls_in_shaders(options.method())) {
+        settings.max_unclustered_triangles = ~0U;
+    }
+    return tools::Stage(std::move(model), std::move(settings));
 }
 
 }  // namespace
@@ -71,8 +76,9 @@ tools::Model load_scene(const Options& options, const LoadProgress& progress) {
         options.scene ? "Loading " + options.scene->string() : "Generating a city";
     progress(step, 0);
     tools::Model model =
-        options.scene ? tools::load_model(*options.scene, [&](double done) { progress(step, done / 2); })
-                      : tools::generate_city();
+        options.scene
+            ? tools::load_model(*options.scene, [&](double done) { progress(step, done / 2); })
+            : tools::generate_city();
     if (options.tiles != Options().tiles) {
         progress("Tiling", 0.5);
         tools::tile(model, options.tiles);
@@ -80,7 +86,8 @@ tools::Model load_scene(const Options& options, const LoadProgress& progress) {
     return model;
 }
 
-tools::Lens fit_lens(const Options& options, const WorldBounds& bounds, std::span<const Pose> poses) {
+tools::Lens fit_lens(const Options& options, const WorldBounds& bounds,
+                     std::span<const Pose> poses) {
     const double farthest = farthest_distance(poses, bounds);
     // Reversed floating-point depth is precise enough for a near plane this close.
     constexpr double near_share = 1e-4;
@@ -88,15 +95,15 @@ tools::Lens fit_lens(const Options& options, const WorldBounds& bounds, std::spa
     const double far_distance = options.far_distance.value_or(
         far_margin * std::max(farthest, options.near_distance.value_or(0)));
     const tools::Lens lens{.width = options.size[0],
-             .height = options.size[1],
-             .fov_degrees = options.fov_degrees,
-             .ortho_height = options.ortho_height,
-             .near_distance =
-                 options.near_distance.value_or(near_share * std::min(farthest, far_distance)),
-             .far_distance = far_distance};
+                           .height = options.size[1],
+                           .fov_degrees = options.fov_degrees,
+                           .ortho_height = options.ortho_height,
+                           .near_distance = options.near_distance.value_or(
+                               near_share * std::min(farthest, far_distance)),
+                           .far_distance = far_distance};
     if (lens.far_distance <= lens.near_distance) {
-        throw InputError(fmt::format("--far ({:g}) must be beyond --near ({:g})",
-                                     lens.far_distance, lens.near_distance));
+        throw InputError(fmt::format("--far ({:g}) must be beyond --near ({:g})", lens.far_distance,
+                                     lens.near_distance));
     }
     if (!lens.ortho_height && lens.near_distance <= 0) {
         throw InputError("--near must be above 0, unless the view is orthographic");
@@ -138,7 +145,8 @@ void Workload::mask_cut_away() {
         if (geometry.topology == tools::Topology::triangles) continue;
         const Primitives primitives{geometry.positions, geometry.indices,
                                     geometry.topology == tools::Topology::lines ? 2U : 1U};
-        if (tools::or_throw(is_cut_away(primitives, instance.transform, sections))) ids.push_back(id);
+        if (tools::or_throw(is_cut_away(primitives, instance.transform, sections)))
+            ids.push_back(id);
     }
     for (const std::uint32_t id : ids) {
         stage_.edit(id, [](InstanceDesc& desc) { desc.layers = cut_away_layer; });
@@ -163,7 +171,8 @@ View Workload::reference_view(std::size_t frame) const {
 float Workload::haze_distance() const {
     constexpr double in_the_city = 1.5;
     constexpr double around_a_model = 12;
-    return static_cast<float>(farthest_distance(path_, bounds_) * (options_->scene ? around_a_model : in_the_city));
+    return static_cast<float>(farthest_distance(path_, bounds_) *
+                              (options_->scene ? around_a_model : in_the_city));
 }
 
 }  // namespace sightline::cli
