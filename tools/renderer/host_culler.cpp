@@ -35,8 +35,9 @@ CasterLists list_all_casters(const Stage& stage, std::span<const View> views) {
     return {list_unculled(stage, views[1]).early};
 }
 
-HostCuller::HostCuller(const Stage& stage, Method method, const CpuOptions& options)
+HostCuller::HostCuller(const Stage& stage, Method method, CpuOptions options)
     : stage_(&stage), method_(method) {
+    if (method == Method::frustum) options.automatic_occluders = false;
     if (method != Method::none) culler_ = or_throw(CpuCuller::create(stage.scene(), options));
 }
 

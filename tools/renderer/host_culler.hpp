@@ -34,7 +34,7 @@ struct HostLists {
 class HostCuller {
 public:
     /// The stage must outlive it.
-    HostCuller(const Stage& stage, Method method, const CpuOptions& options);
+    HostCuller(const Stage& stage, Method method, CpuOptions options);
 
     /// A frame with lists and a host time. The stage's edits must be committed.
     Frame cull(const View& view) { return cull({&view, 1}).frame; }

@@ -59,7 +59,7 @@ struct Slot {
 template <typename Culler>
 Culler or_no_device(Result<Culler> culler) {
     if (!culler && culler.error().code() == ErrorCode::unsupported) {
-        throw NoDeviceError(culler.error().message());
+        throw NoDeviceError(std::string(culler.error().message()) + ".");
     }
     return or_throw(std::move(culler));
 }
@@ -93,7 +93,7 @@ public:
         glVertexAttribIPointer(id_binding, 1, GL_UNSIGNED_INT, sizeof(std::uint32_t), nullptr);
         glVertexAttribDivisor(id_binding, 1);
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, tables_[Table::indices].get());
-        upload(GL_COPY_WRITE_BUFFER, no_light_grid_, std::vector<std::byte>(256), GL_STATIC_DRAW);
+        upload(GL_COPY_WRITE_BUFFER, no_light_grid_, std::vector<std::byte>(256), GL_STATIC_COPY);
         set_lights({});
     }
 
@@ -112,7 +112,8 @@ public:
     }
 
     void set_table(Table table, std::span<const std::byte> contents) override {
-        upload(GL_COPY_WRITE_BUFFER, tables_[table], contents, GL_STATIC_DRAW);
+        upload(GL_COPY_WRITE_BUFFER, tables_[table], contents,
+               table == Table::instances ? GL_STATIC_COPY : GL_STATIC_DRAW);
         if (table == Table::instances) {
             bind_as_texels(Binding::instances, instance_texture_);
             glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, tables_[table].get());
@@ -152,7 +153,7 @@ public:
     }
 
     void begin_pass(const RenderPass& pass) override {
-        pipelines_.forget();
+        pipelines_.unbind();
         targets_.begin(pass);
         if (!device_.is_modern()) return;
         if (slot_->seen_bytes > 0) {

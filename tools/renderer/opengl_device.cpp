@@ -16,9 +16,15 @@ constexpr const char* driver_advice =
     "Install your GPU's OpenGL driver, or the packages libegl1 and libgl1-mesa-dri to run without "
     "a GPU.";
 
+/// NVIDIA's driver rates these notes on its own work as warnings.
+bool is_routine(std::string_view message) {
+    return message.find("is being recompiled based on GL state") != std::string_view::npos ||
+           message.find("fallback from CSAA to MSAA") != std::string_view::npos;
+}
+
 void GLAPIENTRY collect_message(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum severity,
                                 GLsizei /*length*/, const GLchar* text, const void* messages) {
-    if (severity == GL_DEBUG_SEVERITY_NOTIFICATION) return;
+    if (severity == GL_DEBUG_SEVERITY_NOTIFICATION || is_routine(text)) return;
     static_cast<std::vector<std::string>*>(const_cast<void*>(messages))->emplace_back(text);
 }
 

@@ -55,7 +55,7 @@ void set_enabled(GLenum capability, bool enabled) {
 }  // namespace
 
 OpenGlPipelines::~OpenGlPipelines() {
-    glUseProgram(0);  // A program that is in use would outlive its deletion.
+    unbind();  // A program that is in use would outlive its deletion.
     for (const auto& [shaders, program] : programs_) glDeleteProgram(program);
 }
 
@@ -70,6 +70,11 @@ GLuint OpenGlPipelines::program(const DrawState& state) {
     glUseProgram(program);
     set_bindings(program);
     return program;
+}
+
+void OpenGlPipelines::unbind() {
+    glUseProgram(0);
+    bound_.reset();
 }
 
 void OpenGlPipelines::bind(const DrawState& state) {

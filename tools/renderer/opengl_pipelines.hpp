@@ -19,8 +19,8 @@ public:
 
     /// Sets only what differs from the last state.
     void bind(const DrawState& state);
-    /// Call it when anything else may have changed the state.
-    void forget() { bound_.reset(); }
+    /// Leaves no program in use, and forgets the state, which anything else may then change.
+    void unbind();
 
 private:
     GLuint program(const DrawState& state);

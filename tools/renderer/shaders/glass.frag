@@ -20,8 +20,8 @@ void main() {
     vec3 normal = normal_of(unproject(pixel + ivec2(1, 0), next_depths.x) - point,
                             unproject(pixel + ivec2(0, 1), next_depths.y) - point, ray);
     vec4 colour = instance_colour(id);
-    vec3 lit = clamp(colour.rgb * light_on(point, normal, ray, 1.0), 0.0, 4.0);
-    float density = -log(1.0 - min(colour.a, 0.9));
-    result = max(floor(density * density_steps + 0.5), 1.0) *
-             vec4(floor(sqrt(lit) * colour_steps + 0.5), 1.0);
+    precise vec3 lit = clamp(colour.rgb * light_on(point, normal, ray, 1.0), 0.0, 4.0);
+    precise float density = -0.693147 * log2(1.0 - min(colour.a, 0.9));
+    precise vec4 steps = floor(vec4(sqrt(lit) * colour_steps, density * density_steps) + 0.5);
+    result = max(steps.a, 1.0) * vec4(steps.rgb, 1.0);
 }

@@ -1,5 +1,7 @@
 // What the renderer's shaders read. shader_inputs.hpp describes the fields.
 
+#include "exact.glsl"
+
 const int clip_plane_count = 7;
 const int cascade_count = 4;
 const int shadowed_light_count = 8;
@@ -43,23 +45,16 @@ vec4 instance_row(uint id, int row) {
 }
 
 // Linear, with alpha.
-vec4 instance_colour(uint id) {
+precise vec4 instance_colour(uint id) {
     uint word = texelFetch(instances, int(id) * 4 + 3).w;
     vec4 stored = vec4(uvec4(word) >> uvec4(0, 8, 16, 24) & 255u) * (1.0 / 255.0);
     return vec4(stored.rgb * stored.rgb, stored.a);
 }
 
-// Written out, since compilers add the columns in different orders.
-vec4 transformed(mat4 matrix, vec3 point) {
-    precise vec4 sum = matrix[0] * point.x + matrix[1] * point.y + matrix[2] * point.z + matrix[3];
-    return sum;
-}
-
 // Relative to the view's origin.
-vec3 unproject(ivec2 pixel, float depth) {
+precise vec3 unproject(ivec2 pixel, float depth) {
     vec4 point = transformed(frame.from_pixel, vec3(vec2(pixel) + 0.5, depth));
-    precise vec3 relative = point.xyz / point.w;
-    return relative;
+    return point.xyz / point.w;
 }
 
 // See-through surfaces add whole numbers to a float target. Such sums are exact, and so the same

@@ -50,7 +50,7 @@ bool next_light(inout LightWalk walk, vec3 point, out uint light) {
         for (uint bit = 0u; bit < count; ++bit) {
             vec4 sphere = light_row(walk.scanned + bit, 0);
             vec3 offset = sphere.xyz - point;
-            if (0.99 * dot(offset, offset) < sphere.w) walk.near_bits |= 1u << bit;
+            if (0.99 * squared_length(offset) < sphere.w) walk.near_bits |= 1u << bit;
         }
         walk.scanned += 32u;
     }
@@ -65,17 +65,17 @@ struct Incidence {
     int shadow_slot;
 };
 
-// By the falloffs of glTF's KHR_lights_punctual. Angles are squared chords of the unit sphere, which
-// floats hold well even for a needle.
-Incidence incidence(uint light, vec3 point) {
+// By the falloffs of glTF's KHR_lights_punctual. Angles are squared chords of the unit sphere,
+// which floats hold well even for a needle.
+precise Incidence incidence(uint light, vec3 point) {
     vec4 sphere = light_row(light, 0);
     vec4 cone = light_row(light, 1);
     vec4 colour = light_row(light, 2);
     vec4 rest = light_row(light, 3);
     vec3 offset = rest.x != 0.0 ? -cone.xyz : sphere.xyz - point;
-    float squared = max(dot(offset, offset), 1e-30);
+    float squared = max(squared_length(offset), 1e-30);
     vec3 to_light = offset * inversesqrt(squared);
-    float inside_cone = cone.w - dot(to_light + cone.xyz, to_light + cone.xyz);
+    float inside_cone = cone.w - squared_length(to_light + cone.xyz);
 
     float share_of_range = squared / sphere.w;
     float spot = clamp(inside_cone * colour.w, 0.0, 1.0);

@@ -29,9 +29,7 @@ void main() {
     gl_PointSize = 1.0;
 #ifdef CLIP_PLANES
     for (int plane = 0; plane < clip_plane_count; ++plane) {
-        vec4 terms = view.clip_planes[plane] * vec4(relative, 1.0);
-        precise float side = terms.x + terms.y + terms.z + terms.w;
-        gl_ClipDistance[plane] = side;
+        gl_ClipDistance[plane] = side_of(view.clip_planes[plane], relative);
     }
 #endif
     id = instance;

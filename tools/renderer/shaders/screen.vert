@@ -3,5 +3,6 @@
 // One triangle that covers the viewport.
 
 void main() {
-    gl_Position = vec4(gl_VertexIndex == 1 ? 3.0 : -1.0, gl_VertexIndex == 2 ? 3.0 : -1.0, 0.5, 1.0);
+    vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+    gl_Position = vec4(4.0 * corner - 1.0, 0.5, 1.0);
 }

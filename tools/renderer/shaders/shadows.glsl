@@ -4,7 +4,7 @@
 layout(binding = 6) uniform sampler2D shadow_atlas;
 
 // The share of the light that arrives, filtered over 4 by 4 texels.
-float filter_map(int index, vec3 point, vec3 normal, vec3 to_light) {
+precise float filter_map(int index, vec3 point, vec3 normal, vec3 to_light) {
     ShadowMap map = frame.maps[index];
     float texel = map.texel_width * transformed(map.to_clip, point).w;
     vec4 clip = transformed(map.to_clip, point + texel * (2.25 * normal + 0.75 * to_light));
@@ -24,11 +24,11 @@ float filter_map(int index, vec3 point, vec3 normal, vec3 to_light) {
 }
 
 // In widths of the blend with the next cascade.
-float before_end(int cascade, vec3 point) {
-    return dot(frame.maps[cascade].end_plane, vec4(point, 1.0));
+precise float before_end(int cascade, vec3 point) {
+    return side_of(frame.maps[cascade].end_plane, point);
 }
 
-float sun_share(vec3 point, vec3 normal) {
+precise float sun_share(vec3 point, vec3 normal) {
     if (frame.maps[0].texels == 0.0) return 1.0;
     int cascade = 0;
     while (cascade < cascade_count && before_end(cascade, point) <= 0.0) ++cascade;
@@ -43,7 +43,7 @@ float sun_share(vec3 point, vec3 normal) {
 }
 
 // Of a spot's one map or a cube's six, it reads that which has the point nearest to its middle.
-float light_share(int first_map, int map_count, vec3 point, vec3 normal, vec3 to_light) {
+precise float light_share(int first_map, int map_count, vec3 point, vec3 normal, vec3 to_light) {
     int best = first_map;
     float farthest = 0.0;
     for (int index = first_map; index < first_map + map_count; ++index) {

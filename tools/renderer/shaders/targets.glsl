@@ -17,8 +17,7 @@ const uint background = 1u << 24;
 ivec2 own_pixel() { return frame.viewport.xy + ivec2(gl_FragCoord.xy); }
 
 uint id_at(ivec2 pixel) {
-    ivec2 within = pixel - frame.viewport.xy;
-    bool inside = all(greaterThanEqual(within, ivec2(0))) && all(lessThan(within, frame.viewport.zw));
+    bool inside = all(lessThan(uvec2(pixel - frame.viewport.xy), uvec2(frame.viewport.zw)));
     return inside ? uint(texelFetch(ids, pixel, 0).r) : background;
 }
 
