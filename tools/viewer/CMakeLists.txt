@@ -5,6 +5,18 @@ find_package(Threads REQUIRED)
 pkg_check_modules(SIGHTLINE_WINDOW REQUIRED IMPORTED_TARGET epoxy imgui)
 
 add_library(sightline_viewer STATIC
+    actions.cpp
+    camera.cpp
+    canvas.cpp
+    controls.cpp
+    false_colour.cpp
+    frame_maker.cpp
+    legends.cpp
+    overlay_lines.cpp
+    render_thread.cpp
+    session.cpp
+    settings_panel.cpp
+    statistics.cpp
     viewer.cpp
     window.cpp)
 sightline_configure(sightline_viewer)

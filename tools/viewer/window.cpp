@@ -54,8 +54,6 @@ Window::Window(std::array<std::uint32_t, 2> size) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    glfwWindowHint(GLFW_DEPTH_BITS, 0);
-    glfwWindowHint(GLFW_STENCIL_BITS, 0);
     window_ = glfwCreateWindow(static_cast<int>(size[0]), static_cast<int>(size[1]), "Sightline",
                                nullptr, nullptr);
     if (!window_) refuse("the display has no OpenGL 3.3 for the viewer's window");

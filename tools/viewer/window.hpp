@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -32,6 +33,8 @@ public:
     [[nodiscard]] std::vector<std::uint8_t> read_rgba() const;
     void present();
 
+    /// Skips the next wait, for ImGui to fit its panels to what has changed.
+    void draw_again() { frames_to_settle_ = std::max(frames_to_settle_, 1); }
     /// Ends the wait in `begin_frame`, from any thread.
     static void wake();
 

@@ -1,0 +1,187 @@
+#include "viewer/frame_maker.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "cli/device_run.hpp"
+#include "cli/explanation.hpp"
+#include "viewer/false_colour.hpp"
+#include "viewer/overlay_lines.hpp"
+
+namespace sightline::viewer {
+namespace {
+
+using tools::or_throw;
+using tools::Picture;
+using tools::ReadBack;
+
+/// An isolated instance alone has this layer, so isolating another edits only two.
+constexpr std::uint32_t spare_layer = 1U << 30;
+
+tools::RendererOptions renderer_options(const Setup& setup) {
+    tools::RendererOptions options = cli::renderer_options(setup.scene->workload);
+    options.method = setup.method;
+    options.gpu.back_off = setup.back_off;
+    options.cpu.back_off = setup.back_off;
+    options.queries.weigh_costs = setup.back_off;
+    return options;
+}
+
+/// Calls `set(id, is_wanted)` for the ids that are in one of the two only.
+template <typename Set>
+void for_each_change(const std::set<std::uint32_t>& before, const std::set<std::uint32_t>& wanted,
+                     const Set& set) {
+    std::vector<std::uint32_t> ids;
+    std::ranges::set_symmetric_difference(before, wanted, std::back_inserter(ids));
+    for (const std::uint32_t id : ids) set(id, wanted.contains(id));
+}
+
+void stage_edits(LoadedScene& scene, const Edits& wanted) {
+    tools::Stage& stage = scene.workload.stage();
+    Edits& staged = scene.staged_edits;
+    if (staged == wanted) return;
+    for_each_change(staged.hidden, wanted.hidden,
+                    [&](std::uint32_t id, bool hidden) { stage.set_hidden(id, hidden); });
+    for_each_change(staged.see_through, wanted.see_through, [&](std::uint32_t id, bool on) {
+        stage.edit(id, [&](InstanceDesc& desc) { desc.flags.see_through = on; });
+    });
+    const auto set_layers = [&](std::uint32_t id, std::uint32_t layers) {
+        stage.edit(id, [&](InstanceDesc& desc) { desc.layers = layers; });
+    };
+    if (wanted.isolated && !std::exchange(scene.has_spare_layer, true)) {
+        const std::size_t count = stage.placements().size();
+        for (std::uint32_t id = 0; id < count; ++id) set_layers(id, ~spare_layer);
+    }
+    if (staged.isolated) set_layers(*staged.isolated, ~spare_layer);
+    if (wanted.isolated) set_layers(*wanted.isolated, ~0U);
+    staged = wanted;
+    stage.commit();
+}
+
+/// `lens_options` say whether the near and far distances are fixed.
+View view_from(const Camera& camera, const Culling& culling, cli::Options lens_options,
+               std::span<const Plane> clip_planes) {
+    lens_options.size = culling.size;
+    lens_options.fov_degrees = camera.fov_degrees;
+    lens_options.ortho_height = camera.ortho_height;
+    const tools::Pose pose = camera.pose();
+    View view = tools::make_view(
+        pose, cli::fit_lens(lens_options, culling.setup.scene->workload.bounds(), {&pose, 1}));
+    view.clip_planes = clip_planes;
+    if (culling.edits.isolated) view.layers = spare_layer;
+    return view;
+}
+
+std::shared_ptr<CulledFrame> draw_culled(tools::Renderer& renderer, const Culling& culling) {
+    auto culled = std::make_shared<CulledFrame>();
+    for (const Section& section : culling.sections) culled->clip_planes.push_back(section.plane());
+    const cli::Options& options = culling.setup.scene->options;
+    culled->view = view_from(culling.camera, culling, options, culled->clip_planes);
+    if (culling.setup.method != tools::Method::none) culled->view.min_pixels = options.min_pixels;
+    renderer.set_lighting(culling.lighting);
+    culled->frame = renderer.draw(culled->view, Picture::shaded, ReadBack::surfaces);
+    culled->ids = culled->frame.lists.ids();
+    culled->culler_bytes = renderer.culler_bytes();
+    apply_false_colour(*culled, culling, renderer.cpu_culler());
+    return culled;
+}
+
+void tell_explainer(Explainer& explainer, const CulledFrame& culled, tools::Method method) {
+    View view = culled.view;
+    view.occlusion = method != tools::Method::frustum && method != tools::Method::none;
+    or_throw(explainer.set_view(view, {.ids = culled.ids}));
+}
+
+std::optional<std::uint32_t> pick(tools::Renderer& renderer, const Snapshot& shown,
+                                  const glm::dvec2& place) {
+    if (const std::optional<std::uint32_t> id = box_at(shown, place)) return id;
+    const auto [x, y] = shown.pixel_at(place);
+    return renderer.pick(shown.view, shown.culled->frame.lists, x, y);
+}
+
+Selection explain(Explainer& explainer, const tools::Stage& stage, std::uint32_t id) {
+    const cli::InstanceStory story = cli::explain_instance(explainer, stage, id);
+    Selection selection{
+        .id = id, .reason = story.explanation.reason, .text = cli::describe(story, stage.model())};
+    if (selection.reason == Reason::occluded) {
+        for (const Cover& cover : story.covers) selection.covers.push_back(cover.id);
+    }
+    return selection;
+}
+
+}  // namespace
+
+FrameMaker::Rig::Rig(const Setup& wanted, const tools::Device& device)
+    : setup(wanted),
+      renderer(device, wanted.scene->workload.stage(), renderer_options(wanted)),
+      explainer(or_throw(Explainer::create(wanted.scene->workload.stage().scene()))),
+      hierarchy_levels(or_throw(count_hierarchy_levels(wanted.scene->workload.stage().scene()))) {}
+
+FrameMaker::FrameMaker(const cli::Options& options) : lines_(or_throw(DebugLines::create())) {
+    for (const tools::Api api : {tools::Api::vulkan, tools::Api::opengl}) {
+        OpenedDevice& opened = devices_[static_cast<std::size_t>(api)];
+        try {
+            opened.device = tools::open_device(api, cli::device_options(options));
+        } catch (const std::runtime_error& error) {
+            opened.why_not = error.what();
+        }
+    }
+}
+
+const FrameMaker::OpenedDevice& FrameMaker::device_for(tools::Method method) const {
+    const tools::Api either = devices_.front().device ? tools::Api::vulkan : tools::Api::opengl;
+    return devices_[static_cast<std::size_t>(tools::api_of(method).value_or(either))];
+}
+
+std::string FrameMaker::why_unavailable(tools::Method method) const {
+    return device_for(method).why_not;
+}
+
+std::shared_ptr<const Snapshot> FrameMaker::make(Request request, bool cull) {
+    const Culling& culling = request.culling;
+    const OpenedDevice& opened = device_for(culling.setup.method);
+    if (!opened.device) throw tools::NoDeviceError(opened.why_not);
+
+    // A renderer that has thrown must not draw again, so it is put back only at the end.
+    std::unique_ptr<Rig> rig = std::move(rig_);
+    if (request.click && rig) request.selected = pick(rig->renderer, *rig->last, *request.click);
+    if (rig && rig->setup != culling.setup) rig.reset();
+    if (!rig) rig = std::make_unique<Rig>(culling.setup, *opened.device);
+
+    const auto snapshot = std::make_shared<Snapshot>();
+    tools::Frame* picture = nullptr;
+    if (cull || !rig->last) {
+        stage_edits(*culling.setup.scene, culling.edits);
+        const std::shared_ptr<CulledFrame> culled = draw_culled(rig->renderer, culling);
+        culled->device = opened.device->name();
+        tell_explainer(rig->explainer, *culled, culling.setup.method);
+        picture = &culled->frame;
+        snapshot->culled = culled;
+    } else {
+        snapshot->culled = rig->last->culled;
+    }
+    snapshot->view = snapshot->culled->view;
+    if (request.observer) {
+        snapshot->view = view_from(*request.observer, culling, {}, snapshot->view.clip_planes);
+        rig->renderer.submit_lists(snapshot->view, snapshot->culled->frame.lists, Picture::shaded,
+                                   ReadBack::surfaces);
+        picture = &snapshot->observed.emplace(rig->renderer.collect());
+    }
+    if (request.selected) {
+        const std::uint32_t id = *request.selected;
+        const bool known = !cull && rig->last && rig->last->request.selected == id;
+        snapshot->selection =
+            known ? rig->last->selection
+                  : explain(rig->explainer, culling.setup.scene->workload.stage(), id);
+        highlight(*picture, id, selection_colour);
+    }
+    snapshot->hierarchy_levels = rig->hierarchy_levels;
+    snapshot->validation_messages = opened.device->take_validation_messages();
+    snapshot->request = std::move(request);
+    snapshot->lines = collect_lines(lines_, *snapshot, rig->explainer);
+    rig->last = snapshot;
+    rig_ = std::move(rig);
+    return snapshot;
+}
+
+}  // namespace sightline::viewer
