@@ -112,7 +112,7 @@ void GroupTree::rebuild(const SceneData& scene, const QueryOptions& options, con
     LaneMask were_open = 0;
     for (const Part& part : parts) {
         const bool is_last = part.whole || part.second_child == 0;
-        if (is_last && part.history.open && part.history.visited == entered) {
+        if (is_last && part.history.open && part.history.visited >= entered) {
             were_open |= part.lanes;
         }
     }

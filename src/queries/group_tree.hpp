@@ -21,9 +21,10 @@ inline constexpr float unknown_cost = 1e15F;
 float cost_of(const LevelRecord& level, const QueryOptions& options) noexcept;
 
 struct History {
-    std::uint32_t visited = 0;  ///< The last frame that reached it.
+    std::uint32_t visited = 0;  ///< The last frame that reached it, or that will coast over it.
     std::uint32_t checked = 0;  ///< The last frame that had a reason to keep it open.
     std::uint8_t age = 0;       ///< For how many frames it is known to have been as it is.
+    std::uint8_t coasting = 0;  ///< For how many more frames it is drawn without a look inside.
     bool open = false;          ///< Taken to be visible, and entered without a query.
     bool confirmed = false;     ///< Its own box showed when it was last queried.
 };

@@ -37,6 +37,9 @@ constexpr std::uint32_t wave_growth_divisor = 3;
 /// much, so that the GPU works while the traversal goes on.
 constexpr float first_draw_in_waits = 8;
 
+/// About the longest that half a leaf is drawn without a look inside.
+constexpr float frames_coasting = 8;
+
 /// The age of a part that was lately hidden, in frames.
 constexpr std::uint8_t lately = 2;
 
@@ -58,6 +61,8 @@ struct Load {
     float cost = 0;
     /// Something below is taken to be visible and has checks of its own.
     bool watched = false;
+    /// All of it was drawn, and no check is due for this many frames.
+    std::uint32_t quiet_frames = 0;
 };
 
 class Improved final : public Traversal {
@@ -138,26 +143,47 @@ private:
 
     Load enter(const Place& place, int free_levels) {
         History& history = place.part->history;
-        Load load;
+        if (history.coasting > 0) {
+            --history.coasting;
+            return {list(place), true};
+        }
+        Load load{.quiet_frames = ~0U};
         if (place.part->whole) {
             load.cost = list(place);
             load.watched = load.cost > 2 * box_cost_ || !frame_->options.weigh_costs;
-            if (load.watched) rechecks_.consider(*frame_, place, load.cost - box_cost_);
+            if (load.watched) consider_recheck(place, load);
             return load;
         }
         for (const Place& child : frame_->children(place)) {
             const Load below = visit(child, free_levels);
-            load = {load.cost + below.cost, load.watched || below.watched};
+            load = {load.cost + below.cost, load.watched || below.watched,
+                    std::min(load.quiet_frames, below.quiet_frames)};
         }
-        if (load.watched) {
-            history.checked = frame_->number;
-            history.age = 0;
-            history.confirmed = false;
-        } else {
-            rechecks_.consider(*frame_, place, load.cost - box_cost_);
+        if (!load.watched) {
+            consider_recheck(place, load);
             load.watched = history.confirmed;
+            return load;
         }
+        history = {.visited = history.visited, .checked = frame_->number, .open = true};
+        if (place.tree->group.is_leaf() && place.part->parent == 0) coast(place, load.quiet_frames);
         return load;
+    }
+
+    void consider_recheck(const Place& place, Load& load) {
+        load.quiet_frames =
+            std::min(load.quiet_frames, rechecks_.consider(*frame_, place, load.cost - box_cost_));
+    }
+
+    /// Where all is visible, walking the tree would cost the host more than the drawing does.
+    void coast(const Place& place, std::uint32_t quiet_frames) const {
+        const auto frames =
+            std::min(quiet_frames, static_cast<std::uint32_t>(frames_coasting * stagger(place)));
+        if (frames == 0) return;
+        place.part->history.coasting = static_cast<std::uint8_t>(frames);
+        for (Part& part : place.tree->parts) {
+            const bool is_below = &part > place.part && (part.lanes & place.part->lanes) != 0;
+            if (is_below && part.history.visited == frame_->number) part.history.visited += frames;
+        }
     }
 
     float list(const Place& place) {

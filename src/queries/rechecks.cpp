@@ -1,10 +1,13 @@
 #include "queries/rechecks.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace sightline::queries {
 namespace {
 
 /// The host may draw occluders of its own, so even a view at rest is checked this often.
-constexpr std::uint32_t longest_interval = 256;
+constexpr float longest_interval = 256;
 
 /// A jump of the camera counts as this many frames.
 constexpr std::uint32_t frames_in_a_jump = 16;
@@ -14,15 +17,14 @@ constexpr std::uint32_t frames_in_a_jump = 16;
 /// return.
 constexpr float price_of_returns = 200;
 
-/// From 0.5 to 1.5, so that parts which opened together are not checked together.
+}  // namespace
+
 float stagger(const Place& place) noexcept {
     const auto part = static_cast<std::uint32_t>(place.part - place.tree->parts.data());
     const std::uint32_t seed = place.tree->group.bits * 127 + part + place.part->history.checked;
     constexpr std::uint32_t golden_ratio = 0x9E3779B9;
     return 0.5F + static_cast<float>(seed * golden_ratio >> 8) * 0x1p-24F;
 }
-
-}  // namespace
 
 void Rechecks::start(const Frame& frame, float return_rate) {
     price_ = static_cast<float>(frame.options.query_cost) * (1 + price_of_returns * return_rate);
@@ -39,23 +41,28 @@ void Rechecks::start(const Frame& frame, float return_rate) {
     queued_.clear();
 }
 
-bool Rechecks::is_due(const Frame& frame, const Place& place, float saving) const noexcept {
+float Rechecks::frames_until_due(const Frame& frame, const Place& place,
+                                 float saving) const noexcept {
     const History& history = place.part->history;
-    if (!frame.options.weigh_costs && place.part->whole) return true;
+    if (!frame.options.weigh_costs && place.part->whole) return 0;
+    if (saving <= 0) return longest_interval;
     const std::uint32_t elapsed = frame.number - history.checked;
-    if (elapsed == 0 || saving <= 0) return false;
-
     const std::uint32_t skipped = frame.number - last_jump_ < elapsed ? frames_in_a_jump : 0;
-    const float frames = static_cast<float>(elapsed + skipped) * stagger(place);
-    if (frames >= longest_interval) return true;
+
+    float interval = longest_interval;
     // The frame of a change may have found it visible before all that hides it was drawn.
-    const bool is_known = history.confirmed && frame.number - last_change_ > elapsed;
-    const float rate = (place.part->whole ? drawn_rates_ : inner_rates_).of(history.age);
-    return !is_known && frames * frames * rate * saving >= 2 * price_;
+    if (!history.confirmed || frame.number - last_change_ <= elapsed) {
+        const float rate = (place.part->whole ? drawn_rates_ : inner_rates_).of(history.age);
+        interval = std::min(interval, std::sqrt(2 * price_ / (rate * saving)));
+    }
+    return std::max(interval * stagger(place), 1.0F) - static_cast<float>(elapsed + skipped);
 }
 
-void Rechecks::consider(const Frame& frame, const Place& place, float saving) {
-    if (is_due(frame, place, saving)) queued_.push_back(place);
+std::uint32_t Rechecks::consider(const Frame& frame, const Place& place, float saving) {
+    const float frames = frames_until_due(frame, place, saving);
+    if (frames > 0) return static_cast<std::uint32_t>(frames);
+    queued_.push_back(place);
+    return 0;
 }
 
 void Rechecks::issue(Frame& frame) {

@@ -9,6 +9,9 @@
 
 namespace sightline::queries {
 
+/// From 0.5 to 1.5, so that parts which opened together are not checked together.
+float stagger(const Place& place) noexcept;
+
 /// Queries that find out whether open parts have become hidden. No frame waits for its own.
 ///
 /// A part that costs c a frame, and turns hidden at the rate r, wastes r c t / 2 a frame if it is
@@ -26,7 +29,8 @@ public:
     }
 
     /// Queues a check of an open part if one is due. Closing it would save `saving` a frame.
-    void consider(const Frame& frame, const Place& place, float saving);
+    /// Returns for how many frames after this one none is likely to be.
+    std::uint32_t consider(const Frame& frame, const Place& place, float saving);
 
     /// Issues those that are queued.
     void issue(Frame& frame);
@@ -43,7 +47,8 @@ private:
         std::uint32_t frames;  ///< Since the check before, or 0 if nothing changed in them.
     };
 
-    [[nodiscard]] bool is_due(const Frame& frame, const Place& place, float saving) const noexcept;
+    [[nodiscard]] float frames_until_due(const Frame& frame, const Place& place,
+                                         float saving) const noexcept;
 
     std::vector<Place> queued_;
     std::vector<Pending> issuing_;

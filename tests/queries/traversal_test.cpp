@@ -217,19 +217,22 @@ TEST(Queries, WorkFollowsWhatIsVisibleFromTheFirstFrameOn) {
     }
 }
 
-TEST(Queries, AnOpenViewCostsAlmostNoQueriesAndNoWaits) {
+TEST(Queries, AnOpenViewCostsLittleWorkAndNoWaits) {
     World world;
     for (int x = -20; x < 20; ++x) {
         for (int y = -12; y < 12; ++y) world.add_cube({1.0 * x, 1.0 * y, -30}, 0.8F);
     }
     Host host(world, {});
     std::uint32_t queries = 0;
+    std::uint32_t nodes = 0;
     for (int frame = 0; frame < 40; ++frame) {
         ASSERT_EQ(host.draw(small_view({.eye = {0.01 * frame, 0, 0}})).size(), 960U);
         if (frame < 20) continue;
         queries += host.culler.counters().queries;
+        nodes += host.culler.counters().nodes;
         EXPECT_EQ(host.culler.counters().waits, 0U);
     }
+    EXPECT_LT(nodes, 20 * 960 / 8);
     const std::uint32_t drawing = 20 * 960 * (12 + QueryOptions{}.instance_cost);
     EXPECT_LT(queries * QueryOptions{}.query_cost, drawing / 20);
 }
