@@ -33,7 +33,7 @@ public:
         entries_.find(buffer)->second.retired_in = frame_;
     }
 
-    [[nodiscard]] const Buffer& at(BufferId buffer) const { return entries_.at(buffer).buffer; }
+    [[nodiscard]] Buffer& at(BufferId buffer) { return entries_.at(buffer).buffer; }
 
     /// Null for the id 0.
     [[nodiscard]] typename Buffer::Handle handle(BufferId buffer) const noexcept {

@@ -34,6 +34,7 @@ public:
     /// Frees what was retired in frames that have finished by the time this one is planned.
     virtual void begin_frame(std::uint64_t frame) noexcept = 0;
     virtual BufferId create(std::uint64_t bytes, Memory memory) = 0;
+    /// Ask again for each plan that writes through it.
     virtual std::byte* mapped(BufferId buffer) = 0;
     /// Frees it once the frame that is being planned has finished.
     virtual void retire(BufferId buffer) noexcept = 0;

@@ -5,14 +5,18 @@ namespace sightline::opengl {
 Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
     : buffer_(device.CreateBuffers, device.DeleteBuffers), bytes_(bytes) {
     GLbitfield access = 0;
-    if (memory != gpu::Memory::device) {
+    GLbitfield flags = 0;
+    if (memory == gpu::Memory::constants) {
+        copy_.resize(bytes);
+        mapped_ = copy_.data();
+        flags = GL_DYNAMIC_STORAGE_BIT;
+    } else if (memory != gpu::Memory::device) {
         access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
                  (memory == gpu::Memory::readback ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT);
+        flags = access | GL_CLIENT_STORAGE_BIT;
     }
-    const bool on_host = memory == gpu::Memory::upload || memory == gpu::Memory::readback;
     const auto size = static_cast<GLsizeiptr>(bytes);
-    device.NamedBufferStorage(handle(), size, nullptr,
-                              access | (on_host ? GL_CLIENT_STORAGE_BIT : 0));
+    device.NamedBufferStorage(handle(), size, nullptr, flags);
 
     // By the result, since glGetError would take the host's own errors from it.
     bool allocated = device.size_of(handle()) == bytes;
@@ -25,6 +29,11 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
                          "OpenGL has no memory for a buffer of %llu bytes",
                          static_cast<unsigned long long>(bytes));
     }
+}
+
+void Buffer::send(const Device& device) {
+    if (!std::exchange(unsent_, false)) return;
+    device.NamedBufferSubData(handle(), 0, std::ssize(copy_), copy_.data());
 }
 
 }  // namespace sightline::opengl

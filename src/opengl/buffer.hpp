@@ -1,10 +1,13 @@
 #pragma once
 
+#include <vector>
+
 #include "opengl/device.hpp"
 
 namespace sightline::opengl {
 
-/// A buffer with immutable storage. Unless that is the device's own, it stays mapped.
+/// A buffer with immutable storage. Uploads and reports stay mapped. Constants are written to a
+/// copy on the host, since every workgroup would read a mapped buffer across the bus.
 class Buffer {
 public:
     using Handle = GLuint;
@@ -12,13 +15,21 @@ public:
     Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory);
 
     [[nodiscard]] GLuint handle() const { return buffer_.get(); }
-    [[nodiscard]] std::byte* mapped() const { return mapped_; }
+    [[nodiscard]] std::byte* mapped() {
+        unsent_ = !copy_.empty();
+        return mapped_;
+    }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+
+    /// Sends constants that may have been written since the last call.
+    void send(const Device& device);
 
 private:
     Owned buffer_;
     std::byte* mapped_ = nullptr;
     std::uint64_t bytes_;
+    std::vector<std::byte> copy_;
+    bool unsent_ = false;
 };
 
 }  // namespace sightline::opengl

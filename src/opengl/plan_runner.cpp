@@ -83,6 +83,13 @@ void PlanRunner::check_range(const Range& range) const {
 }
 
 void PlanRunner::await_turn(std::uint64_t frame) {
+    // Only now is it known that the last frame has no more plans.
+    if (std::exchange(unfenced_, false)) {
+        GLsync& last = fences_[turn_];
+        device_.DeleteSync(
+            std::exchange(last, device_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+        if (last == nullptr) device_.Finish();
+    }
     GLsync& fence = fences_[frame % fences_.size()];
     if (fence == nullptr) return;
     constexpr GLuint64 second = 1'000'000'000;
@@ -147,7 +154,8 @@ void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
     if (samples_depth) check_clip_control(plan);
     for (std::size_t binding = 0; binding < plan.bindings.size(); ++binding) {
         if (plan.bindings[binding] == 0) continue;
-        const Buffer& buffer = buffers_.at(plan.bindings[binding]);
+        Buffer& buffer = buffers_.at(plan.bindings[binding]);
+        buffer.send(device_);
         ranges_[binding] = {buffer.handle(), 0, buffer.bytes()};
     }
 
@@ -162,10 +170,7 @@ void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
     for (const gpu::Step& step : plan.steps) {
         std::visit([&](const auto& action) { this->execute(action); }, step);
     }
-
-    GLsync& fence = fences_[turn_];
-    device_.DeleteSync(std::exchange(fence, device_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
-    if (fence == nullptr) device_.Finish();
+    unfenced_ = true;
 }
 
 void PlanRunner::execute(const gpu::Dispatch& dispatch) {

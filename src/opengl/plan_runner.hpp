@@ -60,6 +60,7 @@ private:
     std::vector<Linked> programs_;
     std::vector<GLsync> fences_;  // After the last plan of each frame in flight.
     std::size_t turn_ = 0;
+    bool unfenced_ = false;  // Whether a plan has run since the last fence.
     std::array<Range, gpu::binding_count> ranges_{};
     std::vector<DepthTexture> depths_;  // By view.
 };

@@ -99,7 +99,9 @@ TEST_P(OpenGlGuest, TheHostsStateIsPutBackUnlessItDeclines) {
     for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_3D})
         make_texture(target);
     glActiveTexture(GL_TEXTURE3);
-    const char* source = "#version 450\nvoid main() { gl_Position = vec4(0); }";
+    const char* source =
+        "#version 450\nout gl_PerVertex { vec4 gl_Position; };\n"
+        "void main() { gl_Position = vec4(0); }";
     const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &source);
     glUseProgram(program);
     tools::OpenGlVertexArray vertices;
@@ -231,7 +233,7 @@ TEST_P(OpenGlGuest, AFrameWaitsOnlyForTheOneWhosePlaceItTakes) {
         commit();
         host.submit({&view, 1});
         if (frame <= 3) continue;
-        EXPECT_EQ(fences_ahead_of_last_wait, 4U) << "two phases of two frames";
+        EXPECT_EQ(fences_ahead_of_last_wait, 2U);
         const CullCounters counters = host.culler().report().counters[0];
         EXPECT_EQ(counters.drawn_early + counters.drawn_late, 10 + frame - 3);
     }
