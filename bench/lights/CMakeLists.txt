@@ -1,0 +1,11 @@
+if(NOT TARGET sightline_renderer)
+    return()
+endif()
+
+add_executable(sightline_bench_lights main.cpp ../gpu/cache_flusher.cpp)
+sightline_configure(sightline_bench_lights)
+sightline_add_shader(sightline_bench_lights flush_cache ../gpu/flush_cache.comp)
+sightline_add_shader(sightline_bench_lights every_light every_light.comp)
+sightline_add_shader(sightline_bench_lights nothing nothing.comp)
+target_include_directories(sightline_bench_lights PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(sightline_bench_lights PRIVATE sightline_renderer)

@@ -95,7 +95,7 @@ enum class Barrier : std::uint8_t {
     dispatches,    ///< Before later dispatches.
     lists_ready,   ///< Before the host's draws. The depth images go back to the host.
     end_frame,     ///< Likewise, and before the host reads the report.
-    lights_ready,  ///< Before the host's shaders read a light grid, and the host its report.
+    lights_ready,  ///< Before the host's shaders read a light grid.
 };
 
 using Step = std::variant<Dispatch, Copy, Clear, Barrier>;

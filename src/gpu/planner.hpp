@@ -53,6 +53,9 @@ public:
 
     [[nodiscard]] FrameView frame_view(std::uint32_t view) const;
 
+    /// Whether each frame has a `Barrier::end_frame`.
+    [[nodiscard]] bool reports_each_frame() const { return has(with_counters | with_visible_bits); }
+
     void discard_frame() noexcept;
 
     [[nodiscard]] std::span<const BucketRange> ranges(DrawList list,

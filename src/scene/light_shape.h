@@ -1,6 +1,6 @@
 // Which cells of a light grid a light reaches. This file is both C++ and GLSL, and follows
-// sightline/lights.glsl. Every bound comes from a plane that is checked to have all of the light on
-// one side, so a poor choice of planes can only loosen it.
+// sightline/lights.glsl. Past those of a light's ball, every bound comes from a plane that is
+// checked to have all of the light on one side, so a poor choice of planes can only loosen it.
 #ifndef SIGHTLINE_LIGHT_SHAPE_H
 #define SIGHTLINE_LIGHT_SHAPE_H
 
@@ -27,7 +27,11 @@ struct LightSpace {
     vec3 y_step;
     float height;
     vec3 depth_step;
-    float first_stride;  // Half of a power of two that is at least the columns and the rows.
+    float unused;
+    // x_axis and y_axis, as their parts along the depth axis and their lengths across it. A
+    // parallel view has their whole lengths.
+    vec2 middle;
+    vec2 scale;
 };
 
 // A sector of a ball, in a LightSpace.
@@ -56,69 +60,86 @@ SIGHTLINE_FUNCTION LightShape shape_of(LightRow row, LightSpace space) {
     return shape;
 }
 
-// The direction within the cone that is closest to `unit`, and in w the cosine between the two.
-SIGHTLINE_FUNCTION vec4 closest_direction(LightShape shape, vec3 unit) {
-    float along = dot(unit, shape.direction);
-    if (along >= shape.cosine) return vec4(unit, 1.0f);
-    vec3 across = unit - shape.direction * along;
-    float square = max(dot(across, across), least_square);
-    float scale = shape.sine * inversesqrt(square);
-    return vec4(shape.direction * shape.cosine + across * scale,
-                shape.cosine * along + scale * square);
+SIGHTLINE_FUNCTION bool is_spot(LightShape shape) {
+    return shape.cosine >= -1.0f;
 }
 
-// In w, at least the greatest dot(normal, p) of the light's points p. In xyz, about that point.
-SIGHTLINE_FUNCTION vec4 farthest_along(LightShape shape, vec3 normal) {
-    float square = max(dot(normal, normal), least_square);
-    float scale = inversesqrt(square);
-    vec4 closest = closest_direction(shape, normal * scale);
-    float reach = closest.w > 0.0f ? shape.range : 0.0f;
-    return vec4(shape.apex + vec3(closest) * reach,
-                dot(normal, shape.apex) + square * scale * (reach * closest.w + shape.slack));
+// At least the greatest dot(normal, p) of the light's points p.
+SIGHTLINE_FUNCTION float farthest_along(LightShape shape, vec3 normal) {
+    float size = length(normal);
+    float along = dot(normal, shape.direction);
+    float at_rim = shape.cosine * along + shape.sine * length(normal - shape.direction * along);
+    float reach = along >= shape.cosine * size ? size : max(at_rim, 0.0f);
+    return dot(normal, shape.apex) + reach * shape.range + size * shape.slack;
 }
 
 SIGHTLINE_FUNCTION bool is_behind(LightShape shape, vec4 plane) {
-    return farthest_along(shape, vec3(plane)).w + plane.w < 0.0f;
+    return farthest_along(shape, vec3(plane)) + plane.w < 0.0f;
 }
 
-// One step of the search for how many tiles lie between a side of the grid and the light. It holds
-// the most that was proved in x, and where it has got to in y. `inward` and `start` give the
-// distance from that side as dot(inward, p) / spread - start.
-SIGHTLINE_FUNCTION vec2 search_gap(vec2 search, float stride, LightShape shape,
-                                   SightlineLightGrid grid, vec3 inward, float start) {
-    float gap = search.y + stride;
-    float edge = start + gap;
-    vec4 farthest = farthest_along(shape, grid.depth_axis * (edge * grid.perspective) - inward);
-    if (farthest.w + edge * (1.0f - grid.perspective) < 0.0f) return vec2(gap);
-    // The plane may cut the light only behind the eye. One further in then clears it.
-    bool behind = sightline_spread(grid, dot(grid.depth_axis, vec3(farthest))) < 0.0f;
-    return vec2(search.x, behind ? gap : search.y);
+// The least and the greatest tile coordinate of the light's ball along one axis.
+SIGHTLINE_FUNCTION vec2 ball_bounds(LightShape shape, SightlineLightGrid grid, vec3 axis,
+                                    float middle, float scale) {
+    const float unbounded = 1e6f;
+    float radius = shape.range + shape.slack;
+    float place = dot(axis, shape.apex);
+    if (grid.perspective == 0.0f) return vec2(place - radius * scale, place + radius * scale);
+    // The ball's outline lies at its centre's angle, less and plus the angle that it subtends.
+    float depth = dot(grid.depth_axis, shape.apex);
+    float aside = (place - middle * depth) / scale;
+    float square = aside * aside + depth * depth - radius * radius;
+    float tangent = sqrt(max(square, 0.0f));
+    vec2 asides = aside * tangent + vec2(-radius, radius) * depth;
+    vec2 depths = depth * tangent + vec2(radius, -radius) * aside;
+    vec2 bounds = middle + scale * (asides / depths);
+    return vec2(square > 0.0f && depths.x > 0.0f ? bounds.x : -unbounded,
+                square > 0.0f && depths.y > 0.0f ? bounds.y : unbounded);
 }
 
-// The least x and y, then the greatest, in tiles. They are multiples of `finest`, a power of two.
-SIGHTLINE_FUNCTION vec4 screen_bounds(LightShape shape, LightSpace space, float finest) {
+// Moves a bound inward by `stride`, if the light lies wholly past the plane there.
+SIGHTLINE_FUNCTION float tighten(float bound, float stride, LightShape shape,
+                                 SightlineLightGrid grid, vec3 axis) {
+    float edge = bound + stride;
+    vec3 normal = axis - grid.depth_axis * (edge * grid.perspective);
+    return is_behind(shape, vec4(normal, edge * (grid.perspective - 1.0f)) * -stride) ? edge
+                                                                                      : bound;
+}
+
+// The least x and y, then the greatest, in tiles. A spot's are searched for within its ball's, in
+// steps of one tile over `parts`.
+SIGHTLINE_FUNCTION vec4 screen_bounds(LightShape shape, LightSpace space, float parts) {
     SightlineLightGrid grid = space.grid;
-    vec2 size = vec2(float(grid.columns), float(grid.rows));
-    vec2 left = vec2(0.0f), top = left, right = left, bottom = left;
-    for (float stride = space.first_stride; stride >= finest; stride *= 0.5f) {
-        left = search_gap(left, stride, shape, grid, grid.x_axis, 0.0f);
-        top = search_gap(top, stride, shape, grid, grid.y_axis, 0.0f);
-        right = search_gap(right, stride, shape, grid, -grid.x_axis, -size.x);
-        bottom = search_gap(bottom, stride, shape, grid, -grid.y_axis, -size.y);
+    vec2 x = ball_bounds(shape, grid, grid.x_axis, space.middle.x, space.scale.x);
+    vec2 y = ball_bounds(shape, grid, grid.y_axis, space.middle.y, space.scale.y);
+    vec2 size = vec2(space.width, space.height);
+    vec2 low = clamp(vec2(x.x, y.x), vec2(0.0f), size);
+    vec2 high = clamp(vec2(x.y, y.y), vec2(0.0f), size);
+    if (!is_spot(shape) || low.x >= high.x || low.y >= high.y) return vec4(low, high);
+
+    low = floor(low * parts) / parts;
+    high = ceil(high * parts) / parts;
+    int steps = int(max(high.x - low.x, high.y - low.y) * parts - 0.5f);
+    for (int bit = findMSB(steps); bit >= 0; --bit) {
+        float stride = float(1 << bit) / parts;
+        low = vec2(tighten(low.x, stride, shape, grid, grid.x_axis),
+                   tighten(low.y, stride, shape, grid, grid.y_axis));
+        high = vec2(tighten(high.x, -stride, shape, grid, grid.x_axis),
+                    tighten(high.y, -stride, shape, grid, grid.y_axis));
     }
-    return vec4(left.x, top.x, size.x - right.x, size.y - bottom.x);
+    return vec4(low, min(high, size));
 }
 
-// The first column and row, then the ends. A light outside the view may have an end before a first.
+// The first column and row, then the ends. All are 0 for bounds that hold nothing.
 SIGHTLINE_FUNCTION ivec4 tiles_within(vec4 bounds) {
+    if (bounds.x >= bounds.z || bounds.y >= bounds.w) return ivec4(0);
     return ivec4(floor(bounds.x), floor(bounds.y), ceil(bounds.z), ceil(bounds.w));
 }
 
 // The least and the greatest.
 SIGHTLINE_FUNCTION vec2 depths_of(LightShape shape, SightlineLightGrid grid) {
-    float least = -farthest_along(shape, -grid.depth_axis).w;
+    float least = -farthest_along(shape, -grid.depth_axis);
     return vec2(grid.perspective != 0.0f ? max(least, 0.0f) : least,
-                farthest_along(shape, grid.depth_axis).w);
+                farthest_along(shape, grid.depth_axis));
 }
 
 // The first slice and the end, which are both 0 if the least depth is above the greatest.
@@ -162,42 +183,86 @@ SIGHTLINE_FUNCTION vec3 nearest_in_tile(TileShape tile, SightlineLightGrid grid,
            clamp_along(target - centre, tile.half_y, spread);
 }
 
-SIGHTLINE_FUNCTION vec3 nearest_in_light(LightShape shape, vec3 point) {
+// About the nearest. Planes can only bound a light's convex hull, which for a cone wider than a
+// half-space is the ball cut off at its rim.
+SIGHTLINE_FUNCTION vec3 nearest_in_spot(LightShape shape, vec3 point) {
     vec3 offset = point - shape.apex;
-    float square = max(dot(offset, offset), least_square);
-    float scale = inversesqrt(square);
-    vec4 closest = closest_direction(shape, offset * scale);
-    return shape.apex + vec3(closest) * clamp(square * scale * closest.w, 0.0f, shape.range);
+    float along = dot(offset, shape.direction);
+    vec3 across = offset - shape.direction * along;
+    float per_length = inversesqrt(max(dot(offset, offset), least_square));
+    float shrink = min(shape.range * per_length, 1.0f);
+    float past_rim =
+        shape.cosine < 0.0f ? max(shape.cosine * shape.range - along * shrink, 0.0f) : 0.0f;
+    vec3 in_ball = offset * shrink + shape.direction * past_rim;
+
+    vec3 side = shape.direction * shape.cosine +
+                across * (shape.sine * inversesqrt(max(dot(across, across), least_square)));
+    vec3 on_side = side * clamp(dot(offset, side), 0.0f, shape.range);
+    return shape.apex +
+           (shape.cosine < 0.0f || along * per_length >= shape.cosine ? in_ball : on_side);
+}
+
+// The least dot(normal, p) of the tile's points p at a depth is x times the depth, plus y.
+SIGHTLINE_FUNCTION vec2 least_along(TileShape tile, SightlineLightGrid grid, vec3 normal) {
+    float across =
+        dot(normal, tile.centre) - abs(dot(normal, tile.half_x)) - abs(dot(normal, tile.half_y));
+    return vec2(dot(normal, tile.depth_step) + across * grid.perspective,
+                across * (1.0f - grid.perspective));
+}
+
+// Narrows the depths to the cap of the light's ball that lies past a plane along the whole tile.
+SIGHTLINE_FUNCTION vec2 trim_to_cap(vec2 depths, LightShape shape, TileShape tile,
+                                    SightlineLightGrid grid) {
+    float depth = dot(grid.depth_axis, shape.apex);
+    vec3 aside = nearest_in_tile(tile, grid, max(depth, depths.x), shape.apex) - shape.apex;
+    aside -= grid.depth_axis * dot(grid.depth_axis, aside);
+    vec2 least = least_along(tile, grid, aside);
+    vec3 normal = aside - grid.depth_axis * least.x;
+    float square = dot(normal, normal);
+    // What is left of a normal that has cancelled is rounding.
+    if (!(square > max(0.25f * dot(aside, aside), least_square))) return depths;
+
+    float per_length = inversesqrt(square);
+    float radius = shape.range + shape.slack;
+    float gap = (least.y - dot(normal, shape.apex)) * per_length - shape.slack;
+    if (gap > radius) return vec2(1.0f, 0.0f);
+    float along = dot(normal, grid.depth_axis) * per_length;
+    float rim = sqrt(max((radius - gap) * (radius + gap), 0.0f)) *
+                    length(normal * per_length - grid.depth_axis * along) +
+                shape.slack;
+    return vec2(-along * radius >= gap ? depths.x : max(depths.x, depth + gap * along - rim),
+                along * radius >= gap ? depths.y : min(depths.y, depth + gap * along + rim));
 }
 
 // Takes off the depths at which a plane with this normal parts the tile from the light.
 SIGHTLINE_FUNCTION vec2 trim_depths(vec2 depths, vec3 normal, LightShape shape, TileShape tile,
                                     SightlineLightGrid grid) {
-    float across =
-        dot(normal, tile.centre) - abs(dot(normal, tile.half_x)) - abs(dot(normal, tile.half_y));
-    float slope = dot(normal, tile.depth_step) + across * grid.perspective;
-    float bound = farthest_along(shape, normal).w - across * (1.0f - grid.perspective);
-    bool near_parted = slope * depths.x > bound;
-    bool far_parted = slope * depths.y > bound;
-    if (depths.x > depths.y || (near_parted && far_parted)) return vec2(1.0f, 0.0f);
-    return vec2(near_parted ? bound / slope : depths.x, far_parted ? bound / slope : depths.y);
+    const float nowhere = 1e30f;
+    vec2 least = least_along(tile, grid, normal);
+    float slope = least.x;
+    float bound = farthest_along(shape, normal) - least.y;
+    // A normal whose square underflows would make the light a point.
+    bool sound = dot(normal, normal) > least_square;
+    bool near_parted = sound && slope * depths.x > bound;
+    bool far_parted = sound && slope * depths.y > bound;
+    float crossing = near_parted && far_parted ? nowhere : bound / slope;
+    return vec2(near_parted ? crossing : depths.x,
+                far_parted && !near_parted ? crossing : depths.y);
 }
 
-// The slices in which the light reaches a tile. Each round moves both ends of the depths toward the
-// light, as far as the plane that faces the tile there allows.
+// The slices in which the light reaches a tile. For a spot, each round moves both ends of the
+// depths toward the cone, as far as the plane that faces the tile there allows.
 SIGHTLINE_FUNCTION uvec2 slices_in_tile(LightShape shape, TileShape tile, SightlineLightGrid grid) {
-    bool is_spot = shape.cosine >= -1.0f;
-    vec2 depths = depths_of(shape, grid);
+    vec2 depths = trim_to_cap(depths_of(shape, grid), shape, tile, grid);
     vec3 near_target = shape.apex, far_target = shape.apex;
-    for (int rounds = is_spot ? 4 : 2; rounds > 0 && depths.x <= depths.y; --rounds) {
+    for (int rounds = is_spot(shape) ? 3 : 0; rounds > 0 && depths.x <= depths.y; --rounds) {
         vec3 near_point = nearest_in_tile(tile, grid, depths.x, near_target);
         vec3 far_point = nearest_in_tile(tile, grid, depths.y, far_target);
-        if (is_spot) {
-            near_target = nearest_in_light(shape, near_point);
-            far_target = nearest_in_light(shape, far_point);
-        }
-        depths = trim_depths(depths, near_point - near_target, shape, tile, grid);
-        depths = trim_depths(depths, far_point - far_target, shape, tile, grid);
+        near_target = nearest_in_spot(shape, near_point);
+        far_target = nearest_in_spot(shape, far_point);
+        vec2 by_near = trim_depths(depths, near_point - near_target, shape, tile, grid);
+        vec2 by_far = trim_depths(depths, far_point - far_target, shape, tile, grid);
+        depths = vec2(max(by_near.x, by_far.x), min(by_near.y, by_far.y));
     }
     return slices_within(grid, depths);
 }

@@ -1,7 +1,6 @@
 #include "scene/light_space.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
@@ -161,7 +160,6 @@ GridSetup set_up_grid(std::span<const Light> lights, const View& view, const Vie
     grid.slices = desc.slices;
     space.width = static_cast<float>(std::max(view.viewport.width, 1U)) / tile;
     space.height = static_cast<float>(std::max(view.viewport.height, 1U)) / tile;
-    space.first_stride = static_cast<float>(std::bit_ceil(std::max(grid.columns, grid.rows))) / 2;
     space.layers = view.viewport.width == 0 || view.viewport.height == 0 ? 0 : view.layers;
 
     glm::dmat4 rows = glm::transpose(setup.to_screen);
@@ -183,6 +181,12 @@ GridSetup set_up_grid(std::span<const Light> lights, const View& view, const Vie
     grid.y_axis = vec3(y);
     grid.depth_axis = vec3(forward);
     grid.perspective = parallel ? 0 : 1;
+    const glm::dvec2 middles =
+        parallel ? glm::dvec2(0)
+                 : glm::dvec2(dot(glm::dvec3(x), forward), dot(glm::dvec3(y), forward));
+    space.middle = vec2(middles);
+    space.scale = vec2(glm::length(glm::dvec3(x) - forward * middles.x),
+                       glm::length(glm::dvec3(y) - forward * middles.y));
     space.x_step = vec3(steps[0]);
     space.y_step = vec3(steps[1]);
     space.depth_step = vec3(steps[2]);

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
+#include <glm/integer.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
@@ -16,8 +17,8 @@
 namespace sightline::clustering {
 
 using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::inversesqrt, glm::log2, glm::max, glm::min;
+using glm::findMSB, glm::sqrt;
 using glm::ivec4, glm::uint, glm::uvec2, glm::uvec3, glm::vec2, glm::vec3, glm::vec4;
-using glm::sqrt;
 
 #define SIGHTLINE_GRID_ONLY
 #define SIGHTLINE_FUNCTION inline

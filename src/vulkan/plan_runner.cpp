@@ -43,8 +43,7 @@ Dependency dependency_of(gpu::Barrier barrier) {
             return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
                     list_access | VK_ACCESS_HOST_READ_BIT};
         case gpu::Barrier::lights_ready:
-            return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
-                    shader_access | VK_ACCESS_HOST_READ_BIT};
+            return {compute, written, anywhere, shader_access};
     }
     return {};
 }

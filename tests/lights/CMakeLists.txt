@@ -1,0 +1,21 @@
+find_package(glm REQUIRED)
+
+sightline_add_tests(light_tests
+    SOURCES clusters_test.cpp light_host.cpp light_oracle.cpp
+    LIBRARIES sightline_renderer glm::glm)
+if(NOT MSVC)
+    # It holds no assertions, and runs for every light at every point.
+    set_source_files_properties(light_oracle.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+sightline_skip_leak_check(light_tests)
+sightline_add_shader(light_tests look_up look_up.comp)
+
+# OpenGL's own compiler gets the include as a host would give it: pasted in.
+set(include ${PROJECT_SOURCE_DIR}/include/sightline/lights.glsl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include} look_up.comp)
+file(READ ${include} pasted)
+file(READ look_up.comp look_up)
+string(REGEX REPLACE "#extension[^\n]*\n#include[^\n]*" "${pasted}" look_up "${look_up}")
+file(CONFIGURE OUTPUT look_up_text.hpp @ONLY
+     CONTENT "inline const char* const look_up_text = R\"(@look_up@)\";\n")
+target_include_directories(light_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,7 @@
 #include "gpu/lights/light_planner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "gpu/lights/light_rows.hpp"
@@ -30,7 +31,7 @@ struct ViewGrid {
     LightReport report;
 };
 
-/// The mapped buffers of one build, which are the device's until its frame has finished.
+/// The mapped buffers of one build, which are the device's until the next frame has finished.
 struct Build {
     std::uint64_t frame = 0;  ///< 0 once they are free.
     std::uint32_t view = 0;
@@ -57,6 +58,13 @@ std::uint64_t wanted_ids(const SightlineLightGrid& grid, const LightReport& repo
     return std::min(std::max(guess, std::uint64_t{report.listed_ids} * 5 / 4), most);
 }
 
+/// Whether every tile can look at every light in less time than a dispatch takes to start.
+bool suits_one_dispatch(const LightConstants& pass) {
+    constexpr std::uint64_t most_pairs = 1U << 19;
+    return pass.light_count <= max_direct_lights && pass.mask_count <= max_direct_masks &&
+           std::uint64_t{pass.light_count} * pass.tiles <= most_pairs;
+}
+
 }  // namespace
 
 class LightPlanner::State {
@@ -69,7 +77,8 @@ public:
           frames_in_flight_(frames_in_flight),
           store_(store) {}
 
-    const PassPlan& plan(const FrameView& source, std::uint32_t view, const LightGridDesc& desc) {
+    const PassPlan& plan(const Planner& planner, std::uint32_t view, const LightGridDesc& desc) {
+        const FrameView source = planner.frame_view(view);
         const clustering::GridSetup setup =
             clustering::set_up_grid(scene_->light_table.lights, source.view, source.setup, desc);
         if (view >= views.size()) views.resize(view + 1);
@@ -80,6 +89,10 @@ public:
             plan_.bindings = {};
             plan_uploads(build, source.frame);
             plan_grid(build, views[view], source, setup, desc);
+            // A barrier for the host is slow, so the report waits for the next frame's, if it has
+            // one.
+            plan_.steps.emplace_back(planner.reports_each_frame() ? Barrier::lights_ready
+                                                                  : Barrier::end_frame);
             build.frame = source.frame;
             build.view = view;
         } catch (...) {
@@ -111,7 +124,7 @@ private:
     void read_reports(std::uint64_t frame) {
         frame_ = frame;
         for (Build& build : builds_) {
-            if (build.frame == 0 || build.frame + frames_in_flight_ > frame) continue;
+            if (build.frame == 0 || build.frame + frames_in_flight_ >= frame) continue;
             build.frame = 0;
             LightReport& report = views[build.view].report;
             if (build.fetched.frame == 0 || build.fetched.frame < report.frame) continue;
@@ -152,8 +165,7 @@ private:
         buffer = {};
     }
 
-    void dispatch(Program program, std::uint32_t workgroups, LightConstants constants) {
-        constants.workgroups = workgroups;
+    void dispatch(Program program, std::uint32_t workgroups, const LightConstants& constants) {
         const std::uint32_t rows = divide_up(workgroups, limits_.max_workgroups);
         Dispatch step{.program = program, .workgroups = {divide_up(workgroups, rows), rows, 1}};
         std::memcpy(step.constants.data(), &constants, sizeof(constants));
@@ -223,7 +235,8 @@ private:
                             .first_cell = source.first_cell,
                             .plane_count = setup.plane_count,
                             .tile_size = static_cast<float>(setup.tile_pixels),
-                            .depth_tolerance = source.view.depth_tolerance};
+                            .depth_tolerance = source.view.depth_tolerance,
+                            .tile_parts = static_cast<float>(std::bit_ceil(setup.tile_pixels / 4))};
         static_assert(sizeof(constants.planes) == sizeof(setup.planes));
         std::ranges::copy(setup.planes, constants.planes);
         SightlineLightGrid& grid = constants.space.grid;
@@ -264,18 +277,24 @@ private:
         const uint tiles = grid.columns * grid.rows;
         // Software drivers stop a shader that loops for long, and the tally of ids must not wrap.
         const LightConstants pass{.light_count = light_count,
+                                  .tiles = tiles,
                                   .tallies = view.tally_set,
                                   .mask_count = grid.columns + grid.rows + grid.slices,
                                   .mask_vectors = grid.mask_words / 4,
                                   .columns = grid.columns,
+                                  .slices = grid.slices,
                                   .first_id = first_id,
                                   .id_capacity = id_capacity,
-                                  .max_tile_lights = limits_.software ? 16 * light_window : ~0U,
+                                  .max_tile_lights = limits_.software ? 4096 : ~0U,
                                   .max_tile_ids = ~0U / tiles};
-        dispatch({Shader::mask_lights, drops_hidden ? with_hidden_lights : 0},
-                 pass.mask_vectors + 1, pass);
-        if (has_lists) dispatch({Shader::list_lights}, tiles, pass);
-        plan_.steps.emplace_back(Barrier::lights_ready);
+        const std::uint32_t mask_workgroups = pass.mask_vectors + 1;
+        if (has_lists && !drops_hidden && suits_one_dispatch(pass)) {
+            dispatch({Shader::mask_and_list_lights}, tiles + mask_workgroups, pass);
+        } else {
+            dispatch({Shader::mask_lights, drops_hidden ? with_hidden_lights : 0}, mask_workgroups,
+                     pass);
+            if (has_lists) dispatch({Shader::list_lights}, tiles, pass);
+        }
     }
 
     std::shared_ptr<const SceneData> scene_;
@@ -300,7 +319,7 @@ LightPlanner::~LightPlanner() = default;
 
 const PassPlan& LightPlanner::plan(const Planner& planner, std::uint32_t view,
                                    const LightGridDesc& desc) {
-    return state_->plan(planner.frame_view(view), view, desc);
+    return state_->plan(planner, view, desc);
 }
 
 void LightPlanner::forget_uploads() noexcept {

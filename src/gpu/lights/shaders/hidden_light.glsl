@@ -32,7 +32,7 @@ bool is_hidden(LightShape shape, vec4 bounds) {
             ivec2 cell = min(corner + ivec2(i & 3, i >> 2), cells.zw);
             least = min(least, pyramid[cell_index(source, cell)]);
         }
-        hidden = least > 0.0 && is_beyond(shape, least);
+        hidden = least > 1e-12 && is_beyond(shape, least);
         corner = corner.x + 4 <= cells.z ? corner + ivec2(4, 0) : ivec2(cells.x, corner.y + 4);
     }
     return hidden;

@@ -21,10 +21,12 @@ const uint bind_light_pyramid = 7u;
 
 const uint with_hidden_lights = 1u;  // A bit of specialisation constant 0.
 
-// The threads of a workgroup: a vector of each mask, and at least one for each slice.
+// Its lights fill one vector of each mask, and it has a thread for each slice.
 const uint light_workgroup = 128u;
 const uint max_mask_count = 640u;  // Columns, rows and slices.
-const uint light_window = 256u;    // How many of a tile's lights are sorted into slices at once.
+// What one dispatch can build both masks and lists for.
+const uint max_direct_masks = 192u;
+const uint max_direct_lights = 2048u;
 
 // There are two sets. A build adds to one, and reports and clears the last build's.
 const uint light_tally_kept = 0u;
@@ -48,16 +50,18 @@ struct LightView {
     uint plane_count;
     float tile_size;
     float depth_tolerance;
-    uvec2 unused;
+    float tile_parts;  // A power of two that cuts a tile about as finely as the pyramid does.
+    uint unused;
 };
 
 struct LightConstants {
     uint light_count;  // Of the scene, or of the uploads.
-    uint workgroups;
+    uint tiles;
     uint tallies;  // Where this build's set starts.
     uint mask_count;
     uint mask_vectors;  // Of each mask.
     uint columns;
+    uint slices;
     uint first_id;  // In the grid's words.
     uint id_capacity;
     // A tile past one of these gets no lists.
@@ -66,7 +70,7 @@ struct LightConstants {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(LightRow) == 48 && sizeof(LightSpace) == 176 && sizeof(LightView) == 416);
+static_assert(sizeof(LightRow) == 48 && sizeof(LightSpace) == 192 && sizeof(LightView) == 432);
 static_assert(light_workgroup >= limits::light_slices &&
               max_mask_count == 2 * limits::light_tiles + limits::light_slices);
 }  // namespace sightline::gpu

@@ -11,13 +11,4 @@ layout(push_constant) uniform pass_constants {
     LightConstants pass;
 };
 
-#define GRID_BUFFER(binding_index, access, Type, name)                         \
-    layout(std430, binding = binding_index) access buffer name##_buffer { \
-        SightlineLightGrid name##_header;                                      \
-        Type name[];                                                           \
-    }
-
-layout(std430, binding = bind_light_view) restrict readonly buffer light_view_buffer {
-    LightView light_view;
-    uint global_ids[];
-};
+#define THREAD gl_LocalInvocationIndex

@@ -7,6 +7,6 @@ TABLE(bind_light_uploads, readonly, LightUpload, uploads);
 TABLE(bind_light_rows, writeonly, LightRow, lights);
 
 void main() {
-    uint index = workgroup_index() * light_workgroup + gl_LocalInvocationIndex;
+    uint index = workgroup_index() * light_workgroup + THREAD;
     if (index < pass.light_count) lights[uploads[index].id.x] = uploads[index].row;
 }
