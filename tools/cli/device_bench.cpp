@@ -24,7 +24,8 @@ constexpr std::uint32_t frames_in_flight = 3;
 constexpr std::size_t most_unculled_frames = 10;
 /// A GPU replays the path for this long to raise its clocks, and as long again to be timed.
 constexpr double least_pass_ms = 250;
-constexpr std::uint32_t most_picture_pixels = 1280;
+/// Along the longer side of the report's picture.
+constexpr std::uint32_t picture_pixels = 1024;
 
 std::size_t unculled_step(const Workload& workload) {
     return (workload.frame_count() + most_unculled_frames - 1) / most_unculled_frames;
@@ -57,7 +58,7 @@ std::string DeviceBench::draw_picture_png(Method method) {
     View view = lossless_view(0);
     const std::uint32_t longer = std::max(view.viewport.width, view.viewport.height);
     for (std::uint32_t* const side : {&view.viewport.width, &view.viewport.height}) {
-        *side = std::max(*side * std::min(longer, most_picture_pixels) / longer, 1U);
+        *side = std::max(*side * picture_pixels / longer, 1U);
     }
     return encode_png(make_renderer(method, true).draw(view, Picture::shaded).rgba, view.viewport);
 }
@@ -130,20 +131,13 @@ Row DeviceBench::measure(std::string name, Renderer& renderer, std::size_t step,
         row.samples.push_back({.frame = frame});
     }
     const std::string work = "Timing " + row.name;
-    const auto play = [&](ReadBack read_back, int replays) {
+    const auto replay = [&](int replays) {
         auto next = row.samples.begin();
-        const auto collect = [&] {
-            const Frame frame = renderer.collect();
-            Sample& sample = *next++;
-            add_times(sample, frame.times, replays);
-            if (read_back == ReadBack::times) return;
-            sample.instances = static_cast<double>(frame.lists.ids().size());
-            sample.triangles = static_cast<double>(frame.lists.triangles);
-        };
+        const auto collect = [&] { add_times(*next++, renderer.collect().times, replays); };
         for (const Sample& sample : row.samples) {
             show_progress(work, sample.frame, workload_.frame_count());
             if (renderer.frames_in_flight() == frames_in_flight) collect();
-            submit(sample.frame, read_back);
+            submit(sample.frame, ReadBack::times);
         }
         while (renderer.frames_in_flight() > 0) collect();
     };
@@ -152,13 +146,20 @@ Row DeviceBench::measure(std::string name, Renderer& renderer, std::size_t step,
         submit(0, ReadBack::times);
         renderer.collect();
     }
-    play(ReadBack::lists, 0);
-    // A software device runs one command after another, so read-backs do not disturb its times.
+    // A software device is timed here, by the clock: its timestamps miss what it does within calls.
+    for (Sample& sample : row.samples) {
+        show_progress(work, sample.frame, workload_.frame_count());
+        const tools::Stopwatch stopwatch;
+        submit(sample.frame, ReadBack::lists);
+        const Frame frame = renderer.collect();
+        add_times(sample, frame.times, 0);
+        sample.frame_ms = stopwatch.milliseconds();
+        sample.instances = static_cast<double>(frame.lists.ids().size());
+        sample.triangles = static_cast<double>(frame.lists.triangles);
+    }
     for (int pass = 0; pass < (device_.is_software() ? 0 : 2); ++pass) {
         const tools::Stopwatch stopwatch;
-        for (int replays = 0; stopwatch.milliseconds() < least_pass_ms; ++replays) {
-            play(ReadBack::times, replays);
-        }
+        for (int replays = 0; stopwatch.milliseconds() < least_pass_ms; ++replays) replay(replays);
     }
     row.culler_bytes = renderer.culler_bytes();
     return row;
