@@ -4,9 +4,9 @@ build_packages=(g++ cmake ninja-build pkg-config glslang-tools spirv-cross libgl
     libmeshoptimizer-dev libeigen3-dev libqhull-dev libvulkan-dev mesa-vulkan-drivers
     libgl-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libepoxy-dev libglfw3-dev libimgui-dev
     libsimdjson-dev libdraco-dev draco libassimp-dev zlib1g-dev libcli11-dev libfmt-dev libcsv-dev
-    libstb-dev)
+    libstb-dev libopengl-dev)
 test_packages=(libgtest-dev libgmock-dev vulkan-validationlayers libbullet-dev libtinygltf-dev
-    nlohmann-json3-dev xvfb xauth xdotool chromium)
+    nlohmann-json3-dev libx11-dev xvfb xauth xdotool chromium)
 lint_packages=(git clang-format clang-tidy python3)
 
 is_debian_12() {
