@@ -15,7 +15,7 @@ constexpr std::uint32_t frames_in_a_jump = 16;
 /// Where parts soon show again, as behind a fence, closing them saves little, and each takes
 /// several queries to find again. So a check's price rises by this many queries times their rate of
 /// return.
-constexpr float price_of_returns = 200;
+constexpr float price_of_returns = 350;
 
 }  // namespace
 
