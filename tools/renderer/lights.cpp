@@ -119,14 +119,15 @@ std::vector<LightRecord> make_light_records(std::span<const ModelLight> lights,
         if (choice == LightChoice::in_frustum && frustum.classify(sphere) == Containment::outside) {
             continue;
         }
-        const auto own_maps =
-            std::ranges::equal_range(maps, std::optional(id), {}, &ShadowMap::light);
-        if (!own_maps.empty()) {
+        const std::optional<std::uint32_t> light = id;
+        const auto first = std::ranges::lower_bound(maps, light, {}, &ShadowMap::light);
+        const auto last = std::ranges::upper_bound(maps, light, {}, &ShadowMap::light);
+        if (first != last) {
             record.shadow_slot = static_cast<float>(slots);
             uniforms.shadowed_lights[slots++] = {
                 .record = static_cast<std::uint32_t>(records.size()),
-                .first_map = static_cast<std::uint32_t>(own_maps.begin() - maps.begin()),
-                .map_count = static_cast<std::uint32_t>(own_maps.size())};
+                .first_map = static_cast<std::uint32_t>(first - maps.begin()),
+                .map_count = static_cast<std::uint32_t>(last - first)};
         }
         records.push_back(record);
     }

@@ -193,11 +193,6 @@ public:
         glDrawArrays(GL_TRIANGLES, 0, 3);
     }
 
-    void end_pass() override {
-        // While one is bound, Mesa 22 takes a count from it even for draws that have their own.
-        if (culler_ && culler_->features().draw_count) glBindBuffer(GL_PARAMETER_BUFFER, 0);
-    }
-
     void fetch(Target target, const Viewport& area) override {
         slot_->fetched_targets[target].prepare(
             GL_PIXEL_PACK_BUFFER, texel_bytes(targets_.format(target)) * area.width * area.height);

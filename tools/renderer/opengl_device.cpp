@@ -38,7 +38,7 @@ std::vector<EGLDisplay> list_displays() {
         EGLint count = 0;
         eglQueryDevicesEXT(all.size(), all.data(), &count);
         const std::span devices(all.data(), count);
-        std::ranges::stable_partition(devices, [](EGLDeviceEXT device) {
+        std::stable_partition(devices.begin(), devices.end(), [](EGLDeviceEXT device) {
             const char* extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
             return !extensions ||
                    !epoxy_extension_in_string(extensions, "EGL_MESA_device_software");
