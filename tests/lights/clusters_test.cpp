@@ -327,7 +327,7 @@ TEST_P(Clusters, DroppingHiddenLightsDarkensNoPixelOfARandomDepthImage) {
         const std::vector<Vec3> lit = lit_points(view, world.lights, 2, seed);
         if (lit.empty()) continue;
         const std::vector<Vec3> wall = draw_wall([&](std::uint32_t x, std::uint32_t y) {
-            const Vec3& point = lit[(x / 61 * 7 + y / 47) * 13 % lit.size()];
+            const Vec3& point = lit[std::size_t{x / 61 * 7 + y / 47} * 13 % lit.size()];
             return -(1.0 * view.view[2] * point[0] + 1.0 * view.view[6] * point[1] +
                      1.0 * view.view[10] * point[2] + view.view[14]);
         });
@@ -391,7 +391,7 @@ TEST_P(Clusters, EditsArriveAlsoAfterADiscardedFrameOrALongPause) {
 }
 
 TEST_P(Clusters, TheMostLightsWorkInDispatchesThatFold) {
-    host = LightHost::create(*device, scene, 100);
+    host = LightHost::create(*device, scene, {.max_workgroups = 100, .counters = false});
     std::vector<Light> lights(full_run() ? limits::lights : 40'000,
                               {.position = {0, 0, 10}, .range = 1});
     const auto last = static_cast<std::uint32_t>(lights.size() - 1);
@@ -430,7 +430,7 @@ TEST(SceneLights, BadLightsAreNamedAndChangeNothing) {
         expect_error(LightGrid::create(lights, camera()), ErrorCode::invalid_argument, "light 1");
     };
     expect_refused({.position = {0, std::nan(""), 0}}, "position");
-    expect_refused({.position = {no_range, 0, 0}}, "position");
+    expect_refused({.position = {HUGE_VAL, 0, 0}}, "position");
     expect_refused({.range = -1}, "range");
     expect_refused({.range = std::nanf("")}, "range");
     expect_refused({.half_angle = 45}, "radians");

@@ -23,12 +23,13 @@ public:
     [[nodiscard]] LightReport report() const final { return culler_.light_report(); }
 
 protected:
-    HostOf(const Device& device, const Scene& scene, std::uint32_t max_workgroups)
+    HostOf(const Device& device, const Scene& scene, const LightHostDesc& desc)
         : device_(device), culler_([&] {
               auto host = device.host(frames_in_flight);
-              host.max_workgroups = max_workgroups;
-              return or_throw(
-                  Culler::create(host, scene, {.tight_tests = false, .back_off = false}));
+              host.max_workgroups = desc.max_workgroups;
+              return or_throw(Culler::create(
+                  host, scene,
+                  {.tight_tests = false, .back_off = false, .counters = desc.counters}));
           }()) {}
 
     Result<void> remember(std::uint32_t view, const Result<Buffer>& grid) {
@@ -45,9 +46,8 @@ protected:
 class VulkanLights final
     : public HostOf<VulkanCuller, tools::VulkanDevice, VkDescriptorBufferInfo> {
 public:
-    VulkanLights(const tools::VulkanDevice& device, const Scene& scene,
-                 std::uint32_t max_workgroups)
-        : HostOf(device, scene, max_workgroups),
+    VulkanLights(const tools::VulkanDevice& device, const Scene& scene, const LightHostDesc& desc)
+        : HostOf(device, scene, desc),
           depth_(device, {.format = VK_FORMAT_D32_SFLOAT,
                           .extent = {depth_width, depth_height},
                           .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
@@ -110,9 +110,8 @@ private:
 
 class OpenGlLights final : public HostOf<OpenGlCuller, tools::OpenGlDevice, std::uint32_t> {
 public:
-    OpenGlLights(const tools::OpenGlDevice& device, const Scene& scene,
-                 std::uint32_t max_workgroups)
-        : HostOf(device, scene, max_workgroups),
+    OpenGlLights(const tools::OpenGlDevice& device, const Scene& scene, const LightHostDesc& desc)
+        : HostOf(device, scene, desc),
           look_up_(glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &look_up_text)) {
         glBindTexture(GL_TEXTURE_2D, depth_.get());
         glTexStorage2D(GL_TEXTURE_2D, 1, GL_DEPTH_COMPONENT32F, depth_width, depth_height);
@@ -160,12 +159,12 @@ private:
 }  // namespace
 
 std::unique_ptr<LightHost> LightHost::create(const tools::Device& device, const Scene& scene,
-                                             std::uint32_t max_workgroups) {
+                                             const LightHostDesc& desc) {
     if (const auto* vulkan = dynamic_cast<const tools::VulkanDevice*>(&device)) {
-        return std::make_unique<VulkanLights>(*vulkan, scene, max_workgroups);
+        return std::make_unique<VulkanLights>(*vulkan, scene, desc);
     }
     return std::make_unique<OpenGlLights>(dynamic_cast<const tools::OpenGlDevice&>(device), scene,
-                                          max_workgroups);
+                                          desc);
 }
 
 std::vector<Found> LightHost::look_up(std::span<const Vec3> points, std::uint32_t most,

@@ -19,6 +19,11 @@ struct Found {
     Ids ids;
 };
 
+struct LightHostDesc {
+    std::uint32_t max_workgroups = ~0U;
+    bool counters = true;
+};
+
 /// A culler of either API, a depth image that the test fills, and a shader that looks lights up. It
 /// adds no barrier for the culler's sake.
 class LightHost {
@@ -28,7 +33,7 @@ public:
     static constexpr std::uint32_t frames_in_flight = 2;
 
     static std::unique_ptr<LightHost> create(const tools::Device& device, const Scene& scene,
-                                             std::uint32_t max_workgroups = ~0U);
+                                             const LightHostDesc& desc = {});
     LightHost() = default;
     LightHost(const LightHost&) = delete;
     LightHost& operator=(const LightHost&) = delete;
