@@ -47,8 +47,8 @@ protected:
         host.end();
         EXPECT_EQ(host.read()[0].drawn(), ids_below(next_id));
 
-        // The grid's report takes two more frames.
-        for (int frame = 0; frame < 2; ++frame) {
+        // The grid's report takes three more frames.
+        for (int frame = 0; frame < 3; ++frame) {
             host.begin();
             for (const auto& each : steps) or_throw(each());
             host.end();
