@@ -244,9 +244,27 @@ TEST_F(Viewer, AFrozenCameraKeepsItsListAndBoxesWhatItCulled) {
     desktop.send(fmt::format("mousemove {} click 1", middle_of(on_the_box())));
     await_title("3 of 4 drawn | frozen | #1 occluded");
 
-    press("Escape f");
+    // The frozen eye is level with the middle of the crate.
+    press("Escape");
+    await_title("frozen - ");
+    const std::size_t whole = on_the_box().size();
+    press("j");
+    await("half a box", [&] { return on_the_box().size() < whole * 2 / 3; });
+    EXPECT_GT(on_the_box().size(), whole / 3);
+
+    press("f");
     await_title("3 of 4 drawn - ");
     EXPECT_TRUE(on_the_box().empty());
+}
+
+TEST_F(Viewer, AnInstanceIsFoundByItsNameAndTypingSteersNothing) {
+    start("--method cpu");
+    press("F1");
+    // The field is the last but one in the panel, which is taller than the window.
+    desktop.send("mousemove 100 170 click --repeat 15 --delay 1 5");
+    desktop.send("mousemove 100 252 click 1 type --delay 60 CRate");
+    press("Return");
+    await_title("cpu | 3 of 4 drawn | #1 occluded - ");
 }
 
 TEST_F(Viewer, DraggingASectionCutsInstancesAway) {

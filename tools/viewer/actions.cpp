@@ -40,13 +40,27 @@ double reach_of(const Snapshot& snapshot) {
     return std::abs(projector.distance(*far_sample));
 }
 
+/// Whether surfaces above the eye fill the top row of the picture.
+bool is_indoors(const Snapshot& snapshot) {
+    const Projector projector(snapshot.view);
+    for (int column = 0; column <= 16; ++column) {
+        const glm::dvec2 place(column / 16.0, 0);
+        const float depth = snapshot.depth_at(place);
+        if (depth == 0 || projector.to_world(place, depth).y <= snapshot.view.origin[1])
+            return false;
+    }
+    return true;
+}
+
 void toggle(std::set<std::uint32_t>& ids, std::uint32_t id) {
     if (ids.erase(id) == 0) ids.insert(id);
 }
 
 bool contains_in_any_case(std::string_view name, std::string_view text) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return !std::ranges::search(name, text, {}, lower, lower).empty();
+    const auto alike = [](unsigned char one, unsigned char other) {
+        return std::tolower(one) == std::tolower(other);
+    };
+    return std::search(name.begin(), name.end(), text.begin(), text.end(), alike) != name.end();
 }
 
 bool turn_lights_on(Session& session) {
@@ -77,6 +91,17 @@ void toggle_frozen(Session& session) {
         wanted.observer = wanted.culling.camera.looking_on(reach_of(*session.shown()));
     }
     wanted.lines.reasons = wanted.observer.has_value();
+    wanted.ceiling.reset();
+    if (is_indoors(*session.shown())) toggle_ceiling(session);
+}
+
+void toggle_ceiling(Session& session) {
+    Request& wanted = session.wanted;
+    if (wanted.ceiling || !wanted.observer) {
+        wanted.ceiling.reset();
+    } else {
+        wanted.ceiling = wanted.culling.camera.eye.y;
+    }
 }
 
 void frame_all(Session& session) {

@@ -10,6 +10,8 @@ namespace sightline::viewer {
 
 void choose_method(Session& session, tools::Method method);
 void toggle_frozen(Session& session);
+/// Takes away, for the second camera alone, what is above the frozen one.
+void toggle_ceiling(Session& session);
 void frame_all(Session& session);
 void frame_selection(Session& session);
 

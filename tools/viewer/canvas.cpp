@@ -34,6 +34,10 @@ GLuint make_program(const char* vertex_source, const char* fragment_source) {
     return program;
 }
 
+void set_viewport(const Viewport& size, GLint x, GLint y) {
+    glViewport(x, y, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height));
+}
+
 void use_program(GLuint program, const View& view) {
     const Matrix4 to_clip =
         tools::to_floats(tools::to_doubles(view.projection) * tools::to_doubles(view.view));
@@ -120,7 +124,7 @@ void Canvas::upload(const Snapshot& snapshot) {
 
 void Canvas::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewport& window,
                   float hidden_opacity) {
-    glViewport(0, 0, static_cast<GLsizei>(window.width), static_cast<GLsizei>(window.height));
+    set_viewport(window, 0, 0);
     glClearColor(0.13F, 0.14F, 0.17F, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (!snapshot) return;
@@ -140,7 +144,7 @@ void Canvas::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpor
     glEnable(GL_DEPTH_TEST);
     fill_boxes(*snapshot);
     glDisable(GL_DEPTH_TEST);
-    draw_lines(*snapshot, hidden_opacity);
+    draw_lines(*snapshot, window, hidden_opacity);
     glDisable(GL_CLIP_DISTANCE0);
 }
 
@@ -152,7 +156,8 @@ void Canvas::fill_boxes(const Snapshot& snapshot) const {
     glDisable(GL_CULL_FACE);
 }
 
-void Canvas::draw_lines(const Snapshot& snapshot, float hidden_opacity) const {
+void Canvas::draw_lines(const Snapshot& snapshot, const Viewport& window,
+                        float hidden_opacity) const {
     const auto draw_range = [&](std::size_t first, std::size_t end, float opacity) {
         glUniform1f(glGetUniformLocation(line_program_, "hidden_opacity"), opacity);
         glDrawArrays(GL_LINES, static_cast<GLint>(first), static_cast<GLsizei>(end - first));
@@ -173,7 +178,13 @@ void Canvas::draw_lines(const Snapshot& snapshot, float hidden_opacity) const {
     if (box_opacity > 0) draw_range(0, filled, box_opacity);
     glUniform1f(shown_opacity, 1);
     draw_range(filled, lines.first_on_top, hidden_opacity);
-    draw_range(lines.first_on_top, lines.vertices.size(), std::max(hidden_opacity, 0.4F));
+    const float through = std::max(hidden_opacity, 0.35F);
+    draw_range(lines.first_on_top, lines.vertices.size(), through);
+    // The core profile has no wide lines.
+    for (const auto& [x, y] : {std::pair{1, 0}, std::pair{0, 1}}) {
+        set_viewport(window, x, y);
+        draw_range(lines.first_bold, lines.vertices.size(), through);
+    }
     glDisable(GL_LINE_SMOOTH);
     glDisable(GL_BLEND);
 }

@@ -25,7 +25,7 @@ public:
 private:
     void upload(const Snapshot& snapshot);
     void fill_boxes(const Snapshot& snapshot) const;
-    void draw_lines(const Snapshot& snapshot, float hidden_opacity) const;
+    void draw_lines(const Snapshot& snapshot, const Viewport& window, float hidden_opacity) const;
 
     std::shared_ptr<const Snapshot> uploaded_;
     std::uint32_t picture_program_;

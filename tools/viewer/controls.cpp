@@ -68,6 +68,7 @@ void apply_shortcuts(Session& session) {
         if (pressed(GLFW_KEY_1 + index)) choose_method(session, static_cast<tools::Method>(index));
     }
     if (pressed(GLFW_KEY_F)) toggle_frozen(session);
+    if (pressed(GLFW_KEY_J)) toggle_ceiling(session);
     if (pressed(GLFW_KEY_HOME)) frame_all(session);
     if (pressed(GLFW_KEY_G)) frame_selection(session);
     if (pressed(GLFW_KEY_O)) session.camera().toggle_projection();

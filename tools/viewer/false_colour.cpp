@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <limits>
@@ -90,7 +89,7 @@ ColourScale colour_light_counts(tools::Frame& frame) {
         const float share = static_cast<float>(listed[pixel]) / static_cast<float>(most);
         blend(frame, pixel, frame.depths[pixel] > 0 ? ramp(share) : nothing_colour, 0.8F);
     }
-    return {"Lights listed per pixel", "0", std::to_string(most)};
+    return {"Lights listed per pixel", "0", std::to_string(most) + "+"};
 }
 
 void colour_cascades(CulledFrame& culled) {
@@ -136,9 +135,13 @@ Colour ramp(float share) {
 }
 
 std::uint32_t top_of_scale(std::span<const std::uint32_t> counts) {
-    std::uint32_t most = 4;
-    for (const std::uint32_t count : counts) most = std::max(most, count);
-    return std::bit_ceil(most);
+    const auto above = [&](std::uint32_t top) {
+        return std::ranges::count_if(counts, [&](std::uint32_t count) { return count > top; });
+    };
+    const std::ptrdiff_t outliers = above(0) / 50;
+    std::uint32_t top = 4;
+    while (above(top) > outliers) top *= 2;
+    return top;
 }
 
 Colour cascade_colour(std::size_t cascade) {

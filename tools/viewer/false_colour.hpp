@@ -12,7 +12,7 @@ namespace sightline::viewer {
 /// From dark blue at 0 to yellow at 1, ever brighter.
 Colour ramp(float share);
 
-/// A power of two, so that the colours hold still as the camera moves.
+/// A power of two that few of the counts pass, so that the colours hold still as the camera moves.
 std::uint32_t top_of_scale(std::span<const std::uint32_t> counts);
 
 Colour cascade_colour(std::size_t cascade);

@@ -5,6 +5,7 @@
 
 #include "cli/device_run.hpp"
 #include "cli/explanation.hpp"
+#include "sightline/limits.hpp"
 #include "viewer/false_colour.hpp"
 #include "viewer/overlay_lines.hpp"
 
@@ -24,6 +25,9 @@ tools::RendererOptions renderer_options(const Setup& setup) {
     options.gpu.back_off = setup.back_off;
     options.cpu.back_off = setup.back_off;
     options.queries.weigh_costs = setup.back_off;
+    // A second camera looks at all of the scene from outside it.
+    const double radius = ball_around(setup.scene->workload.bounds()).radius;
+    options.haze_distance = std::max(options.haze_distance, static_cast<float>(8 * radius));
     return options;
 }
 
@@ -84,6 +88,15 @@ std::shared_ptr<CulledFrame> draw_culled(tools::Renderer& renderer, const Cullin
     culled->culler_bytes = renderer.culler_bytes();
     apply_false_colour(*culled, culling, renderer.cpu_culler());
     return culled;
+}
+
+/// The CPU culler repeats its result for a view that has not changed, and then counts no work.
+void keep_cpu_counters(CulledFrame& culled, const CulledFrame& last) {
+    std::optional<CpuCounters>& counters = culled.frame.counters.cpu;
+    if (counters && counters->boxes_tested == 0 && !counters->backed_off &&
+        culled.ids == last.ids) {
+        counters = last.frame.counters.cpu;
+    }
 }
 
 void tell_explainer(Explainer& explainer, const CulledFrame& culled, tools::Method method) {
@@ -154,7 +167,8 @@ std::shared_ptr<const Snapshot> FrameMaker::make(Request request, bool cull) {
         stage_edits(*culling.setup.scene, culling.edits);
         const std::shared_ptr<CulledFrame> culled = draw_culled(rig->renderer, culling);
         culled->device = opened.device->name();
-        tell_explainer(rig->explainer, *culled, culling.setup.method);
+        if (rig->last) keep_cpu_counters(*culled, *rig->last->culled);
+        rig->explainer_is_current = false;
         picture = &culled->frame;
         snapshot->culled = culled;
     } else {
@@ -162,10 +176,19 @@ std::shared_ptr<const Snapshot> FrameMaker::make(Request request, bool cull) {
     }
     snapshot->view = snapshot->culled->view;
     if (request.observer) {
-        snapshot->view = view_from(*request.observer, culling, {}, snapshot->view.clip_planes);
+        std::vector<Plane>& planes = snapshot->clip_planes = snapshot->culled->clip_planes;
+        if (request.ceiling && planes.size() < limits::clip_planes) {
+            planes.push_back({{0, -1, 0}, *request.ceiling});
+        }
+        snapshot->view = view_from(*request.observer, culling, {}, planes);
         rig->renderer.submit_lists(snapshot->view, snapshot->culled->frame.lists, Picture::shaded,
                                    ReadBack::surfaces);
         picture = &snapshot->observed.emplace(rig->renderer.collect());
+    }
+    // It reads the whole list, so it is told only of the frames that it is asked about.
+    if ((request.selected || request.lines.reasons) &&
+        !std::exchange(rig->explainer_is_current, true)) {
+        tell_explainer(rig->explainer, *snapshot->culled, culling.setup.method);
     }
     if (request.selected) {
         const std::uint32_t id = *request.selected;

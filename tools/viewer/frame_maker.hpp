@@ -37,6 +37,7 @@ private:
         Setup setup;
         tools::Renderer renderer;
         Explainer explainer;
+        bool explainer_is_current = false;
         std::uint32_t hierarchy_levels;
         std::shared_ptr<const Snapshot> last;
     };

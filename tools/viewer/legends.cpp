@@ -14,7 +14,7 @@ namespace {
 
 using cli::grouped;
 
-constexpr float panel_ems = 22;
+constexpr float panel_ems = 23;
 
 /// A name from a file may be of any length.
 void show_wrapped(std::string_view text, float width = 0) {
@@ -25,12 +25,6 @@ void show_wrapped(std::string_view text, float width = 0) {
 }
 
 void draw_selection(Session& session, const Selection& selection) {
-    std::string all;
-    for (const std::string& line : selection.text) {
-        if (all.empty()) show_swatch(selection_colour);
-        show_wrapped(line);
-        all += line + "\n";
-    }
     const Edits& edits = session.wanted.culling.edits;
     if (ImGui::Button(edits.hidden.contains(selection.id) ? "Show (H)" : "Hide (H)")) {
         toggle_hidden(session);
@@ -46,9 +40,15 @@ void draw_selection(Session& session, const Selection& selection) {
         toggle_see_through(session);
     }
     ImGui::SameLine();
-    if (ImGui::Button("Copy")) ImGui::SetClipboardText(all.c_str());
+    if (ImGui::Button("Copy")) {
+        std::string all;
+        for (const std::string& line : selection.text) all += line + "\n";
+        ImGui::SetClipboardText(all.c_str());
+    }
     ImGui::SameLine();
     if (ImGui::Button("Close")) session.wanted.selected.reset();
+    show_swatch(selection_colour);
+    for (const std::string& line : selection.text) show_wrapped(line);
 }
 
 void draw_edits(Edits& edits) {
@@ -112,10 +112,12 @@ void draw_legends(Session& session, void* inset) {
     const Snapshot& shown = *session.shown();
     Edits& edits = session.wanted.culling.edits;
     if (shown.selection || edits != Edits()) {
-        begin_panel("Selection", {1, 0}, ems(panel_ems));
-        if (shown.selection) draw_selection(session, *shown.selection);
-        if (shown.selection && edits != Edits()) ImGui::Separator();
+        // It scrolls rather than reach the legend, or the frozen camera's picture above that.
+        const float room = ImGui::GetIO().DisplaySize.y - ems(shown.observed ? 26 : 11);
+        begin_panel("Selection", {1, 0}, {ems(panel_ems), std::max(room, ems(10))});
         if (edits != Edits()) draw_edits(edits);
+        if (shown.selection && edits != Edits()) ImGui::Separator();
+        if (shown.selection) draw_selection(session, *shown.selection);
         ImGui::End();
     }
 
@@ -127,13 +129,16 @@ void draw_legends(Session& session, void* inset) {
         !shown.lines.cluster_scale && !shown.lines.truncated) {
         return;
     }
-    begin_panel("Legend", {1, 1}, ems(panel_ems));
+    begin_panel("Legend", {1, 1}, {ems(panel_ems), 0});
     if (shown.observed) {
         show_text("The frozen camera sees");
         const Viewport& size = shown.view.viewport;
         const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
         const float height = std::min(ImGui::GetContentRegionAvail().x / aspect, ems(14));
         ImGui::Image(inset, {height * aspect, height});
+        bool lifted = session.wanted.ceiling.has_value();
+        if (ImGui::Checkbox("Take away what is above it (J)", &lifted)) toggle_ceiling(session);
+        show_tooltip("Only from the second camera's picture. It still occludes.");
     }
     if (shown.culled->scale) draw_scale(*shown.culled->scale);
     if (shown.lines.cluster_scale) draw_scale(*shown.lines.cluster_scale);
@@ -148,14 +153,14 @@ void draw_legends(Session& session, void* inset) {
 void draw_notices(Session& session) {
     const float width = std::min(ems(30), ImGui::GetIO().DisplaySize.x - ems(2));
     if (const std::optional<SceneLoad::Progress> progress = session.progress()) {
-        begin_panel("Progress", {0.5F, 0.45F}, width);
+        begin_panel("Progress", {0.5F, 0.45F}, {width, 0});
         show_wrapped(cli::printable(progress->step));
         ImGui::ProgressBar(static_cast<float>(progress->fraction));
         if (session.ready() && ImGui::Button("Cancel")) session.cancel_load();
         ImGui::End();
     }
     if (session.path.recording) {
-        begin_panel("Recording", {0.5F, 0}, 0, ImGuiWindowFlags_NoInputs);
+        begin_panel("Recording", {0.5F, 0});
         show_swatch({255, 60, 60});
         show_text(fmt::format("Recording frame {} (R stops)", session.path.recording->size()));
         ImGui::End();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
+#include <limits>
 
 #include "renderer/errors.hpp"
 #include "sightline/light_grid.hpp"
@@ -13,8 +14,9 @@ namespace {
 
 using tools::or_throw;
 
-constexpr Colour bounds_colour{20, 235, 110, 150};
-constexpr Colour hierarchy_colour{0, 200, 255, 230};
+constexpr float no_ceiling = std::numeric_limits<float>::max();
+constexpr Colour bounds_colour{0, 190, 80, 190};
+constexpr Colour hierarchy_colour{0, 150, 255, 255};
 constexpr Colour frustum_colour{255, 255, 255, 255};
 
 /// Where the plane meets the box: one line on each face that it crosses.
@@ -56,15 +58,35 @@ void add_numbered_reasons(DebugLines& lines, const Explainer& explainer, const L
     or_throw(lines.add_reasons(explainer, numbers, limit));
 }
 
-void count_and_colour_reasons(Lines& lines) {
+/// Takes the numbered boxes that reach below `ceiling`, which is relative to their origin, and
+/// shortens the upright ones to it.
+void take_reasons(const DebugLines& numbered, float ceiling, Lines& lines) {
     const ReasonColours colours = default_reason_colours();
-    for (std::size_t box = 0; box < lines.owners.size(); ++box) {
-        const std::span<LineVertex> vertices =
-            std::span(lines.vertices).subspan(box * Lines::box_vertices, Lines::box_vertices);
-        const std::size_t reason = vertices.front().colour[0];
+    const std::span<const LineVertex> vertices = numbered.vertices();
+    const std::span<const std::uint32_t> owners = numbered.owners();
+    lines.vertices.reserve(vertices.size());
+    for (std::size_t first = 0; first < vertices.size(); first += Lines::box_vertices) {
+        const std::span<const LineVertex> box = vertices.subspan(first, Lines::box_vertices);
+        float lowest = box[0].position[1];
+        float height = 0;
+        float greatest_rise = 0;
+        for (const std::size_t end : Lines::edge_ends) {
+            const float rise = box[end].position[1] - box[0].position[1];
+            lowest += std::min(rise, 0.0F);
+            height += std::abs(rise);
+            greatest_rise = std::max(greatest_rise, std::abs(rise));
+        }
+        if (lowest > ceiling) continue;
+        const float top = greatest_rise > 0.99F * height ? ceiling : no_ceiling;
+        const std::size_t reason = box[0].colour[0];
         ++lines.boxes_by_reason[reason];
-        for (LineVertex& vertex : vertices) vertex.colour = colours[reason];
+        lines.owners.push_back(owners[first / 2]);
+        for (const LineVertex& vertex : box) {
+            const auto [x, y, z] = vertex.position;
+            lines.vertices.push_back({{x, std::min(y, top), z}, colours[reason]});
+        }
     }
+    lines.truncated = numbered.truncated();
 }
 
 /// Zero for the clusters that hold no surface of the frame.
@@ -97,7 +119,7 @@ ColourScale add_light_clusters(DebugLines& lines, const Scene& scene, const Cull
         colours[index] = ramp(static_cast<float>(index + 1) / static_cast<float>(colours.size()));
     }
     or_throw(lines.add_light_clusters(grid, counts, colours, limit));
-    return {"Lights per cluster", "0", std::to_string(colours.size())};
+    return {"Lights per cluster", "0", std::to_string(colours.size()) + "+"};
 }
 
 void add_box(DebugLines& lines, const tools::Stage& stage, std::uint32_t id, Colour colour) {
@@ -139,15 +161,26 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
 
     Lines result;
     lines.clear(snapshot.view.origin);
-    if (choices.reasons) add_numbered_reasons(lines, explainer, choices, limit);
-    const std::span<const std::uint32_t> owners = lines.owners();
-    for (std::size_t line = 0; line < owners.size(); line += Lines::box_vertices / 2) {
-        result.owners.push_back(owners[line]);
+    if (choices.reasons) {
+        add_numbered_reasons(lines, explainer, choices, limit);
+        const double eye_height = snapshot.view.origin[1];
+        take_reasons(
+            lines, request.ceiling ? static_cast<float>(*request.ceiling - eye_height) : no_ceiling,
+            result);
+        lines.clear(snapshot.view.origin);
     }
     if (choices.bounds) or_throw(lines.add_bounds(stage.scene(), bounds_colour, limit));
     if (choices.light_clusters) {
         result.cluster_scale = add_light_clusters(lines, stage.scene(), culled, choices, limit);
     }
+
+    result.first_on_top = result.vertices.size() + lines.vertices().size();
+    if (choices.hierarchy) {
+        or_throw(
+            lines.add_hierarchy(stage.scene(), choices.hierarchy_level, hierarchy_colour, limit));
+    }
+
+    result.first_bold = result.vertices.size() + lines.vertices().size();
     for (const Section& section : request.culling.sections) {
         add_outline(lines, section, workload.bounds());
     }
@@ -159,11 +192,6 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
         }
     }
 
-    result.first_on_top = lines.vertices().size();
-    if (choices.hierarchy) {
-        or_throw(
-            lines.add_hierarchy(stage.scene(), choices.hierarchy_level, hierarchy_colour, limit));
-    }
     if (request.observer) or_throw(lines.add_frustum(culled.view, frustum_colour, any_depth));
     if (snapshot.selection) {
         for (const std::uint32_t id : snapshot.selection->covers) {
@@ -171,9 +199,8 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
         }
         add_box(lines, stage, snapshot.selection->id, selection_colour);
     }
-    result.vertices.assign(lines.vertices().begin(), lines.vertices().end());
-    result.truncated = lines.truncated();
-    count_and_colour_reasons(result);
+    result.vertices.insert(result.vertices.end(), lines.vertices().begin(), lines.vertices().end());
+    result.truncated |= lines.truncated();
     return result;
 }
 

@@ -98,6 +98,9 @@ struct Request {
     Culling culling;
     /// The second camera, while the culling camera is frozen.
     std::optional<Camera> observer;
+    /// The second camera does not see what is above this height, so that it can look into a
+    /// building.
+    std::optional<double> ceiling;
     LineChoices lines;
     std::optional<std::uint32_t> selected;
     /// A place in the last picture. What is there replaces `selected`.

@@ -122,6 +122,9 @@ void Session::start_with(const std::shared_ptr<LoadedScene>& scene) {
                           .camera = {.fov_degrees = options.fov_degrees,
                                      .ortho_height = options.ortho_height},
                           .edits = scene->staged_edits}};
+    constexpr int most_boxed_whole = 40'000;
+    if (std::ssize(scene->model().instances) <= most_boxed_whole)
+        wanted.lines.max_boxes = most_boxed_whole;
     wanted.culling.camera.set_pose(scene->workload.path().front());
     for (const Plane& plane : options.sections) {
         wanted.culling.sections.push_back(

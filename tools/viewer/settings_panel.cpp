@@ -181,7 +181,7 @@ void draw_camera(Session& session) {
 }  // namespace
 
 void SettingsPanel::draw(Session& session) {
-    begin_panel("Settings", {0, 0}, ems(22.5F));
+    begin_panel("Settings", {0, 0}, {ems(23), 0});
     ImGui::PushItemWidth(ems(11.5F));
     draw_methods(session);
     constexpr ImGuiTreeNodeFlags open = ImGuiTreeNodeFlags_DefaultOpen;

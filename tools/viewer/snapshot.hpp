@@ -40,6 +40,7 @@ struct Lines {
     /// Relative to the view's origin, in the order of drawing.
     std::vector<LineVertex> vertices;
     std::size_t first_on_top = 0;  ///< From this vertex on, they show through surfaces.
+    std::size_t first_bold = 0;    ///< From this one on, they are also thicker.
     /// The instance of each box that is coloured by reason. Their vertices come first.
     std::vector<std::uint32_t> owners;
     std::array<std::uint32_t, reason_count> boxes_by_reason{};
@@ -58,7 +59,9 @@ struct Selection {
 struct Snapshot {
     Request request;
     std::shared_ptr<const CulledFrame> culled;
-    View view;  ///< Of the camera that is shown.
+    std::vector<Plane> clip_planes;
+    View
+        view;  ///< Of the camera that is shown. It points into `clip_planes`, or those of `culled`.
     std::optional<tools::Frame> observed;
     Lines lines;
     std::optional<Selection> selection;

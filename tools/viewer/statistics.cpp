@@ -63,7 +63,9 @@ float plot_height_ms(const std::deque<TimeSample>& samples) {
 void plot_times(const std::deque<TimeSample>& samples) {
     show_swatch(cull_colour);
     show_text(fmt::format("Cull {:.2f} ms", samples.back().cull_ms));
-    show_tooltip("The library's time on the host and on the GPU.");
+    show_tooltip(
+        "The library's time on the host and on the GPU. The CPU culler repeats its last result, at "
+        "almost no cost, while nothing changes.");
     ImGui::SameLine(ems(10.5F));
     show_swatch(frame_colour);
     show_text(fmt::format("Frame {:.2f} ms", samples.back().frame_ms));
@@ -89,14 +91,21 @@ void plot_times(const std::deque<TimeSample>& samples) {
         if (from.method != to.method) {
             const float x = at(index, 0).x;
             list.AddLine({x, corner.y}, {x, far_corner.y}, dim);
-            list.AddText({x + 3, corner.y + ems(1)}, dim,
-                         std::string(cli::name_of(to.method)).c_str());
+            const std::string name(cli::name_of(to.method));
+            const auto next =
+                std::find_if(samples.begin() + static_cast<std::ptrdiff_t>(index), samples.end(),
+                             [&](const TimeSample& later) { return later.method != to.method; });
+            const float room = at(next - samples.begin(), 0).x - x;
+            if (next == samples.end() || room > ImGui::CalcTextSize(name.c_str()).x + 3) {
+                list.AddText({x + 3, corner.y + ems(1)}, dim, name.c_str());
+            }
             continue;
         }
         list.AddLine(at(index - 1, from.frame_ms), at(index, to.frame_ms), packed(frame_colour));
         list.AddLine(at(index - 1, from.cull_ms), at(index, to.cull_ms), packed(cull_colour));
     }
-    list.AddText({corner.x + 3, corner.y}, dim, fmt::format("{:.3g} ms", top_ms).c_str());
+    list.AddText({corner.x + 3, corner.y}, dim,
+                 fmt::format("{:.{}f} ms", top_ms, top_ms < 10 ? 2 : 0).c_str());
     list.PopClipRect();
 }
 

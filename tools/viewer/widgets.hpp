@@ -49,17 +49,18 @@ inline void show_swatch(Colour colour) {
 }
 
 /// Begins a panel that fits its contents, at a corner or an edge of the window. `place` runs from
-/// (0, 0), the top left, to (1, 1). A `width` of 0 fits too. Finish it with `ImGui::End`.
-inline void begin_panel(const char* name, ImVec2 place, float width = 0,
-                        ImGuiWindowFlags flags = 0) {
+/// (0, 0), the top left, to (1, 1). `size` is its width and its greatest height, each 0 for any.
+/// Finish it with `ImGui::End`.
+inline void begin_panel(const char* name, ImVec2 place, ImVec2 size = {}) {
     const float margin = ems(0.6F);
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const ImVec2 room{window.x - 2 * margin, window.y - 2 * margin};
     ImGui::SetNextWindowPos({margin + place.x * room.x, margin + place.y * room.y},
                             ImGuiCond_Always, place);
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width > 0 ? width : room.x, room.y});
+    ImGui::SetNextWindowSizeConstraints(
+        {size.x, 0}, {size.x > 0 ? size.x : room.x, size.y > 0 ? size.y : room.y});
     ImGui::Begin(name, nullptr,
-                 flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
