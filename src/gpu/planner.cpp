@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/scene_rows.hpp"
+#include "geometry/split_point.hpp"
 #include "support/errors.hpp"
 
 namespace sightline::gpu {

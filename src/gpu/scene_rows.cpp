@@ -1,7 +1,6 @@
 #include "gpu/scene_rows.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "gpu/shaders/box_packing.h"
@@ -35,19 +34,6 @@ CentredBox centred(const vec3& low, const vec3& high) {
 }
 
 }  // namespace
-
-SplitPoint split(const DVec3& point) {
-    // Rounded by its bits: GCC 12's vectoriser drops a conversion to float and back.
-    constexpr std::uint64_t float_step = std::uint64_t{1} << 29;
-    SplitPoint result{};
-    for (int axis = 0; axis < 3; ++axis) {
-        const auto bits = std::bit_cast<std::uint64_t>(point[axis]);
-        const auto rounded = std::bit_cast<double>((bits + float_step / 2) & ~(float_step - 1));
-        result.value[axis] = static_cast<float>(rounded);
-        result.residue[axis] = static_cast<float>(point[axis] - rounded);
-    }
-    return result;
-}
 
 bool is_testable(const WorldBox& box) {
     float size = box.slack;

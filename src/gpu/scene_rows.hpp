@@ -1,17 +1,10 @@
 #pragma once
 
+#include "geometry/split_point.hpp"
 #include "gpu/draw_order.hpp"
 
 // The scene's contents, as rows of the device's tables.
 namespace sightline::gpu {
-
-/// A point in doubles, as a float and what that rounded away.
-struct SplitPoint {
-    vec3 value;
-    vec3 residue;
-};
-
-SplitPoint split(const DVec3& point);
 
 /// Whether shaders can test the box without overflow.
 bool is_testable(const WorldBox& box);

@@ -5,7 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "geometry/conversions.hpp"
-#include "gpu/scene_rows.hpp"
+#include "geometry/split_point.hpp"
 
 namespace sightline::gpu {
 namespace {
@@ -31,7 +31,7 @@ Lens lens_of(const glm::dmat4& to_screen, const glm::dvec3& shift) {
 ViewRow view_row(const View& view, const ViewSetup& setup) {
     const SplitPoint origin = split(view.origin);
     const LevelRule& levels = setup.levels;
-    const SplitPoint level_origin = split({levels.origin.x, levels.origin.y, levels.origin.z});
+    const SplitPoint level_origin = split(levels.origin);
     const CasterVolume& casters = setup.casters;
     ViewRow row{};
     row.constants = {
