@@ -9,7 +9,7 @@ namespace sightline::gpu {
 namespace {
 
 // The host finds this many in some tens of microseconds.
-constexpr std::uint32_t most_listed_leaves = 4096;
+constexpr std::uint32_t most_listed_leaves = 1024;
 
 // A view that reaches too many is likely to go on doing so.
 constexpr std::uint8_t frames_between_tries = 15;

@@ -26,16 +26,21 @@ CullDispatch ViewTables::deal(const CullShape& shape, std::span<const TestedGrou
     const auto first_task = static_cast<std::uint32_t>(rows_.size());
     const auto takes_part = [&](const ViewState& view) { return !late || view.has_two_phases(); };
     const bool alone = std::ranges::count_if(views, takes_part) == 1;
+    // A view that lists from all of the scene in this pass has the slowest workgroups, so it starts
+    // first, and the others fill in behind it.
     std::uint32_t workgroups = 0;
-    for (std::uint32_t view = 0; view < views.size(); ++view) {
-        if (!takes_part(views[view])) continue;
-        const TestedGroups& own = groups[view];
-        const bool listed = own.first_listed != no_place;
-        const Task task{view | workgroups << task_view_bits, shape.workgroups(own.count, listed),
-                        own.count, listed ? first_leaf_ + own.first_listed : no_place};
-        if (alone) return {shape.program, task};
-        rows_.insert(rows_.end(), task.workgroups, std::bit_cast<uvec4>(task));
-        workgroups += task.workgroups;
+    for (const bool slow : {true, false}) {
+        for (std::uint32_t view = 0; view < views.size(); ++view) {
+            const TestedGroups& own = groups[view];
+            const bool listed = own.first_listed != no_place;
+            const bool decides = late || !views[view].has_two_phases();
+            if (!takes_part(views[view]) || slow != (decides && !listed)) continue;
+            const Task task{view | workgroups << task_view_bits, shape.workgroups(own.count, listed),
+                            own.count, listed ? first_leaf_ + own.first_listed : no_place};
+            if (alone) return {shape.program, task};
+            rows_.insert(rows_.end(), task.workgroups, std::bit_cast<uvec4>(task));
+            workgroups += task.workgroups;
+        }
     }
     return {shape.program, {.workgroups = workgroups}, first_task};
 }

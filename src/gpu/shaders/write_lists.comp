@@ -139,27 +139,31 @@ void note_live(CountedDraw own) {
     if (own.instances != 0u) atomicOr(live_draws[thread / 32u], 1u << (thread % 32u));
 }
 
+uint live_below(uint thread) {
+    uint count = 0u;
+    [[unroll]] for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
+        count += bitCount(live_draws[i] & bits_below(int(thread) - int(i) * 32));
+    }
+    return count;
+}
+
 // `own` is this thread's first draw, already noted. Most blocks have no more, and so no barrier.
 void write_commands(uint list, Block block, CountedDraw own, uint first_key, uint first_command, uint first_id) {
     uint thread = gl_LocalInvocationIndex;
     uint written = draws_before;
     for (uint start = 0u;;) {
         uint index = block.first_draw + start + thread;
-        uint place = written;
-        [[unroll]] for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
-            place += bitCount(live_draws[i] & bits_below(int(thread) - int(i) * 32));
-            written += bitCount(live_draws[i]);
-        }
         if (own.instances != 0u) scratch[draw_counts(list) + index] = 0u;
         if (static_commands ? start + thread < block.draw_count : own.instances != 0u) {
             uint in_range = index - block.range_first_draw;
             uint id = first_id + (static_ids ? in_range : rank_of(own.draw.first_key - first_key));
-            commands[first_command + (static_commands ? in_range : place)] =
+            commands[first_command + (static_commands ? in_range : written + live_below(thread))] =
                 make_command(own.draw, block.indexed != 0u, own.instances, id);
         }
 
         start += wide_workgroup;
         if (start >= block.draw_count) break;
+        written += live_below(wide_workgroup);
         own = load_draw(list, block, start + thread);
         barrier();
         if (thread < wide_workgroup / 32u) live_draws[thread] = 0u;
@@ -192,10 +196,10 @@ void main() {
     uvec4 marks = load_marks(own_marks(list, first_key));
     CountedDraw first_draw = load_draw(list, block, thread);
     uvec2 before = uvec2(0u);
-    for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
+    [[dont_unroll]] for (uint i = block.range_first_block + thread; i < index; i += wide_workgroup) {
         before += load_block_counts(set, i);
     }
-    for (uint i = place.first_block + thread; i < block.range_first_block; i += wide_workgroup) {
+    [[dont_unroll]] for (uint i = place.first_block + thread; i < block.range_first_block; i += wide_workgroup) {
         if (place_of(list, blocks[i].range).count_index == place.count_index) before += load_block_counts(set, i);
     }
     if (thread < 4u) marked_in_sixteen[thread] = uvec4(0u);
