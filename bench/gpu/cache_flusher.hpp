@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/vulkan_memory.hpp"
+#include "support/compute_pass.hpp"
 
 namespace sightline::bench {
 
@@ -12,11 +13,7 @@ public:
 
 private:
     tools::Buffer ballast_;
-    tools::Owned<VkDescriptorSetLayout> set_layout_;
-    tools::Owned<VkPipelineLayout> layout_;
-    tools::Owned<VkPipeline> pipeline_;
-    tools::Owned<VkDescriptorPool> pool_;
-    VkDescriptorSet set_ = VK_NULL_HANDLE;
+    tests::ComputePass pass_;
 };
 
 }  // namespace sightline::bench

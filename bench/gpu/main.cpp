@@ -96,10 +96,11 @@ public:
     void report_shadows(std::uint32_t instances) {
         Workload workload(instances);
         const tools::Image depth = workload_depth(device_, full_hd);
-        for (const Shadows shadows : {Shadows::for_the_camera, Shadows::cached}) {
+        for (const auto& [shadows, name] :
+             {std::pair{Shadows::for_the_camera, "readers"},
+              std::pair{Shadows::by_its_depth, "depth"}, std::pair{Shadows::cached, "cached"}}) {
             for (const Setting& setting : settings) {
-                std::printf("%8u %-8s %-7s ", instances, setting.name,
-                            shadows == Shadows::cached ? "cached" : "readers");
+                std::printf("%8u %-8s %-7s ", instances, setting.name, name);
                 try {
                     report_views(workload, depth, setting.options, shadows);
                 } catch (const std::exception& error) {  // One layout may not fit the device.

@@ -90,7 +90,8 @@ void workload_views(const View& camera, Shadows shadows, std::vector<View>& view
     ShadowMapDesc map{.texels = 2048,
                       .clip = camera.clip,
                       .shadow = {.filter_texels = 2, .receiver_offset_texels = 1}};
-    if (shadows == Shadows::for_the_camera) map.shadow.readers = readers;
+    if (shadows != Shadows::cached) map.shadow.readers = readers;
+    map.shadow.by_readers_depth = shadows == Shadows::by_its_depth;
     std::array<Cascade, 4> cascades;
     or_throw(
         fit_cascades(camera, {.direction = {0.3F, -0.8F, -0.4F}, .blend = 0.1F}, map, cascades));

@@ -31,7 +31,7 @@ private:
 /// Each step turns the camera by half a degree and moves it by a quarter of a unit.
 View workload_view(VkExtent2D size, std::uint32_t steps);
 
-enum class Shadows : std::uint8_t { none, for_the_camera, cached };
+enum class Shadows : std::uint8_t { none, for_the_camera, by_its_depth, cached };
 
 /// The camera, and with shadows 4 cascades over all that it sees and 4 point lights before it.
 void workload_views(const View& camera, Shadows shadows, std::vector<View>& views);

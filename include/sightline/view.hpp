@@ -60,6 +60,10 @@ struct ShadowDesc {
 
     /// What a point or a spot light reaches. Nothing outside it casts a shadow.
     std::variant<std::monostate, SphereVolume, ConeVolume> reach{};
+
+    /// Also drops casters whose shadows fall only on what the readers' occlusion hides. On the GPU
+    /// the view then has a late list, like one with occlusion, but needs no depth of its own.
+    bool by_readers_depth = false;
 };
 
 /// A camera, exactly as the host draws with it:

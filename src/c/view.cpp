@@ -9,7 +9,8 @@ namespace sightline::c {
 
 SIGHTLINE_TWINS(Viewport, x, y, width, height);
 static_assert(SIGHTLINE_HAS_FIELDS(ShadowDesc, readers, receiver_planes, filter_texels,
-                                   receiver_offset, receiver_offset_texels, reach));
+                                   receiver_offset, receiver_offset_texels, reach,
+                                   by_readers_depth));
 static_assert(SIGHTLINE_HAS_FIELDS(View, view, projection, viewport, clip, origin, clip_planes,
                                    layers, culled_faces, depth_tolerance, samples,
                                    level_error_pixels, near_plane, occlusion, min_pixels, shadow,
@@ -55,7 +56,8 @@ ShadowDesc from_c(const SlShadowDesc& shadow) {
             .filter_texels = shadow.filter_texels,
             .receiver_offset = shadow.receiver_offset,
             .receiver_offset_texels = shadow.receiver_offset_texels,
-            .reach = reach_from_c(shadow.reach)};
+            .reach = reach_from_c(shadow.reach),
+            .by_readers_depth = shadow.by_readers_depth};
 }
 
 SlShadowDesc to_c(const ShadowDesc& shadow) noexcept {
@@ -64,7 +66,8 @@ SlShadowDesc to_c(const ShadowDesc& shadow) noexcept {
                         .filter_texels = shadow.filter_texels,
                         .receiver_offset = shadow.receiver_offset,
                         .receiver_offset_texels = shadow.receiver_offset_texels,
-                        .reach = reach_to_c(shadow.reach)};
+                        .reach = reach_to_c(shadow.reach),
+                        .by_readers_depth = shadow.by_readers_depth};
     std::ranges::transform(shadow.receiver_planes, result.receiver_planes, twin<Plane>);
     return result;
 }

@@ -63,16 +63,20 @@ public:
         plain_views_.reserve(views.size());
         plain_frusta_.reserve(views.size());
         plain_lists_.reserve(views.size());
-        for (ViewCuller& view : std::span(views_).first(views.size())) {
+        const std::span<ViewCuller> cullers = std::span(views_).first(views.size());
+        for (ViewCuller& view : cullers) {
             if (view.is_plain(shared_)) {
                 plain_views_.push_back(&view);
                 plain_frusta_.push_back(view.frustum());
                 plain_lists_.push_back(view.start_plain(scene));
-            } else {
-                view.cull(shared_);
+            } else if (!view.tests_readers()) {
+                view.cull(shared_, cullers);
             }
         }
         cull_plain_views();
+        for (ViewCuller& view : cullers) {
+            if (view.tests_readers()) view.cull(shared_, cullers);
+        }
         view_count_ = views.size();
     }
 

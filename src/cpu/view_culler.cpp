@@ -1,5 +1,7 @@
 #include "cpu/view_culler.hpp"
 
+#include "cpu/hidden_shadows.hpp"
+
 namespace sightline {
 namespace {
 
@@ -22,6 +24,8 @@ void ViewCuller::aim(const View& view, const ViewSetup& setup, const CpuOptions&
         view.near_plane != view_.near_plane) {
         frames_at_rest_ = frames_unchanged_ = 0;
     }
+    // The readers' depth may change while all else stays.
+    if (setup.casters.tests_readers || tests_readers()) frames_unchanged_ = 0;
     setup_ = setup;
     frustum_ = ViewFrustum(view, setup);
     screen_ = screen;
@@ -33,7 +37,8 @@ bool ViewCuller::wants_occlusion() const noexcept {
 }
 
 bool ViewCuller::is_plain(const SharedCullState& shared) const noexcept {
-    return !wants_occlusion() && ViewResults::needs_only_ids(*shared.scene, shared.options);
+    return !wants_occlusion() && !tests_readers() &&
+           ViewResults::needs_only_ids(*shared.scene, shared.options);
 }
 
 IdList ViewCuller::start_plain(const SceneData& scene) {
@@ -52,7 +57,7 @@ void ViewCuller::end_frame_without_occlusion() noexcept {
     if (counters_.backed_off) back_off_.rest(results_.ids().size());
 }
 
-void ViewCuller::cull(SharedCullState& shared) {
+void ViewCuller::cull(SharedCullState& shared, std::span<const ViewCuller> views) {
     const FrameView frame{*shared.scene, shared.library, shared.options, shared.workers,
                           view_,         setup_,         frustum_,       screen_};
     shared.visits.clear();
@@ -61,23 +66,33 @@ void ViewCuller::cull(SharedCullState& shared) {
     if (shared.visits.capacity() < leaves) shared.visits.reserve(2 * leaves);
 
     if (wants_occlusion()) {
-        cull_by_occlusion(frame, shared);
+        cull_by_occlusion(frame, shared, views);
     } else {
-        cull_by_frustum(frame, shared);
+        cull_by_frustum(frame, shared, views);
     }
 }
 
-void ViewCuller::cull_by_frustum(const FrameView& frame, SharedCullState& shared) {
+void ViewCuller::fill_results(const FrameView& frame, SharedCullState& shared,
+                              std::span<const ViewCuller> views) {
+    if (view_.shadow && tests_readers()) {
+        drop_hidden_shadows(frame, views, view_.shadow->readers, shared.visits);
+    }
+    results_.fill(frame, shared.visits, shared.sort_entries);
+}
+
+void ViewCuller::cull_by_frustum(const FrameView& frame, SharedCullState& shared,
+                                 std::span<const ViewCuller> views) {
     frames_at_rest_ = frames_unchanged_ = 0;
     walk_leaves(frame.scene, frustum_, every_child, [&](std::uint32_t leaf, PlaneMask crossed) {
         shared.visits.push_back({leaf, crossed, test_leaf(frame.scene, frustum_, leaf, crossed)});
         return true;
     });
-    results_.fill(frame, shared.visits, shared.sort_entries);
+    fill_results(frame, shared, views);
     end_frame_without_occlusion();
 }
 
-void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shared) {
+void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shared,
+                                   std::span<const ViewCuller> views) {
     shared.prepare_occlusion();
     if (library_version_ != shared.library.version()) frames_unchanged_ = 0;
     library_version_ = shared.library.version();
@@ -94,7 +109,7 @@ void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shar
     counters_ = cull_occluded(frame, settling ? Effort::thorough : Effort::spread, history_,
                               *shared.occlusion, buffer_, shared.visits);
     has_depth_ = true;
-    results_.fill(frame, shared.visits, shared.sort_entries);
+    fill_results(frame, shared, views);
     ++frames_unchanged_;
     frames_at_rest_ = std::min(frames_at_rest_ + 1, frames_to_settle);
     if (frame.options.back_off) back_off_.review(frame, shared.visits, counters_);

@@ -42,8 +42,11 @@ public:
     IdList start_plain(const SceneData& scene);
     void finish_plain(const IdList& list) noexcept;
 
-    /// For a frame that is not plain.
-    void cull(SharedCullState& shared);
+    /// For a frame that is not plain. `views` are all of the call's.
+    void cull(SharedCullState& shared, std::span<const ViewCuller> views);
+
+    /// Its readers must be culled before it.
+    [[nodiscard]] bool tests_readers() const noexcept { return setup_.casters.tests_readers; }
 
     [[nodiscard]] const ViewFrustum& frustum() const noexcept { return frustum_; }
     [[nodiscard]] const ScreenSpace& screen() const noexcept { return screen_; }
@@ -58,11 +61,15 @@ public:
 
 private:
     [[nodiscard]] bool wants_occlusion() const noexcept;
-    void cull_by_frustum(const FrameView& frame, SharedCullState& shared);
-    void cull_by_occlusion(const FrameView& frame, SharedCullState& shared);
+    void cull_by_frustum(const FrameView& frame, SharedCullState& shared,
+                         std::span<const ViewCuller> views);
+    void cull_by_occlusion(const FrameView& frame, SharedCullState& shared,
+                           std::span<const ViewCuller> views);
+    void fill_results(const FrameView& frame, SharedCullState& shared,
+                      std::span<const ViewCuller> views);
     void end_frame_without_occlusion() noexcept;
 
-    View view_;  ///< Its spans are the host's, and must not be read.
+    View view_;  ///< Its spans are the host's, and last only as long as the call.
     ViewSetup setup_;
     ViewFrustum frustum_;
     ScreenSpace screen_;

@@ -73,22 +73,39 @@ std::optional<Error> find_shadow_fault(const ShadowDesc& shadow) noexcept {
 
 CasterVolume casters_in_reach(const View& map, const ShadowDesc& shadow,
                               const ViewSetup& setup) noexcept {
-    CasterVolume volume;
-    const std::optional<ConeVolume> cone = cone_of(shadow);
-    if (!cone) return volume;
-    const LightReach light = *LightReach::of(*cone);
     const LookupOffset offset(map, shadow, setup);
+    const glm::dvec4 nearness = glm::row(setup.to_screen, 2);
     const glm::dvec4 w = glm::row(setup.to_screen, 3);
-    const glm::dvec3 apex = light.apex - to_dvec3(map.origin);
-    volume.pixel_span = offset.pixel_span;
-    volume.w_at_apex = std::abs(signed_distance(w, apex));
-    volume.w_slope = glm::length(glm::dvec3(w));
+    CasterVolume volume{.pixel_span = offset.pixel_span, .w_slope = glm::length(glm::dvec3(w))};
+    double range = HUGE_VAL;
+    if (const std::optional<ConeVolume> cone = cone_of(shadow)) {
+        const LightReach light = *LightReach::of(*cone);
+        const glm::dvec3 apex = light.apex - to_dvec3(map.origin);
+        volume.w_at_apex = std::abs(signed_distance(w, apex));
+        // The host rounds the light's position, the receiver and the caster.
+        const double rounding = 4 * host_rounding * (glm::length(apex) + setup.magnitude);
+        volume.reach = light.widened(offset.distance + offset.per_w * volume.w_at_apex + rounding,
+                                     offset.per_w * volume.w_slope);
+        const LightReach filtered = volume.reach_with_margin(filter_pixels(shadow));
+        volume.reach = filtered;
+        range = filtered.range + filtered.slack + glm::distance(apex, glm::dvec3(setup.eye));
+    }
 
-    // The host rounds the light's position, the receiver and the caster.
-    const double rounding = 4 * host_rounding * (glm::length(apex) + setup.magnitude);
-    volume.reach = light.widened(offset.distance + offset.per_w * volume.w_at_apex + rounding,
-                                 offset.per_w * volume.w_slope);
-    volume.reach = volume.reach_with_margin(filter_pixels(shadow));
+    // Twice the filter, since a map of distances from a light also moves a lookup along its ray.
+    const double room = offset.per_w + 2 * filter_pixels(shadow) * offset.pixel_span;
+    // In a warped or oblique map, the filter moves a lookup farther than `pixel_span` says.
+    const bool plain = glm::length(glm::cross(glm::dvec3(nearness), glm::dvec3(w))) <=
+                       1e-4 * glm::length(nearness) * volume.w_slope;
+    volume.tests_readers =
+        shadow.by_readers_depth && !shadow.readers.empty() && plain && std::isfinite(room);
+    if (volume.tests_readers) {
+        volume.light = {setup.eye,
+                        nearness,
+                        w,
+                        static_cast<float>(std::min<double>(range, 2 * columns::endless_shadow)),
+                        map.depth_tolerance,
+                        {offset.distance, room}};
+    }
     return volume;
 }
 

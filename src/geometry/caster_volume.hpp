@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "geometry/light_reach.hpp"
+#include "geometry/shadow_column.h"
 #include "sightline/view.hpp"
 
 namespace sightline {
@@ -19,7 +20,10 @@ struct CasterVolume {
     /// `reach`, which there must be, for what draws this many pixels beyond its bounds.
     [[nodiscard]] LightReach reach_with_margin(double pixels) const noexcept;
 
-    bool operator==(const CasterVolume&) const = default;
+    /// Whether the two hold the same casters.
+    bool operator==(const CasterVolume& other) const noexcept {
+        return planes == other.planes && plane_count == other.plane_count && reach == other.reach;
+    }
 
     /// Around what the readers see, swept toward the light. Like `ViewSetup::planes`.
     std::array<glm::dvec4, max_planes> planes{};
@@ -34,6 +38,10 @@ struct CasterVolume {
     /// The view's w at the apex of `reach`, and the most that it rises over one unit.
     double w_at_apex = 0;
     double w_slope = 0;
+
+    /// The host asked for the test against the readers' depth, and the map's projection allows it.
+    bool tests_readers = false;
+    columns::ColumnLight light{};
 };
 
 /// How far from a receiver the host may look it up, before filtering: `distance + per_w * w`, where

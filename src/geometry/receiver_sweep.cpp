@@ -12,9 +12,6 @@
 namespace sightline {
 namespace {
 
-/// The coarsest map has 16 bits, in which a caster just behind a receiver can round to before it.
-constexpr double nearness_step = 1.0 / 65535;
-
 /// A floor that is steeper than this, in nearness over a pixel, is in effect a side.
 constexpr double steepest_floor = 1e6;
 
@@ -226,7 +223,8 @@ bool ReceiverSweep::finish(CasterVolume& volume) const noexcept {
                                      rise_above(floor, corners, floors.subspan(i + 1)));
         // A map of distances from a light compares along a sphere, not along a plane.
         const double across = setup_.eye.w * filter_pixels(shadow_) * offset_.pixel_span;
-        floor.w += nearness_step + across * glm::length(glm::dvec3(floor * setup_.to_screen));
+        floor.w +=
+            columns::map_nearness_step + across * glm::length(glm::dvec3(floor * setup_.to_screen));
         if (rise >= 0) ranked.push_back({rise, floor});
     }
     add_best(most_floors);

@@ -24,7 +24,9 @@ void ListLayout::update(const SceneTables& tables, std::size_t instance_slots,
     for (std::uint32_t view = 0; view < views.size(); ++view) {
         if (groups[view].members == 0) continue;
         group_ranges(ranges, views[view].bucket_groups);
-        const bool one_phase = !views[view].occlusion || has(with_reprojection);
+        const std::optional<ShadowDesc>& shadow = views[view].shadow;
+        const bool tests_depth = views[view].occlusion || (shadow && shadow->by_readers_depth);
+        const bool one_phase = !tests_depth || has(with_reprojection);
         for (uint list = 0; list < (one_phase ? 1 : layout_.lists_per_view); ++list) {
             const uint set = list == list_early && odd_frame ? count_set_odd_early : list;
             const std::size_t first = (view * layout_.lists_per_view + list) * ranges.size();

@@ -174,19 +174,25 @@ void Planner::start_views(std::span<const View> views) {
     const bool tests_groups = shapes_for(0).tests_groups(groups_.counts());
     std::uint32_t first_cell = 0;
     for (std::uint32_t i = 0; i < view_count_; ++i) {
-        const ViewRow row =
-            views_[i].begin_frame(views[i], new_setups_[i], first_cell, i < continuing_views);
-        std::memcpy(buffers_.mapped(bind_views) + i * sizeof(row), &row, sizeof(row));
+        views_[i].begin_frame(views[i], new_setups_[i], first_cell, i < continuing_views);
         needs_depth_[i] = asks_for_occlusion(views[i]);
         pending.views[i] = {views_[i].work(), tests_groups ? groups_.views()[i].count : 0};
         first_cell += tile_count(views[i]) * tile_cells;
+    }
+    for (std::uint32_t i = 0; i < view_count_; ++i) {
+        views_[i].find_readers(this->views());
+        std::memcpy(buffers_.mapped(bind_views) + i * sizeof(ViewRow), &views_[i].row(),
+                    sizeof(ViewRow));
     }
 }
 
 void Planner::deal_tasks() {
     view_tables_.begin(layout_.places(), groups_.leaves());
+    // Only the late phase needs the larger program.
+    const bool tests_readers = std::ranges::any_of(views(), &ViewState::tests_readers);
     for (const std::uint32_t phase : {0U, with_late_phase}) {
-        const std::array<CullShape, 2> shapes = shapes_for(phase).cull(groups_.counts());
+        const std::uint32_t bits = phase != 0 && tests_readers ? phase | with_reader_tests : phase;
+        const std::array<CullShape, 2> shapes = shapes_for(bits).cull(groups_.counts());
         for (std::size_t i = 0; i < shapes.size(); ++i) {
             cull_dispatches_[phase][i] =
                 view_tables_.deal(shapes[i], groups_.views(), views(), phase != 0);

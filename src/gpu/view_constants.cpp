@@ -59,22 +59,23 @@ ViewRow view_row(const View& view, const ViewSetup& setup) {
 
     static_assert(max_view_planes == limits::clip_planes + CasterVolume::max_planes);
     uint& count = row.constants.plane_count;
-    for (uint i = setup.first_clip_plane; i < setup.plane_count; ++i) {
-        row.planes[count++] = {.plane = vec4(setup.planes[i])};
-    }
     for (uint i = 0; i < casters.plane_count; ++i) {
         row.planes[count++] = {.plane = vec4(casters.planes[i]),
                                .w_per_pixel = static_cast<float>(casters.w_per_pixel[i])};
     }
-    if (const std::optional<LightReach>& reach = casters.reach) {
-        row.reach = {.apex = vec3(reach->apex - to_dvec3(view.origin)),
-                     .range = static_cast<float>(std::min(reach->range, 1e30)),
-                     .axis = vec3(reach->axis),
-                     .slack = static_cast<float>(reach->slack),
-                     .cosine = static_cast<float>(reach->cosine),
-                     .sine = static_cast<float>(reach->sine),
-                     .pixel_span = static_cast<float>(casters.pixel_span)};
+    for (uint i = setup.first_clip_plane; i < setup.plane_count; ++i) {
+        row.planes[count++] = {.plane = vec4(setup.planes[i])};
     }
+    const LightReach reach = casters.reach.value_or(LightReach{});
+    row.casters = {.apex = vec3(reach.apex - to_dvec3(view.origin)),
+                   .range = static_cast<float>(std::min(reach.range, 1e30)),
+                   .axis = vec3(reach.axis),
+                   .slack = static_cast<float>(reach.slack),
+                   .cosine = static_cast<float>(reach.cosine),
+                   .sine = static_cast<float>(reach.sine),
+                   .pixel_span = static_cast<float>(casters.pixel_span),
+                   .plane_count = casters.plane_count,
+                   .light = casters.light};
     return row;
 }
 

@@ -24,7 +24,7 @@ void ViewGroups::choose(const SceneData& scene, const SceneTables& tables,
     for (std::size_t i = 0; i < views.size(); ++i) {
         std::optional<TestedGroups> groups;
         if (setups[i].layers == 0) {
-            groups = {.members = 0};
+            groups = TestedGroups{.members = 0};
         } else if (rests_[i] != 0) {
             --rests_[i];
         } else if (views.size() > 1) {

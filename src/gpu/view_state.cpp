@@ -1,5 +1,7 @@
 #include "gpu/view_state.hpp"
 
+#include <algorithm>
+
 #include "geometry/conversions.hpp"
 
 namespace sightline::gpu {
@@ -30,10 +32,10 @@ ViewWork ViewState::choose_work() {
     return tight ? ViewWork::faces : ViewWork::rectangles;
 }
 
-ViewRow ViewState::begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
-                               bool continues) {
-    ViewRow row = view_row(view, setup);
-    ViewConstants& constants = row.constants;
+void ViewState::begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
+                            bool continues) {
+    row_ = view_row(view, setup);
+    ViewConstants& constants = row_.constants;
     constants.first_cell = first_cell;
     const bool has_last_depth = continues && builds_pyramid() && first_cell_ == first_cell &&
                                 view_.viewport.width == view.viewport.width &&
@@ -51,7 +53,18 @@ ViewRow ViewState::begin_frame(const View& view, const ViewSetup& setup, std::ui
     work_ = choose_work();
     if (has_two_phases()) constants.flags |= view_two_phases;
     if (work_ == ViewWork::faces) constants.flags |= view_tests_faces;
-    return row;
+    if (builds_pyramid()) constants.flags |= view_has_pyramid;
+}
+
+void ViewState::find_readers(std::span<const ViewState> views) {
+    if (!view_.shadow || !setup_.casters.tests_readers || setup_.layers == 0) return;
+    const std::span<const std::uint32_t> readers = view_.shadow->readers;
+    const auto has_depth = [&](std::uint32_t reader) { return views[reader].has_two_phases(); };
+    if (readers.size() > most_tested_readers || !std::ranges::all_of(readers, has_depth)) return;
+    for (const std::uint32_t reader : readers) {
+        row_.casters.readers |= reader << (8 * row_.casters.reader_count++);
+    }
+    row_.constants.flags |= view_two_phases;
 }
 
 void ViewState::observe(ViewWork work, const FrameReport::Saving& saving) {

@@ -20,8 +20,11 @@ public:
 
     /// Decides what the frame tests. `continues` says that the device still has the view's last
     /// one.
-    ViewRow begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
-                        bool continues);
+    void begin_frame(const View& view, const ViewSetup& setup, std::uint32_t first_cell,
+                     bool continues);
+
+    /// Once all of the frame's `views` have begun: decides whether to test against their pyramids.
+    void find_readers(std::span<const ViewState> views);
 
     /// Takes in the report of an earlier frame, which did `work`.
     void observe(ViewWork work, const FrameReport::Saving& saving);
@@ -32,8 +35,10 @@ public:
     [[nodiscard]] std::uint32_t first_cell() const { return first_cell_; }
     [[nodiscard]] bool builds_pyramid() const { return work_ >= ViewWork::rectangles; }
     [[nodiscard]] bool has_two_phases() const {
-        return builds_pyramid() && (variant_ & with_reprojection) == 0;
+        return (builds_pyramid() && (variant_ & with_reprojection) == 0) || tests_readers();
     }
+    [[nodiscard]] bool tests_readers() const { return row_.casters.reader_count != 0; }
+    [[nodiscard]] const ViewRow& row() const { return row_; }
 
 private:
     ViewWork choose_work();
@@ -42,6 +47,7 @@ private:
     bool backs_off_;
     View view_;
     ViewSetup setup_;
+    ViewRow row_{};
     ViewWork work_ = ViewWork::frustum;
     std::uint32_t first_cell_ = 0;
     BackOff occlusion_back_off_;

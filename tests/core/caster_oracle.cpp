@@ -15,6 +15,7 @@ using glm::dvec2, glm::dvec3, glm::dvec4;
 
 constexpr float speck_size = 1e-4F;
 constexpr double farthest = 400;
+constexpr double wall_distance = 20;
 
 dvec3 vector_of(const DVec3& v) {
     return {v[0], v[1], v[2]};
@@ -34,7 +35,8 @@ glm::dmat4 matrix_of(const View& view, const dvec3& site) {
 
 std::vector<dvec4> planes_of(const View& view, std::span<const Plane> more, const dvec3& site) {
     const glm::dmat4 rows = glm::transpose(matrix_of(view, site));
-    const dvec4 low = view.clip.depth_range == DepthRange::zero_to_one ? rows[2] : rows[3] + rows[2];
+    const dvec4 low =
+        view.clip.depth_range == DepthRange::zero_to_one ? rows[2] : rows[3] + rows[2];
     const dvec4 high = rows[3] - rows[2];
     std::vector<dvec4> planes{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1],
                               rows[3] - rows[1], view.clip.reversed_depth ? low : high};
@@ -47,6 +49,19 @@ std::vector<dvec4> planes_of(const View& view, std::span<const Plane> more, cons
     std::erase_if(planes, [](const dvec4& plane) { return glm::length(dvec3(plane)) < 1e-12; });
     for (dvec4& plane : planes) plane /= glm::length(dvec3(plane));
     return planes;
+}
+
+/// What a camera sees before the wall, and beside it.
+std::vector<std::vector<dvec4>> split_by_wall(const View& camera, const std::vector<dvec4>& frustum,
+                                              const dvec3& site) {
+    View unprojected = camera;
+    unprojected.projection = identity_matrix;
+    const dvec4 to_the_right = glm::transpose(matrix_of(camera, site))[0];
+    std::vector<std::vector<dvec4>> regions{frustum, frustum};
+    regions[0].push_back(glm::transpose(matrix_of(unprojected, site))[2] +
+                         dvec4(0, 0, 0, wall_distance));
+    regions[1].push_back(to_the_right / glm::length(dvec3(to_the_right)));
+    return regions;
 }
 
 struct Ray {
@@ -127,14 +142,17 @@ std::optional<dvec3> find_receiver(Random& random, const Map& map, const std::ve
     const auto receiver_under = [&](const dvec2& texel) -> std::optional<dvec3> {
         const Ray ray = map.ray(texel);
         const double last = std::min(farthest, map.range / glm::length(ray.step));
-        const std::optional<double> depth = last_inside(ray, seen, map.parallel ? -farthest : 0, last);
+        const std::optional<double> depth =
+            last_inside(ray, seen, map.parallel ? -farthest : 0, last);
         if (!depth || map.angle_past_cone(ray) > 0) return std::nullopt;
         return ray.at(*depth);
     };
     // Some lie just off the map, and reach into it with their filter.
     const auto any_texel = [&] {
         const auto side = static_cast<float>(map.side);
-        const auto any = [&] { return std::clamp(random.between(-0.1F, 1.1F) * side, -2.0F, side + 2); };
+        const auto any = [&] {
+            return std::clamp(random.between(-0.1F, 1.1F) * side, -2.0F, side + 2);
+        };
         return dvec2{any(), any()};
     };
     dvec2 hit = any_texel();
@@ -150,7 +168,9 @@ std::optional<dvec3> find_receiver(Random& random, const Map& map, const std::ve
 /// A point that can shade the receiver, by the farthest lookup that the host may make.
 std::optional<dvec3> find_caster(Random& random, const Map& map, const dvec3& receiver,
                                  double margin) {
-    const auto any_corner = [&] { return dvec2{random.one_in(2) ? 1 : -1, random.one_in(2) ? 1 : -1}; };
+    const auto any_corner = [&] {
+        return dvec2{random.one_in(2) ? 1 : -1, random.one_in(2) ? 1 : -1};
+    };
     const double texel = map.texel_width(glm::distance(receiver, map.ray({0, 0}).start));
     const dvec3 lookup = map.place_of(
         receiver + direction_of(random.vector(1)) *
@@ -158,7 +178,8 @@ std::optional<dvec3> find_caster(Random& random, const Map& map, const dvec3& re
     const dvec2 tap = dvec2(lookup) + any_corner() * (map.shadow.filter_texels + 0.5);
     double depth = lookup.z;
     // A map of distances from the light.
-    if (random.one_in(2)) depth *= glm::length(map.ray(lookup).step) / glm::length(map.ray(tap).step);
+    if (random.one_in(2))
+        depth *= glm::length(map.ray(lookup).step) / glm::length(map.ray(tap).step);
     if (random.one_in(2)) {
         depth = map.parallel ? depth - random.between(0, 300) : depth * random.between(0, 1);
     }
@@ -168,7 +189,8 @@ std::optional<dvec3> find_caster(Random& random, const Map& map, const dvec3& re
     return drawn ? std::optional(map.ray(tap + any_corner() * margin).at(depth)) : std::nullopt;
 }
 
-bool is_needless(const Map& map, const std::vector<dvec4>* seen, const dvec3& point, double margin) {
+bool is_needless(const Map& map, const std::vector<dvec4>* seen, const dvec3& point,
+                 double margin) {
     const dvec3 place = map.place_of(point);
     if (!map.parallel && place.z < 1) return false;
     const Ray ray = map.ray(place);
@@ -183,7 +205,8 @@ bool is_needless(const Map& map, const std::vector<dvec4>* seen, const dvec3& po
         return true;
     }
     // What 16 bits of depth cannot tell apart.
-    const double rounding = map.parallel ? 0 : place.z * place.z / LightMapDesc{}.near_distance / 30000;
+    const double rounding =
+        map.parallel ? 0 : place.z * place.z / LightMapDesc{}.near_distance / 30000;
     return seen != nullptr && !last_inside(ray, *seen, place.z - rounding, HUGE_VAL, room);
 }
 
@@ -205,22 +228,49 @@ void CasterTrial::add_maps(Random& random, const DVec3& site) {
     if (kind == 0) {
         std::array<Cascade, 4> cascades;
         const Vec3 sun = random.one_in(4) ? Vec3{0, -1, 0} : cone.direction;
-        require(fit_cascades(views[0], {.direction = sun, .distance = 120, .blend = 0.2F}, map, cascades));
+        require(fit_cascades(views[0], {.direction = sun, .distance = 120, .blend = 0.2F}, map,
+                             cascades));
         for (const Cascade& cascade : cascades) views.push_back(cascade.view);
     } else if (kind != 1 && cone.half_angle <= widest_spot_view) {
         views.push_back(require(fit_spot_view(cone, map)));
     } else {
-        const std::array<View, 6> faces = require(
-            kind == 1 ? fit_cube_views(SphereVolume{cone.apex, cone.range}, map) : fit_cube_views(cone, map));
+        const std::array<View, 6> faces =
+            require(kind == 1 ? fit_cube_views(SphereVolume{cone.apex, cone.range}, map)
+                              : fit_cube_views(cone, map));
         views.insert(views.end(), faces.begin(), faces.end());
     }
 }
 
-CasterTrial::CasterTrial(std::uint32_t seed) {
+void CasterTrial::add_wall() {
+    View& camera = views[0];
+    camera.viewport = {0, 0, 128, 96};
+    camera.occlusion = true;
+    for (View& map : std::span(views).subspan(1)) map.shadow.value().by_readers_depth = true;
+
+    const glm::dmat4 projection(glm::make_mat4(camera.projection.data()));
+    const dvec4 middle = projection * dvec4(0, 0, -wall_distance, 1);
+    const double depth = middle.z / middle.w;
+    wall_depth = static_cast<float>(
+        camera.clip.depth_range == DepthRange::zero_to_one ? depth : (depth + 1) / 2);
+    const glm::dmat4 to_world = glm::inverse(matrix_of(camera, vector_of(camera.origin)));
+    const auto at = [&](double x, double y) {
+        const dvec4 point = to_world * dvec4(x, y, depth, 1);
+        return dvec3(point) / point.w;
+    };
+    const dvec3 right = at(0, 0) - at(-1, 0);
+    const dvec3 up = at(0, 2) - at(0, 0);
+    const glm::mat3 basis(right, up, glm::cross(right, up));
+    std::copy_n(glm::value_ptr(basis), 9, wall.basis.begin());
+    const dvec3 centre = vector_of(camera.origin) + at(-1, 0);
+    wall.position = {centre.x, centre.y, centre.z};
+}
+
+CasterTrial::CasterTrial(std::uint32_t seed, Wall wall_kind) {
+    const bool has_wall = wall_kind != Wall::none;
     Random random(seed);
     const DVec3 world_site = seed % 2 == 0 ? DVec3{} : DVec3{5e6, -3e5, 4e6};
     const dvec3 site = vector_of(world_site);
-    readers_.resize(random.one_in(3) ? 2 + random.below(3) : 1);
+    readers_.resize(!has_wall && random.one_in(3) ? 2 + random.below(3) : 1);
     std::iota(readers_.begin(), readers_.end(), 0);
     while (views.size() < readers_.size()) {
         views.push_back(view_of(random_camera(random, world_site, 30)));
@@ -232,9 +282,12 @@ CasterTrial::CasterTrial(std::uint32_t seed) {
     }
     views[0].clip_planes = clip_planes_;
     add_maps(random, world_site);
+    if (has_wall) add_wall();
 
     const bool has_margins = random.one_in(3);
-    const auto any_margin = [&] { return has_margins && random.one_in(2) ? random.between(0, 20) : 0; };
+    const auto any_margin = [&] {
+        return has_margins && random.one_in(2) ? random.between(0, 20) : 0;
+    };
     const auto add_speck = [&](const dvec3& point, float margin) {
         const dvec3 world = site + point;
         specks.push_back({.transform = {{speck_size, 0, 0, 0, speck_size, 0, 0, 0, speck_size},
@@ -252,10 +305,13 @@ CasterTrial::CasterTrial(std::uint32_t seed) {
         for (const std::uint32_t reader : readers_) {
             seen.push_back(planes_of(views[reader], map.shadow.receiver_planes, site));
         }
+        const std::vector<dvec4> in_frustum = seen[0];
+        if (has_wall) seen = split_by_wall(views[0], in_frustum, site);
         for (int attempt = 0; attempt < 200; ++attempt) {
             const float margin = any_margin();
             const auto receiver = find_receiver(random, map, seen[random.below(seen.size())]);
-            const auto caster = receiver ? find_caster(random, map, *receiver, margin) : std::nullopt;
+            const auto caster =
+                receiver ? find_caster(random, map, *receiver, margin) : std::nullopt;
             if (caster) needed[index].push_back(add_speck(*caster, margin));
         }
         // Several readers share one convex volume, which holds more than each of theirs.
@@ -263,7 +319,10 @@ CasterTrial::CasterTrial(std::uint32_t seed) {
             const float margin = any_margin();
             const dvec2 texel = dvec2{random.between(0, 1), random.between(0, 1)} * map.side;
             const dvec3 point = map.ray(texel).at(random.between(map.parallel ? -100 : 0, 70));
-            if (is_needless(map, seen.size() == 1 ? seen.data() : nullptr, point, margin)) {
+            const auto misses = [&](const std::vector<dvec4>& region) {
+                return is_needless(map, readers_.size() == 1 ? &region : nullptr, point, margin);
+            };
+            if (std::ranges::all_of(seen, misses) && !(has_wall && misses(in_frustum))) {
                 needless[index].push_back(add_speck(point, margin));
             }
         }

@@ -11,7 +11,10 @@ namespace sightline::test {
 /// judges the specks by rays in doubles, and shares no code with the cullers.
 class CasterTrial {
 public:
-    explicit CasterTrial(std::uint32_t seed);
+    /// With a wall there is one camera, of 128x96 pixels, and the maps test against its depth.
+    enum class Wall : std::uint8_t { none, over_the_left_half };
+
+    CasterTrial(std::uint32_t seed, Wall wall_kind);
     CasterTrial(const CasterTrial&) = delete;
     CasterTrial& operator=(const CasterTrial&) = delete;
 
@@ -19,12 +22,16 @@ public:
     std::vector<InstanceDesc> specks;  ///< For a unit cube. An id is an index.
 
     /// For each view: specks at the very edge of what can shade a point that a reader sees, and
-    /// specks that plainly cannot.
+    /// specks that plainly cannot: with a wall, only because of it.
     std::vector<Ids> needed;
     std::vector<Ids> needless;
 
+    Transform wall;  ///< Of a square from -1 to 1 along x and y.
+    float wall_depth = 0;
+
 private:
     void add_maps(Random& random, const DVec3& site);
+    void add_wall();
 
     std::vector<std::uint32_t> readers_;
     std::vector<Plane> clip_planes_;

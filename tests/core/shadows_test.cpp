@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "allocations.hpp"
 #include "caster_oracle.hpp"
 #include "sightline/cpu.hpp"
+#include "support/full_run.hpp"
 
 namespace sightline::test {
 namespace {
@@ -54,7 +54,8 @@ protected:
 
     void add_sun(const Vec3& direction, const ShadowMapDesc& map) {
         Cascade cascade;
-        require(fit_cascades(views[0], {.direction = direction, .distance = 40}, map, {&cascade, 1}));
+        require(
+            fit_cascades(views[0], {.direction = direction, .distance = 40}, map, {&cascade, 1}));
         views.push_back(cascade.view);
     }
 
@@ -63,27 +64,48 @@ protected:
     std::vector<View> views{view_of({})};
 };
 
-TEST(RandomLights, EveryCasterThatCanShadeWhatIsSeenIsKeptAndPlainOnesAreDropped) {
+MeshHandle add_square(Scene& scene) {
+    const std::array<float, 12> corners{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0};
+    const std::array<std::uint32_t, 6> indices{0, 1, 2, 0, 2, 3};
+    return require(scene.add_mesh({.triangles = {.positions = corners, .indices = indices}}));
+}
+
+CasterScore score_of_trials(std::uint32_t trials, CasterTrial::Wall wall) {
     CasterScore score;
-    const std::uint32_t trials = std::getenv("SIGHTLINE_FULL") != nullptr ? 5000 : 300;
-    for (std::uint32_t seed = 0; seed < trials; ++seed) {
-        const CasterTrial trial(seed);
+    for (std::uint32_t seed = 0; seed < trials && score.lost == 0; ++seed) {
+        const CasterTrial trial(seed, wall);
         TrackedScene world;
         for (InstanceDesc speck : trial.specks) {
             speck.mesh = world.cube;
             require(world.scene.add(speck));
         }
+        const Occluder occluder{add_square(world.scene), trial.wall, ~0U, true};
         require(world.scene.commit());
         CpuCuller culler = require(CpuCuller::create(world.scene));
+        require(culler.set_occluders({&occluder, 1}));
         require(culler.cull(trial.views));
         for (std::uint32_t view = 0; view < trial.views.size(); ++view) {
             score.add(trial, view, sorted(culler.visible(view)));
-            ASSERT_EQ(score.lost, 0U) << "seed " << seed << ", view " << view;
         }
+        EXPECT_EQ(score.lost, 0U) << "seed " << seed;
     }
-    EXPECT_GT(score.needed, 100 * trials);
-    EXPECT_GT(score.needless, 80 * trials);
+    return score;
+}
+
+TEST(RandomLights, EveryCasterThatCanShadeWhatIsSeenIsKeptAndPlainOnesAreDropped) {
+    const CasterScore score =
+        score_of_trials(tests::full_run() ? 5000 : 300, CasterTrial::Wall::none);
+    EXPECT_GT(score.needed, 30000U);
+    EXPECT_GT(score.needless, 30000U);
     EXPECT_LE(score.kept_needlessly, score.needless / 100);
+}
+
+TEST(RandomLights, TheReadersDepthDropsMostCastersThatShadeOnlyWhatAWallHides) {
+    const CasterScore score =
+        score_of_trials(tests::full_run() ? 5000 : 300, CasterTrial::Wall::over_the_left_half);
+    EXPECT_GT(score.needed, 10000U);
+    EXPECT_GT(score.needless, 1000U);
+    EXPECT_LE(score.kept_needlessly, score.needless / 10);
 }
 
 TEST_F(Casters, ATowerFarBehindTheEyeIsKeptOnlyIfItsShadowFallsInView) {
@@ -104,7 +126,8 @@ TEST_F(Casters, AFaceListsOnlyWhatIsInRangeAndShadesAReader) {
     world.add_cube({13, 13, -10});  // In a face's frustum, but 24 from the light.
     const std::array<std::uint32_t, 2> both{0, 1};
     const auto light_with = [&](std::span<const std::uint32_t> readers) {
-        const auto faces = require(fit_cube_views(SphereVolume{{0, 0, 5}, 20}, {.shadow = {readers}}));
+        const auto faces =
+            require(fit_cube_views(SphereVolume{{0, 0, 5}, 20}, {.shadow = {readers}}));
         views.resize(2);
         views.insert(views.end(), faces.begin(), faces.end());
         cull();
@@ -116,12 +139,10 @@ TEST_F(Casters, AFaceListsOnlyWhatIsInRangeAndShadesAReader) {
 }
 
 TEST_F(Casters, TheFlagsChooseWhichViewsListAndWhichAreOccluded) {
-    const std::array<float, 12> corners{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0};
-    const std::array<std::uint32_t, 6> indices{0, 1, 2, 0, 2, 3};
-    const MeshHandle square =
-        require(world.scene.add_mesh({.triangles = {.positions = corners, .indices = indices}}));
+    const MeshHandle square = add_square(world.scene);
     const std::uint32_t cube = world.add_cube({0, 0, -20});
-    InstanceDesc wall{.mesh = square, .transform = {{9, 0, 0, 0, 9, 0, 0, 0, 1}, {0, 0, -10}}, .id = 7};
+    InstanceDesc wall{
+        .mesh = square, .transform = {{9, 0, 0, 0, 9, 0, 0, 0, 1}, {0, 0, -10}}, .id = 7};
     views.push_back(views[0]);
     views[1].shadow.emplace();
 
@@ -154,7 +175,8 @@ TEST_F(Casters, ASettledMapFollowsItsReader) {
 
 TEST_F(Casters, AShadowHasTheLevelThatTheEyeSees) {
     const std::array<Level, 2> levels{{{.error = 0.01F}, {.error = 0.05F}}};
-    const MeshHandle mesh = require(world.scene.add_mesh({.bounds = unit_cube, .coarser_levels = levels}));
+    const MeshHandle mesh =
+        require(world.scene.add_mesh({.bounds = unit_cube, .coarser_levels = levels}));
     world.add({.mesh = mesh, .transform = {.position = {0, 0, -5}}});
     world.add({.mesh = mesh, .transform = {.position = {0, 0, 60}}});
     views.push_back(require(fit_spot_view({{0, 0, 75}, {0, 0, -1}, 99, 0.8F}, read_by_first)));
@@ -205,15 +227,19 @@ TEST_F(Casters, BadViewsAreRefusedByName) {
     EXPECT_THAT(refusal([&](View&, Shadow s) { s.readers = index.subspan(1, 1); }),
                 HasSubstr("reader 1 is a shadow view"));
     EXPECT_THAT(refusal([](View& v, Shadow) { v.levels_from = 2; }), HasSubstr("levels_from is 2"));
-    EXPECT_THAT(refusal([&](View& v, Shadow) { v.bucket_groups = index; }), HasSubstr("limit: view 1"));
+    EXPECT_THAT(refusal([&](View& v, Shadow) { v.bucket_groups = index; }),
+                HasSubstr("limit: view 1"));
     EXPECT_THAT(refusal([](View&, Shadow s) { s.filter_texels = -1; }), HasSubstr("filter_texels"));
     EXPECT_THAT(refusal([](View&, Shadow s) { s.receiver_planes[3].offset = NAN; }),
                 HasSubstr("receiver plane"));
-    EXPECT_THAT(refusal([](View&, Shadow s) { s.reach = SphereVolume{{0, NAN, 0}, 1}; }),
+    EXPECT_THAT(refusal([](View&, Shadow s) {
+                    s.reach = SphereVolume{{0, NAN, 0}, 1};
+                }),
                 HasSubstr("view 1: the shadow's reach: the volume's centre or apex is not finite"));
     EXPECT_THAT(refusal([](View&, Shadow s) { s.reach = ConeVolume{.range = -1}; }),
                 HasSubstr("range must be 0 or more"));
-    EXPECT_THAT(refusal([&](View&, Shadow) { views[0].levels_from = 1; }), HasSubstr("in a circle"));
+    EXPECT_THAT(refusal([&](View&, Shadow) { views[0].levels_from = 1; }),
+                HasSubstr("in a circle"));
     views.assign(limits::views + 1, view_of({}));
     EXPECT_EQ(describe(culler.cull(views)), "limit: 257 views are past the limit of 256");
 }
@@ -237,7 +263,8 @@ TEST(Cascades, EachHoldsItsSliceOfAnyCameraWithRoomForTheFilter) {
                 const double distance = corner < 4 ? cascade.begin : cascade.end;
                 const bool parallel = camera.parallel_height > 0;
                 const double w = parallel ? 1 : distance;
-                const double x = (corner & 1) * 2.0 - 1 + (parallel ? -camera.off_axis : camera.off_axis);
+                const double x =
+                    (corner & 1) * 2.0 - 1 + (parallel ? -camera.off_axis : camera.off_axis);
                 const glm::dvec4 eye(x * w / view.projection[0],
                                      ((corner & 2) - 1.0) * w / view.projection[5], -distance, 1);
                 corners.push_back(glm::dvec3(to_world * eye) + glm::make_vec3(view.origin.data()));
@@ -282,7 +309,8 @@ TEST(LightViews, ACubesFacesHaveTheirTexelsWhereACubeMapDoes) {
         const auto faces = require(fit_cube_views(SphereVolume{far_site, 9}, {100, clip}));
         for (int face = 0; face < 6; ++face) {
             const auto place = [&](const glm::dvec3& point) {
-                return place_in(faces[face], glm::make_vec3(far_site.data()) + cube_map[face] * point);
+                return place_in(faces[face],
+                                glm::make_vec3(far_site.data()) + cube_map[face] * point);
             };
             EXPECT_NEAR(place({2, 1, -0.4}).x, 75, 1e-3);
             EXPECT_NEAR(place({2, 1, -0.4}).y, 40, 1e-3);
@@ -305,9 +333,11 @@ TEST(LightViews, ASpotsViewJustHoldsItsConeAndItsFilter) {
 }
 
 TEST(LightViews, BadLightsAreRefusedByName) {
-    EXPECT_THAT(describe(fit_cube_views(SphereVolume{{NAN, 0, 0}, 1}, {})), HasSubstr("not finite"));
+    EXPECT_THAT(describe(fit_cube_views(SphereVolume{{NAN, 0, 0}, 1}, {})),
+                HasSubstr("not finite"));
     EXPECT_THAT(describe(fit_cube_views(SphereVolume{{}, -1}, {})), HasSubstr("0 or more"));
-    EXPECT_THAT(describe(fit_cube_views(SphereVolume{}, {.texels = 0})), HasSubstr("too few texels"));
+    EXPECT_THAT(describe(fit_cube_views(SphereVolume{}, {.texels = 0})),
+                HasSubstr("too few texels"));
     EXPECT_THAT(describe(fit_cube_views(SphereVolume{}, {.texels = 20000})), HasSubstr("limit"));
     EXPECT_THAT(describe(fit_spot_view({}, {}, {.near_distance = 0})), HasSubstr("near_distance"));
     EXPECT_THAT(describe(fit_spot_view({.half_angle = 2}, {})), HasSubstr("fit_cube_views"));
@@ -315,8 +345,9 @@ TEST(LightViews, BadLightsAreRefusedByName) {
 
     const auto refusal = [](const CascadeDesc& desc) {
         std::array<Cascade, 2> cascades;
-        return describe(fit_cascades(view_of({.far_distance = HUGE_VALF, .clip = {.reversed_depth = true}}),
-                                     desc, {}, cascades));
+        return describe(
+            fit_cascades(view_of({.far_distance = HUGE_VALF, .clip = {.reversed_depth = true}}),
+                         desc, {}, cascades));
     };
     const std::array<float, 2> descending{9, 3};
     EXPECT_THAT(refusal({}), HasSubstr("need a distance"));

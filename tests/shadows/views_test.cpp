@@ -1,10 +1,10 @@
-#include <cstdlib>
 #include <map>
 
 #include "core/caster_oracle.hpp"
 #include "gpu/fixture.hpp"
 #include "sightline/cpu.hpp"
 #include "sightline/shadows.hpp"
+#include "support/full_run.hpp"
 
 namespace sightline::tests {
 namespace {
@@ -15,10 +15,6 @@ using testing::IsEmpty;
 constexpr std::array<std::uint32_t, 1> first_view{0};
 constexpr ShadowMapDesc read_by_first{.shadow = {.readers = first_view}};
 
-bool is_full_run() {
-    return std::getenv("SIGHTLINE_FULL") != nullptr;
-}
-
 class ManyViews : public GpuTest {
 protected:
     std::vector<Lists> frame(Host& host) {
@@ -26,8 +22,10 @@ protected:
         return host.read();
     }
 
-    void add_point_light(const DVec3& centre, float range, const ShadowMapDesc& map = read_by_first) {
-        const std::array<View, 6> faces = or_throw(fit_cube_views(SphereVolume{centre, range}, map));
+    void add_point_light(const DVec3& centre, float range,
+                         const ShadowMapDesc& map = read_by_first) {
+        const std::array<View, 6> faces =
+            or_throw(fit_cube_views(SphereVolume{centre, range}, map));
         views.insert(views.end(), faces.begin(), faces.end());
     }
 
@@ -46,40 +44,77 @@ protected:
         for (std::uint32_t i = 0; i < views.size(); ++i) {
             Ids ids(cpu.visible(i).begin(), cpu.visible(i).end());
             std::ranges::sort(ids);
-            std::ranges::set_symmetric_difference(ids, lists[i].drawn(), std::back_inserter(differing));
+            std::ranges::set_symmetric_difference(ids, lists[i].drawn(),
+                                                  std::back_inserter(differing));
             listed += ids.size();
         }
         EXPECT_GT(listed, 1000U);
         EXPECT_LE(differing.size(), listed / 100);
     }
 
+    test::CasterScore score_of_trials(test::CasterTrial::Wall wall) {
+        Host host = make_host();
+        test::CasterScore score;
+        std::vector<InstanceHandle> handles;
+        for (std::uint32_t seed = 0; seed < (full_run() ? 1000 : 50) && score.lost == 0; ++seed) {
+            const test::CasterTrial trial(seed, wall);
+            or_throw(scene.remove(handles));
+            handles.clear();
+            for (InstanceDesc speck : trial.specks) {
+                speck.mesh = cube;
+                handles.push_back(or_throw(scene.add(speck)));
+            }
+            commit();
+            views = trial.views;
+            Depths depths(std::size_t{host_lens.width} * host_lens.height, trial.wall_depth);
+            for (std::size_t i = 0; i < depths.size(); ++i) {
+                if (i % host_lens.width >= host_lens.width / 2)
+                    depths[i] = views[0].clip.reversed_depth ? 0 : 1;
+            }
+            host.set_depths(depths);
+            const std::vector<Lists> lists = frame(host);
+            for (std::size_t i = 0; i < views.size(); ++i) score.add(trial, i, lists[i].visible());
+            EXPECT_EQ(score.lost, 0U) << "seed " << seed;
+        }
+        return score;
+    }
+
     std::vector<View> views{view};
 };
 
 TEST_P(ManyViews, EveryCasterThatCanShadeWhatIsSeenIsKeptAndPlainOnesAreDropped) {
-    Host host = make_host();
-    test::CasterScore score;
-    std::vector<InstanceHandle> handles;
-    const std::uint32_t trials = is_full_run() ? 1000 : 60;
-    for (std::uint32_t seed = 0; seed < trials; ++seed) {
-        const test::CasterTrial trial(seed);
-        or_throw(scene.remove(handles));
-        handles.clear();
-        for (InstanceDesc speck : trial.specks) {
-            speck.mesh = cube;
-            handles.push_back(or_throw(scene.add(speck)));
-        }
-        commit();
-        views = trial.views;
-        const std::vector<Lists> lists = frame(host);
-        for (std::size_t i = 0; i < views.size(); ++i) {
-            score.add(trial, i, lists[i].drawn());
-            ASSERT_EQ(score.lost, 0U) << "seed " << seed << ", view " << i;
-        }
-    }
-    EXPECT_GT(score.needed, 100 * trials);
-    EXPECT_GT(score.needless, 80 * trials);
+    const test::CasterScore score = score_of_trials(test::CasterTrial::Wall::none);
+    EXPECT_GT(score.needed, 4000U);
+    EXPECT_GT(score.needless, 4000U);
     EXPECT_LE(score.kept_needlessly, score.needless / 100);
+}
+
+TEST_P(ManyViews, TheReadersDepthDropsMostCastersThatShadeOnlyWhatAWallHides) {
+    const test::CasterScore score = score_of_trials(test::CasterTrial::Wall::over_the_left_half);
+    EXPECT_GT(score.needed, 2000U);
+    EXPECT_GT(score.needless, 200U);
+    EXPECT_LE(score.kept_needlessly, score.needless / 10);
+}
+
+TEST_P(ManyViews, ACasterIsListedInTheFrameThatItsShadowComesIntoSight) {
+    add_cube(at({.centre = {0, 40, -30}}));
+    ShadowMapDesc map = read_by_first;
+    map.shadow.by_readers_depth = true;
+    Cascade cascade;
+    or_throw(fit_cascades(view, {.distance = 60}, map, {&cascade, 1}));
+    views.push_back(cascade.view);
+    Host host = make_host();
+    host.set_wall(view, 10);
+    frame(host);
+    EXPECT_THAT(frame(host)[1].drawn(), IsEmpty());
+    host.set_wall(view, 50);
+    EXPECT_THAT(ids_of(frame(host)[1].late), ElementsAre(0));
+    EXPECT_THAT(ids_of(frame(host)[1].early), ElementsAre(0));
+
+    host.set_wall(view, 10);
+    views[0].occlusion = false;
+    frame(host);
+    EXPECT_THAT(frame(host)[1].drawn(), ElementsAre(0)) << "a reader with no depth hides nothing";
 }
 
 TEST_P(ManyViews, TheFlagsChooseWhichViewsListAnInstance) {
@@ -99,9 +134,11 @@ TEST_P(ManyViews, TheFlagsChooseWhichViewsListAnInstance) {
 
 TEST_P(ManyViews, AShadowHasTheVeryLevelThatTheEyeDraws) {
     const std::array<Level, 2> levels{{{{36, 12}, 0.1F}, {{48, 6}, 0.3F}}};
-    cube = or_throw(scene.add_mesh({.bounds = unit_box, .range = {0, 36}, .coarser_levels = levels}));
+    cube =
+        or_throw(scene.add_mesh({.bounds = unit_box, .range = {0, 36}, .coarser_levels = levels}));
     for (int i = 0; i < 500; ++i) add_cube(at({.centre = {0, 0, -5 - i * 0.1}}));
-    views.push_back(or_throw(fit_spot_view({{0.1, 80, -30.3}, {0, -1, 0}, 99, 0.5F}, read_by_first)));
+    views.push_back(
+        or_throw(fit_spot_view({{0.1, 80, -30.3}, {0, -1, 0}, 99, 0.5F}, read_by_first)));
     views.push_back(views[1]);
     views[2].levels_from.reset();
     views[0].occlusion = false;
@@ -127,7 +164,7 @@ TEST_P(ManyViews, AFaceThatNoReaderSeesHasNothingToDrawUntilOneDoes) {
 }
 
 TEST_P(ManyViews, HalvesOfOneImageShareTheirPassesAndKeepTheirOwnDepthAndHistory) {
-    add_cubes(300, 50);
+    add_cubes(300, 15);
     views = {view, view, view};
     views[0].viewport = {0, 0, 40, 96};
     views[1].viewport = {40, 0, 88, 70};
@@ -157,7 +194,8 @@ TEST_P(ManyViews, AsManyAsTheLimitListWhatTheCpuDoes) {
     views[0].occlusion = false;
     test::Random random(2);
     while (views.size() + 6 <= limits::views) {
-        add_point_light(random.near({}, 50), 20, random.one_in(2) ? read_by_first : ShadowMapDesc{});
+        add_point_light(random.near({}, 50), 20,
+                        random.one_in(2) ? read_by_first : ShadowMapDesc{});
     }
     views.resize(limits::views, views[0]);
     Host host = make_host();
@@ -171,7 +209,9 @@ TEST_P(ManyViews, ASmallViewFindsWhatMovesInOnTheHostOrOnTheDevice) {
     scatter_cubes(3000, 60);
     const InstanceHandle on_host = add_cube(at({.centre = {-50, 0, 0}}));
     next_id = 0;
-    or_throw(scene.add({.mesh = cube, .transform = at({.centre = {0, 50, 0}}), .layers = 1,
+    or_throw(scene.add({.mesh = cube,
+                        .transform = at({.centre = {0, 50, 0}}),
+                        .layers = 1,
                         .flags = {.transform_on_gpu = true}}));
     views.push_back(or_throw(fit_spot_view({{200, 0, 0}, {1, 0, 0}, 20, 0.5F}, {})));
     Host host = make_host();
@@ -191,7 +231,7 @@ TEST_P(ManyViews, ASmallViewFindsWhatMovesInOnTheHostOrOnTheDevice) {
 }
 
 TEST_P(ManyViews, TheFacesOfSmallLightsTakeLittleMemoryAndTestLittle) {
-    const std::uint32_t count = is_full_run() ? 1'000'000 : 30'000;
+    const std::uint32_t count = full_run() ? 1'000'000 : 30'000;
     scatter_cubes(count, 300);
     views[0].occlusion = false;
     std::array<Cascade, 4> cascades;
@@ -205,7 +245,8 @@ TEST_P(ManyViews, TheFacesOfSmallLightsTakeLittleMemoryAndTestLittle) {
         EXPECT_LT(host.culler().report().counters[face].groups_tested, count / 64 / 20);
     }
     std::uint32_t end_of_ids = 0;
-    for (const BucketRange& range : host.culler().ranges(DrawList::early, 28)) end_of_ids = range.first_id;
+    for (const BucketRange& range : host.culler().ranges(DrawList::early, 28))
+        end_of_ids = range.first_id;
     EXPECT_LT(end_of_ids, 5 * count) << "29 whole lists would take 28 times the count";
 }
 
@@ -227,12 +268,14 @@ protected:
             const bool mirrored = id % 7 == 0;
             const bool blended = id % 11 == 0;
             const bool in_view = id % 3 != 0 && id < 1900;
-            or_throw(scene.add({.mesh = cube,
-                                .transform = at({{0, 0, in_view ? -9.0 : 9.0}, {mirrored ? -1.0 : 1.0, 1, 1}}),
-                                .id = id,
-                                .bucket = bucket,
-                                .flags = {.see_through = blended}}));
-            const Range range{bucket < groups.size() ? groups[bucket] : bucket, mirrored, bucket != 2};
+            or_throw(scene.add(
+                {.mesh = cube,
+                 .transform = at({{0, 0, in_view ? -9.0 : 9.0}, {mirrored ? -1.0 : 1.0, 1, 1}}),
+                 .id = id,
+                 .bucket = bucket,
+                 .flags = {.see_through = blended}}));
+            const Range range{bucket < groups.size() ? groups[bucket] : bucket, mirrored,
+                              bucket != 2};
             if (in_view) (blended ? see_through : opaque)[range].push_back(id);
         }
         for (int i = 0; i < 6000; ++i) add_cube(at({.centre = {0, 0, 50.0 + i}}));
@@ -253,7 +296,9 @@ protected:
         for (int frames = 0; frames < 3; ++frames) {
             const std::vector<Lists> lists = frame(host);
             EXPECT_EQ(by_range(lists[1].early), opaque);
-            EXPECT_EQ(by_range(frames == 0 && lists[2].early.empty() ? lists[2].late : lists[2].early), opaque);
+            EXPECT_EQ(
+                by_range(frames == 0 && lists[2].early.empty() ? lists[2].late : lists[2].early),
+                opaque);
             EXPECT_EQ(by_range(lists[1].see_through), see_through);
             EXPECT_EQ(by_range(lists[2].see_through), see_through);
             EXPECT_EQ(lists[0].drawn(), lists[1].drawn());

@@ -45,6 +45,7 @@ typedef struct SlShadowDesc {
     float receiver_offset;
     float receiver_offset_texels;
     SlReach reach;
+    bool by_readers_depth;
 } SlShadowDesc;
 
 /// A camera, exactly as the host draws with it: `clip = projection * view * (world - origin)`.

@@ -49,6 +49,18 @@ LaneMask BoxTester::test_children(const Node& node, LaneMask lanes) const noexce
                       boxes);
 }
 
+bool BoxTester::hides(const Occludee& box) const noexcept {
+    const glm::dvec3 half = glm::abs(box.half_axes[0]) + glm::abs(box.half_axes[1]) +
+                            glm::abs(box.half_axes[2]) + box.slack;
+    BoxLanes<node_size> around{};
+    for (int axis = 0; axis < 3; ++axis) around.half[axis][0] = static_cast<float>(half[axis]);
+    const glm::dvec3 centre = screen_.origin + box.centre;
+    const BoxGroup group = group_of(around, {centre.x, centre.y, centre.z}, box.margin_pixels);
+    ScreenBoxes projected;
+    return cull_rects(buffer_, group, 1, projected) == 0 ||
+           (!centre_shows(projected, 0) && faces_hidden(box, projected, 0));
+}
+
 LaneMask BoxTester::test_boxes(const BoxLanes<leaf_size>& boxes, LaneMask lanes) const noexcept {
     const DVec3 origin{screen_.origin.x, screen_.origin.y, screen_.origin.z};
     ScreenBoxes projected;

@@ -41,6 +41,8 @@ public:
     [[nodiscard]] LaneMask test_boxes(const BoxLanes<leaf_size>& boxes,
                                       LaneMask lanes) const noexcept;
 
+    [[nodiscard]] bool hides(const Occludee& box) const noexcept;
+
 private:
     template <std::uint32_t count>
     [[nodiscard]] BoxGroup group_of(const BoxLanes<count>& boxes, const DVec3& origin,

@@ -13,7 +13,7 @@ uint view_index;  // `main` sets it first.
 
 // A small scene waits on chains of loads, so all of the view is fetched at once.
 shared ViewConstants view;
-shared Reach light_reach;
+shared Casters casters;
 shared ViewPlane view_planes[max_view_planes];
 
 // It is ready after the next barrier.
@@ -21,7 +21,7 @@ void fetch_view() {
     uint thread = gl_LocalInvocationIndex;
     if (thread == gl_WorkGroupSize.x - 1u) view = views[view_index].constants;
     if (thread < max_view_planes) view_planes[thread] = views[view_index].planes[thread];
-    if (thread == max_view_planes) light_reach = views[view_index].reach;
+    if (thread == max_view_planes) casters = views[view_index].casters;
 }
 
 uint view_scratch() {

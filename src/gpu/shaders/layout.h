@@ -2,6 +2,8 @@
 #ifndef SIGHTLINE_GPU_LAYOUT_H
 #define SIGHTLINE_GPU_LAYOUT_H
 
+#include "../../geometry/shadow_column.h"
+
 #ifdef __cplusplus
 #include <hwy/base.h>
 #include <glm/common.hpp>
@@ -9,6 +11,7 @@
 #include <glm/vec3.hpp>
 #define SHARED_FUNCTION HWY_INLINE
 namespace sightline::gpu {
+using columns::ColumnLight;
 using glm::floatBitsToUint, glm::uintBitsToFloat;
 using glm::mat4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
 #else
@@ -53,6 +56,7 @@ const uint with_group_tests = 2048u;
 const uint with_either_phase = 4096u;  // One program serves both, so the late one finds it cached.
 const uint with_odd_frame = 8192u;
 const uint with_group_queue = 16384u;  // Groups and their members are tested in two dispatches.
+const uint with_reader_tests = 32768u;
 
 const uint group_size = 64u;  // Instances in a leaf, and clusters in a patch.
 const uint wide_workgroup = 256u;
@@ -196,6 +200,7 @@ const uint view_has_near_plane = 4u;
 const uint view_tests_faces = 8u;
 const uint view_has_jumped = 16u;  // Its history says little.
 const uint view_has_reach = 32u;
+const uint view_has_pyramid = 64u;
 
 // World minus origin, to pixels and nearness. See ViewSetup.
 struct Lens {
@@ -236,8 +241,10 @@ struct ViewPlane {
     float w_per_pixel;
 };
 
-// See LightReach and CasterVolume. The apex is relative to the view's origin.
-struct Reach {
+const uint most_tested_readers = 4u;
+
+// See CasterVolume and its LightReach. The apex is relative to the view's origin.
+struct Casters {
     vec3 apex;
     float range;
     vec3 axis;
@@ -245,7 +252,11 @@ struct Reach {
     float cosine;
     float sine;
     float pixel_span;
-    uint unused;
+    uint plane_count;  // They are the view's first.
+    ColumnLight light;
+    uint readers;  // A byte for each view whose pyramid it tests shadows against in this frame.
+    uint reader_count;
+    uvec2 unused;
 };
 
 const uint max_view_planes = 18u;
@@ -253,7 +264,7 @@ const uint max_view_planes = 18u;
 // In parts that threads fetch side by side.
 struct ViewRow {
     ViewConstants constants;
-    Reach reach;
+    Casters casters;
     ViewPlane planes[max_view_planes];
 };
 
@@ -355,7 +366,7 @@ struct PlaceConstants {
 
 #ifdef __cplusplus
 static_assert(sizeof(Item) == 64 && sizeof(Leaf) == 32 && sizeof(Batch) == 64);
-static_assert(sizeof(Block) == 32 && sizeof(ViewConstants) % 16 == 0 &&
+static_assert(sizeof(Block) == 32 && sizeof(Casters) == 128 && sizeof(ViewConstants) % 16 == 0 &&
               sizeof(CullConstants) <= 128);
 }  // namespace sightline::gpu
 #endif

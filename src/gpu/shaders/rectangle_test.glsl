@@ -9,8 +9,8 @@ const uint shown = 2u;
 
 // Tests the footprint's rectangle against the finest level on which it spans 4x4 cells. A larger
 // one takes several such windows, and past `max_windows` it is not tested.
-uint test_rectangle(Footprint footprint, float reach, int max_windows) {
-    ivec4 pixels = pixels_of(footprint, reach);
+uint test_rectangle(Footprint footprint, float reach, int max_windows, uvec2 size, uint first_cell) {
+    ivec4 pixels = pixels_of(footprint, reach, vec2(size));
     ivec2 span = pixels.zw - pixels.xy;
     if (min(span.x, span.y) < 0) return hidden;
     int level = clamp(findMSB(int(uint(max(span.x, span.y) + 2) / 3u) - 1) - 1, 0, top_level);
@@ -18,8 +18,8 @@ uint test_rectangle(Footprint footprint, float reach, int max_windows) {
     ivec2 windows = ((cells.zw - cells.xy) >> 2) + 1;
     if (windows.x * windows.y > max_windows || footprint.nearest == unbounded) return unsure;
 
-    PyramidLevel source = pyramid_level(view.first_cell, view.size, level);
-    PyramidLevel finest = pyramid_level(view.first_cell, view.size, 0);
+    PyramidLevel source = pyramid_level(first_cell, size, level);
+    PyramidLevel finest = pyramid_level(first_cell, size, 0);
     float at_centre = pyramid[cell_index(finest, (pixels.xy + pixels.zw) >> 3)];
     float least = unbounded;
     float most = 0.0;
@@ -35,15 +35,6 @@ uint test_rectangle(Footprint footprint, float reach, int max_windows) {
 
     // It very likely shows if its centre is before the finest cell that it is in. A thin or clipped
     // box may miss that cell's farthest pixel, so it must be before all the others too.
-    float farthest = is_within_view(footprint) && min(span.x, span.y) >= 8 ? at_centre : max(most, at_centre);
+    float farthest = is_within_view(footprint, vec2(size)) && min(span.x, span.y) >= 8 ? at_centre : max(most, at_centre);
     return windows == ivec2(1) && footprint.centre_nearness > farthest ? shown : unsure;
-}
-
-uint test_depth(WorldBox world, ScreenBox box, Footprint footprint, int max_windows) {
-    if (late_phase) return test_rectangle(footprint, box.reach, max_windows);
-    if (!has(variant, with_reprojection) || !has(view.flags, view_reprojects)) return shown;
-    // Last frame's depth says nothing about what lay outside last frame's view.
-    Footprint before = footprint_of(with_depth_tolerance(project(world, view.last_lens)));
-    if (!is_within_view(before)) return shown;
-    return test_rectangle(before, box.reach + 0.5, max_windows) == hidden ? hidden : shown;
 }

@@ -69,14 +69,13 @@ Footprint footprint_of(ScreenBox box) {
 }
 
 // The first and last pixel that the box can touch. The last is below the first if there is none.
-ivec4 pixels_of(Footprint footprint, float reach) {
-    vec2 size = vec2(view.size);
+ivec4 pixels_of(Footprint footprint, float reach, vec2 size) {
     return ivec4(clamp(ceil(footprint.low - reach - 0.5), vec2(0.0), size),
                  clamp(floor(footprint.high + reach - 0.5), vec2(-1.0), size - 1.0));
 }
 
-bool is_within_view(Footprint footprint) {
-    return all(greaterThanEqual(vec4(footprint.low, vec2(view.size)), vec4(0, 0, footprint.high)));
+bool is_within_view(Footprint footprint, vec2 size) {
+    return all(greaterThanEqual(vec4(footprint.low, size), vec4(0, 0, footprint.high)));
 }
 
 float area_of(Footprint footprint) {

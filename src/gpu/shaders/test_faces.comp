@@ -66,7 +66,7 @@ void test_part(uint cell, ivec4 pixels, vec2 middle, float nearest, float reach)
 
 // The answer depends on how many cells there are in all, so not on the order they are tested in.
 bool shows(ScreenBox box, Footprint footprint) {
-    ivec4 pixels = pixels_of(footprint, box.reach);
+    ivec4 pixels = pixels_of(footprint, box.reach, vec2(view.size));
     vec2 middle = vec2((pixels.xy + pixels.zw) / 2);
     uint thread = gl_LocalInvocationIndex;
 

@@ -2,6 +2,7 @@
 #include "candidate.glsl"
 #include "keep.glsl"
 #include "rectangle_test.glsl"
+#include "reader_test.glsl"
 
 struct OpenGroup {
     uint index;
@@ -29,6 +30,21 @@ bool only_redraws() {
 
 bool is_large(Footprint footprint) {
     return area_of(footprint) * 100.0 >= float(view.size.x * view.size.y);
+}
+
+uint test_depth(WorldBox world, ScreenBox box, Footprint footprint, int max_windows) {
+    if (late_phase) {
+        if (has(variant, with_reader_tests)) {
+            if (casters.reader_count != 0u && is_shadow_hidden(world)) return hidden;
+            if (!has(view.flags, view_has_pyramid)) return shown;
+        }
+        return test_rectangle(footprint, box.reach, max_windows, view.size, view.first_cell);
+    }
+    if (!has(variant, with_reprojection) || !has(view.flags, view_reprojects)) return shown;
+    // Last frame's depth says nothing about what lay outside last frame's view.
+    Footprint before = footprint_of(with_depth_tolerance(project(world, view.last_lens)));
+    if (!is_within_view(before, vec2(view.size))) return shown;
+    return test_rectangle(before, box.reach + 0.5, max_windows, view.size, view.first_cell) == hidden ? hidden : shown;
 }
 
 uvec2 load_history(uint group) {

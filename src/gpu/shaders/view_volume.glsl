@@ -1,41 +1,41 @@
 // The tests that need no depth: the frustum, the view's other planes, and a light's reach. Each
 // comparison is written so that a NaN keeps the box.
 
-bool is_outside_frustum(ScreenBox box) {
+bool is_outside_frustum(ScreenBox box, uvec2 size, float far_slack, uint flags) {
     float low = box.reach - 0.5;
-    vec2 high = vec2(view.size) + low;
+    vec2 high = vec2(size) + low;
     bool outside = is_behind(box, vec4(1, 0, 0, low));
     outside = is_behind(box, vec4(-1, 0, 0, high.x)) || outside;
     outside = is_behind(box, vec4(0, 1, 0, low)) || outside;
     outside = is_behind(box, vec4(0, -1, 0, high.y)) || outside;
-    outside = is_behind(box, vec4(0, 0, 1, view.far_slack)) || outside;
-    return is_behind(box, vec4(0, 0, has(view.flags, view_has_near_plane) ? -1 : 0, 1)) || outside;
+    outside = is_behind(box, vec4(0, 0, 1, far_slack)) || outside;
+    return is_behind(box, vec4(0, 0, has(flags, view_has_near_plane) ? -1 : 0, 1)) || outside;
 }
 
 // The rule of LightReach::may_touch(), but a wide cone takes the sphere around the box.
 bool is_out_of_reach(WorldBox world, float slack) {
-    vec3 centre = world.centre - light_reach.apex;
-    slack += light_reach.slack + 4.0 * rounding * sum_of(abs(centre));
+    vec3 centre = world.centre - casters.apex;
+    slack += casters.slack + 4.0 * rounding * sum_of(abs(centre));
     vec3 nearest = centre;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         vec3 axis = world.axes[i];
         nearest -= axis * clamp(dot(nearest, axis) / max(dot(axis, axis), 1e-30), -1.0, 1.0);
     }
     nearest /= max(length(nearest), 1e-15);
-    bool outside = dot(nearest, centre) - sum_of(abs(nearest * world.axes)) > light_reach.range + slack;
+    bool outside = dot(nearest, centre) - sum_of(abs(nearest * world.axes)) > casters.range + slack;
 
-    float along = dot(centre, light_reach.axis);
-    vec3 across = centre - light_reach.axis * along;
+    float along = dot(centre, casters.axis);
+    vec3 across = centre - casters.axis * along;
     float off_axis = length(across);
-    vec3 outward = across * (light_reach.cosine / max(off_axis, 1e-15)) - light_reach.axis * light_reach.sine;
-    float size = light_reach.cosine >= 0.0 && off_axis > 4096.0 * rounding * abs(along)
+    vec3 outward = across * (casters.cosine / max(off_axis, 1e-15)) - casters.axis * casters.sine;
+    float size = casters.cosine >= 0.0 && off_axis > 4096.0 * rounding * abs(along)
                      ? sum_of(abs(outward * world.axes))
                      : length(extent_of(world.axes));
-    return off_axis * light_reach.cosine - along * light_reach.sine - size > slack || outside;
+    return off_axis * casters.cosine - along * casters.sine - size > slack || outside;
 }
 
 bool is_outside_view(WorldBox world, ScreenBox box) {
-    if (is_outside_frustum(box)) return true;
+    if (is_outside_frustum(box, view.size, view.far_slack, view.flags)) return true;
     float slack = world_slack(world);
     float margin_w = world.margin * max(box.centre.w + radius(box, vec4(0, 0, 0, 1)), 0.0);
     bool outside = false;
@@ -45,5 +45,5 @@ bool is_outside_view(WorldBox world, ScreenBox box) {
         outside = dot(plane, vec4(world.centre, 1.0)) + reach < 0.0 || outside;
     }
     if (outside || !has(view.flags, view_has_reach)) return outside;
-    return is_out_of_reach(world, slack + margin_w * light_reach.pixel_span);
+    return is_out_of_reach(world, slack + margin_w * casters.pixel_span);
 }

@@ -7,6 +7,7 @@
 
 layout(local_size_x = wide_workgroup) in;
 
+#include "bit_ranks.glsl"
 #include "frame.glsl"
 #include "report.glsl"
 
@@ -26,21 +27,9 @@ shared uint marked_before[wide_workgroup];
 shared uint ids_before, draws_before;
 shared uint live_draws[wide_workgroup / 32u];
 
-uint count_of(uvec4 bits) {
-    ivec4 each = bitCount(bits);
-    return uint(each.x + each.y + each.z + each.w);
-}
-
-uint bits_below(int bit) {
-    return bit >= 32 ? ~0u : (1u << max(bit, 0)) - 1u;
-}
-
 // How many of the block's marked keys are below this one.
 uint rank_of(uint key) {
-    int bit = int(key % 128u);
-    uvec4 below =
-        uvec4(bits_below(bit), bits_below(bit - 32), bits_below(bit - 64), bits_below(bit - 96));
-    return marked_before[key / 128u] + count_of(words[key / 128u] & below);
+    return marked_before[key / 128u] + count_of(words[key / 128u] & bits_below(key % 128u));
 }
 
 uint key_with_rank(uint rank) {
@@ -48,24 +37,7 @@ uint key_with_rank(uint rank) {
     [[unroll]] for (uint step = wide_workgroup / 2u; step > 0u; step /= 2u) {
         if (marked_before[owner + step] <= rank) owner += step;
     }
-    rank -= marked_before[owner];
-    uvec4 bits = words[owner];
-    uint key = owner * 128u;
-    uint low = bitCount(bits.x) + bitCount(bits.y);
-    if (low <= rank) {
-        rank -= low;
-        key += 64u;
-        bits.xy = bits.zw;
-    }
-    [[unroll]] for (uint width = 32u; width > 0u; width /= 2u) {
-        low = bitCount(bits.x & (~0u >> (32u - width)));
-        if (low <= rank) {
-            rank -= low;
-            key += width;
-            bits.x = width == 32u ? bits.y : bits.x >> width;
-        }
-    }
-    return key;
+    return owner * 128u + bit_with_rank(words[owner], rank - marked_before[owner]);
 }
 
 Draw draw_of(Block block, uint key) {
@@ -142,7 +114,7 @@ void note_live(CountedDraw own) {
 uint live_below(uint thread) {
     uint count = 0u;
     [[unroll]] for (uint i = 0u; i < wide_workgroup / 32u; ++i) {
-        count += bitCount(live_draws[i] & bits_below(int(thread) - int(i) * 32));
+        count += bitCount(live_draws[i] & word_below(int(thread) - int(i) * 32));
     }
     return count;
 }
