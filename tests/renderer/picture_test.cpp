@@ -224,6 +224,21 @@ TEST_P(EveryMethod, SurfacesComeBackWithTheShadedPictureAndGlassCanBePicked) {
     }
 }
 
+TEST_P(EveryMethod, PaintThatIsMadeSeeThroughShowsMostOfWhatIsBehindIt) {
+    const auto square = add_square({0, 0, -5});
+    Renderer renderer = make_renderer();
+    const auto blue = [&] {
+        return renderer.draw(view, Picture::shaded).rgba.at((20 * 40 + 20) * 4 + 2);
+    };
+    const int paint_blue = blue();
+    stage.edit(square, [](InstanceDesc& desc) { desc.flags.see_through = true; });
+    const int mixed_blue = blue();
+    stage.remove(square);
+    const int sky_blue = blue();
+    EXPECT_THAT(mixed_blue,
+                testing::AllOf(testing::Gt((paint_blue + sky_blue) / 2), testing::Lt(sky_blue)));
+}
+
 TEST_P(EveryMethod, OneViewsListsCanBeSeenFromAnother) {
     const auto inside = add_square({0, 0, -5});
     add_square({8, 0, -5});

@@ -109,6 +109,11 @@ double FramePasses::cull_and_draw(const RendererOptions& options) const {
     backend_.cull_early(plan_.views);
     double milliseconds = early_time.milliseconds();
     backend_.note_time(Moment::early_end);
+    // Without occlusion, their early lists are whole. Drawn between the camera's passes, they made
+    // NVIDIA's OpenGL driver fail the depth test of what came before them.
+    draw_shadows([&](std::uint32_t view) {
+        draw_ranges({Pass::depth, backend_.ranges(DrawList::early, view)}, plan_.views[view]);
+    });
     const std::span<const BucketRange> early = backend_.ranges(DrawList::early, 0);
     draw(Clear::colour_and_depth,
          {{plan_.is_plain() && !combined ? Pass::ids : Pass::depth, early}});
@@ -121,11 +126,6 @@ double FramePasses::cull_and_draw(const RendererOptions& options) const {
     backend_.note_time(Moment::late_end);
     if (plan_.picture == Picture::none) return milliseconds;
 
-    draw_shadows([&](std::uint32_t view) {
-        for (const DrawList list : {DrawList::early, DrawList::late}) {
-            draw_ranges({Pass::depth, backend_.ranges(list, view)}, plan_.views[view]);
-        }
-    });
     const std::span<const BucketRange> late = backend_.ranges(DrawList::late, 0);
     const std::span<const BucketRange> see_through = backend_.ranges(DrawList::see_through, 0);
     const std::span<const BucketRange> last =

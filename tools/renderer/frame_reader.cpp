@@ -87,7 +87,6 @@ void FrameReader::read_lists(Backend& backend, std::uint32_t slot, Frame& frame)
     for (std::size_t view = 1; view < ranges_.size(); ++view) {
         std::vector<std::uint32_t> casters;
         read_list(view, DrawList::early, casters);
-        read_list(view, DrawList::late, casters);
         frame.shadows.maps[view - 1].draws = sorted_once_each(std::move(casters)).size();
     }
 }

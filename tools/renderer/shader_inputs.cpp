@@ -26,10 +26,12 @@ SplitDouble split(double value) {
     return {static_cast<float>(high), static_cast<float>(value - high)};
 }
 
-float drawn_alpha(const Material& material, Topology topology) {
+float drawn_alpha(const Material& material, Topology topology, bool see_through) {
     constexpr float without_texture = 0.6F;  // The holes of a mask are in images that we skip.
     constexpr float clear_glass = 0.25F;
+    constexpr float ghost = 0.35F;
     if (topology != Topology::triangles) return 1;
+    if (material.opacity == Opacity::opaque) return see_through ? ghost : 1;
     if (material.opacity == Opacity::masked) return without_texture;
     if (material.opacity == Opacity::transmissive) return clear_glass;
     return material.colour[3];
@@ -68,7 +70,7 @@ Vec4 relative_to(const DVec3& origin, const Plane& plane) {
 
 }  // namespace
 
-InstanceRecord make_record(const Model& model, std::uint32_t id) {
+InstanceRecord make_record(const Model& model, std::uint32_t id, bool see_through) {
     const ModelInstance& instance = model.instances[id];
     const auto& basis = instance.transform.basis;
     InstanceRecord record;
@@ -80,7 +82,8 @@ InstanceRecord make_record(const Model& model, std::uint32_t id) {
     const Material& material = model.materials[instance.material];
     const glm::vec3 linear = glm::max(glm::make_vec3(material.colour.data()), 0.0F);
     record.colour = glm::packUnorm4x8(
-        {glm::sqrt(linear), drawn_alpha(material, model.geometries[instance.geometry].topology)});
+        {glm::sqrt(linear),
+         drawn_alpha(material, model.geometries[instance.geometry].topology, see_through)});
     return record;
 }
 

@@ -25,7 +25,8 @@ struct InstanceRecord {
     std::uint32_t colour = 0;  ///< The square roots of linear RGB, and alpha, in 8 bits each.
 };
 
-InstanceRecord make_record(const Model& model, std::uint32_t id);
+/// `see_through` is the flag of the instance, which may be set whatever its material.
+InstanceRecord make_record(const Model& model, std::uint32_t id, bool see_through);
 
 /// Four texels of `lights` in shaders/light_list.glsl. Angles are squared chords of the unit
 /// sphere.

@@ -161,6 +161,7 @@ void Stage::edit(std::uint32_t id, const std::function<void(InstanceDesc&)>& cha
     InstanceDesc desc = or_throw(scene_.get(handle));
     const Transform before = desc.transform;
     change(desc);
+    if (desc.flags.see_through != placements_[id].see_through) note_change(id);
     complete(desc);
     or_throw(scene_.set(handle, desc));
     if (desc.transform.basis != before.basis || desc.transform.position != before.position) {

@@ -84,7 +84,7 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_; }
     [[nodiscard]] DrawRange range(std::uint32_t id, std::uint32_t level) const;
 
-    /// Counts the times that an instance was added or its drawn transform changed.
+    /// Counts the times that an instance was added, or its drawn transform or opacity changed.
     [[nodiscard]] std::uint64_t revision() const { return forgotten_changes_ + changes_.size(); }
     /// The ids of those since `revision`, or none if that is too long ago to remember.
     [[nodiscard]] std::optional<std::span<const std::uint32_t>> changes_since(

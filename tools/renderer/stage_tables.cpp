@@ -4,6 +4,13 @@
 #include <string>
 
 namespace sightline::tools {
+namespace {
+
+InstanceRecord record_of(const Stage& stage, std::uint32_t id) {
+    return make_record(stage.model(), id, stage.placements()[id].see_through);
+}
+
+}  // namespace
 
 void StageTables::upload_all_records(const Stage& stage, Backend& backend,
                                      const DeviceTraits& device) {
@@ -16,7 +23,7 @@ void StageTables::upload_all_records(const Stage& stage, Backend& backend,
     constexpr std::size_t least_spare = 1024;
     record_capacity_ = std::min(instances + instances / 16 + least_spare, limit);
     std::vector<InstanceRecord> records(record_capacity_);
-    for (std::uint32_t id = 0; id < instances; ++id) records[id] = make_record(stage.model(), id);
+    for (std::uint32_t id = 0; id < instances; ++id) records[id] = record_of(stage, id);
     backend.set_table(Table::instances, std::as_bytes(std::span(records)));
 }
 
@@ -38,7 +45,7 @@ void StageTables::follow(const Stage& stage, Backend& backend, const DeviceTrait
             runs_.push_back({id, static_cast<std::uint32_t>(records_.size())});
         }
         ++runs_.back().count;
-        records_.push_back(make_record(stage.model(), id));
+        records_.push_back(record_of(stage, id));
     }
 }
 
