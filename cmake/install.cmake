@@ -97,7 +97,7 @@ write_basic_package_version_file(${generated}/sightline-config-version.cmake
 install(FILES ${generated}/sightline-config.cmake ${generated}/sightline-config-version.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY include/ TYPE INCLUDE)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
 
 if(SIGHTLINE_TOOLS)
