@@ -12,6 +12,8 @@
 namespace sightline {
 namespace {
 
+using Reach = decltype(ShadowDesc::reach);
+
 void require(bool holds, const char* message) {
     if (!holds) throw Error(ErrorCode::invalid_argument, message);
 }
@@ -197,8 +199,7 @@ View light_view(const LightReach& light, const ShadowMapDesc& map, const LightMa
                     projection_of(1.0 / tangents, nearness, {0, 0, -1, 0}, map.clip));
 }
 
-template <typename Volume>
-Result<std::array<View, 6>> cube_views(const Volume& volume, const ConeVolume& cone,
+Result<std::array<View, 6>> cube_views(const Reach& volume, const ConeVolume& cone,
                                        ShadowMapDesc map, const LightMapDesc& desc) noexcept {
     return guarded([&]() -> Result<std::array<View, 6>> {
         const LightReach light = value_or_throw(LightReach::of(cone));
@@ -277,7 +278,7 @@ Result<View> fit_spot_view(const ConeVolume& light, const ShadowMapDesc& map,
         require(light.half_angle <= widest_spot_view,
                 "the cone is wider than widest_spot_view: use fit_cube_views");
         ShadowMapDesc own = map;
-        own.shadow.reach = light;
+        own.shadow.reach = Reach(light);
         check_map(own);
         // Floats could not tell the texels of a narrower view apart.
         constexpr double least_tangent = 1e-3;
