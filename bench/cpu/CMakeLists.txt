@@ -1,11 +1,9 @@
 set(SIGHTLINE_BENCH_PEER "" CACHE FILEPATH
     "A library that defines make_peer (bench/cpu/contender.hpp), to measure beside the CPU culler")
 
-add_executable(sightline_occlusion_bench main.cpp measure.cpp workload.cpp
-    ${PROJECT_SOURCE_DIR}/tools/renderer/stage.cpp ${PROJECT_SOURCE_DIR}/tools/renderer/camera.cpp
-    ${PROJECT_SOURCE_DIR}/tools/renderer/needles.cpp)
+add_executable(sightline_occlusion_bench main.cpp measure.cpp workload.cpp)
 sightline_configure(sightline_occlusion_bench)
-target_link_libraries(sightline_occlusion_bench PRIVATE sightline::core sightline_loader)
+target_link_libraries(sightline_occlusion_bench PRIVATE sightline_loader sightline_renderer)
 target_compile_definitions(sightline_occlusion_bench PRIVATE
     SIGHTLINE_HAS_PEER=$<IF:$<BOOL:${SIGHTLINE_BENCH_PEER}>,true,false>)
 if(SIGHTLINE_BENCH_PEER)
