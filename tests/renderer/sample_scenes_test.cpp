@@ -32,6 +32,7 @@ protected:
                              bool walk_up = false) {
         Stage stage(path.model);
         std::vector<Renderer> renderers;
+        renderers.reserve(methods.size());
         for (const Method method : methods) {
             // A method that had backed off would pass without culling.
             renderers.emplace_back(
