@@ -91,7 +91,7 @@ static void compute_shaders_cull_the_crate(const World* world, GLuint texture) {
     grid.list_capacity = 4096;
     GLuint lights = 0;
     glEnableVertexAttribArray(ID_ATTRIBUTE);
-    for (int frame = 0; frame < 3; ++frame) {
+    for (int frame = 0; frame < 4; ++frame) {
         glClear(GL_DEPTH_BUFFER_BIT);
         OK(sl_opengl_record_early(culler, &world->view, 1, NULL, &last_error));
         draw_list(culler, SL_LIST_EARLY);
@@ -103,7 +103,7 @@ static void compute_shaders_cull_the_crate(const World* world, GLuint texture) {
     CHECK(glIsBuffer(lights) && lit.kept_lights == 1 && lit.list_capacity == grid.list_capacity);
     glDisableVertexAttribArray(ID_ATTRIBUTE);
     const SlGpuReport report = sl_opengl_report(culler);
-    CHECK(report.frame == 2 && report.visible_bits.count > 0);
+    CHECK(report.frame == 3 && report.visible_bits.count > 0);
     CHECK(report.visible_bits.data[0] ==
           (1U << world->instances[WALL].slot | 1U << world->instances[SIGN].slot));
     CHECK(glIsBuffer(sl_opengl_buffers(culler).ids) && sl_opengl_device_bytes(culler) > 0);

@@ -144,7 +144,7 @@ static void close_device(const Gpu* gpu) {
 static void only_the_wall_is_visible(const World* world, const Gpu* gpu, SlVulkanCuller* culler) {
     const SlLightGridDesc grid = sl_default_light_grid_desc();
     VkDescriptorBufferInfo lights = {0};
-    for (int frame = 0; frame < 3; ++frame) {
+    for (int frame = 0; frame < 4; ++frame) {
         begin(gpu);
         OK(sl_vulkan_record_early(culler, gpu->commands, &world->view, 1, NULL, &last_error));
         OK(sl_vulkan_record_late(culler, gpu->commands, &gpu->depth, 1, &last_error));
@@ -155,7 +155,7 @@ static void only_the_wall_is_visible(const World* world, const Gpu* gpu, SlVulka
     CHECK(lights.buffer != VK_NULL_HANDLE && lit.global_lights == 1 && lit.kept_lights == 1);
 
     const SlGpuReport report = sl_vulkan_report(culler);
-    CHECK(report.frame == 2 && report.view_count == 1 && report.counters[0].culled_by_frustum == 1);
+    CHECK(report.frame == 3 && report.view_count == 1 && report.counters[0].culled_by_frustum == 1);
     CHECK(report.visible_bits.count > 0 &&
           report.visible_bits.data[0] == 1U << world->instances[WALL].slot);
 
