@@ -223,7 +223,15 @@ TEST_F(Gltf, DeepNestingNeedsNoStack) {
     append("nodes", R"({"mesh":0})");
     EXPECT_EQ(load().instances.at(0).transform.position[0], depth);
     arrays["nodes"] = arrays["extras"];
-    expect_refused("not valid glTF 2.0 at \"nodes\"");
+    expect_refused("not valid glTF 2.0 at nodes[0]");
+}
+
+TEST_F(Gltf, ABadValueIsNamedByItsPath) {
+    expect_refused("nodes", "}", R"(},{"translation":[NaN,0,0]})", "at nodes[1].translation:");
+    expect_refused("nodes", "}", R"(},{},{"scale":[1]})", "needs 3 (at nodes[2].scale)");
+    expect_refused("nodes", "}", R"(,"children":[1]},{"children":[2,"3"]})",
+                   "at nodes[1].children[1]:");
+    expect_refused("meshes", "1", R"(1,"mode":7)", "(at meshes[0].primitives[0].mode)");
 }
 
 TEST_F(Gltf, AMissingEmptyOrForeignFileIsRefused) {

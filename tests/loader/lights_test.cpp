@@ -80,6 +80,7 @@ TEST_F(FileLights, ABadLightIsRefusedByNumber) {
     expect_bad_model(gltf(point + R"(,{"type":"point","range":-2})"), "light 1 has the negative");
     expect_bad_model(gltf(R"({"type":"area"})"), "light 0 has the type \"area\"");
     expect_bad_model(gltf(R"({"type":"spot","spot":{"outerConeAngle":45}})"), "radians");
+    expect_bad_model(gltf(point + R"(,{"type":"point","range":null})"), "lights[1].range:");
     expect_bad_model(gltf(point, placing(1)), "light index 1 is out of range");
     expect_bad_model(gltf(point, placing(0, R"("translation":[1e300,0,0],)")), "finite");
 }
@@ -140,7 +141,8 @@ TEST(TiledLights, FollowTheirCopiesButTheSunStaysSingle) {
         [&] {
             tile(model, {1024, 1, 256});
         },
-        testing::ThrowsMessage<InputError>(testing::HasSubstr("of 4 lights are past")));
+        testing::ThrowsMessage<InputError>(
+            testing::HasSubstr("of 4 lights are past the limit of 1048576")));
     EXPECT_EQ(model.instances.size(), 1U);
 }
 

@@ -9,17 +9,19 @@
 namespace sightline::tools {
 namespace {
 
-std::uint64_t checked_total(std::uint64_t original, const std::array<std::uint32_t, 3>& counts,
-                            std::uint32_t limit, const char* kind) {
+/// `singles` are not repeated, but count toward the limit.
+std::uint64_t checked_total(std::uint64_t original, std::uint64_t singles,
+                            const std::array<std::uint32_t, 3>& counts, std::uint32_t limit,
+                            const char* kind) {
     std::uint64_t total = original;
     for (const std::uint32_t count : counts) {
         total *= count;  // Checked after each factor, so that it cannot overflow.
-        if (total > limit) {
+        if (total + singles > limit) {
             refuse("{}x{}x{} tiles of {} {} are past the limit of {} {}", counts[0], counts[1],
                    counts[2], original, kind, limit, kind);
         }
     }
-    return total;
+    return total + singles;
 }
 
 bool has_a_place(const ModelLight& light) {
@@ -31,13 +33,13 @@ bool has_a_place(const ModelLight& light) {
 void tile(Model& model, std::array<std::uint32_t, 3> counts) {
     if (std::ranges::min(counts) == 0) refuse("each count of tiles must be at least 1");
     const std::size_t instances = model.instances.size();
-    const std::uint64_t total = checked_total(instances, counts, limits::instances, "instances");
+    const std::uint64_t total = checked_total(instances, 0, counts, limits::instances, "instances");
     if (total == instances) return;
     const std::size_t lights = model.lights.size();
     const auto repeated =
         static_cast<std::size_t>(std::ranges::count_if(model.lights, has_a_place));
-    const auto suns = static_cast<std::uint32_t>(lights - repeated);
-    model.lights.reserve(suns + checked_total(repeated, counts, limits::lights - suns, "lights"));
+    model.lights.reserve(
+        checked_total(repeated, lights - repeated, counts, limits::lights, "lights"));
     model.instances.reserve(total);
 
     constexpr double spacing = 1.1;

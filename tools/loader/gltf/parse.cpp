@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "loader/gltf/document.hpp"
+#include "loader/gltf/json_walk.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 
@@ -16,29 +17,6 @@ namespace sightline::tools::gltf {
 namespace {
 
 static_assert(file_padding >= simdjson::SIMDJSON_PADDING);
-
-using Json = simdjson::ondemand::value;
-using Key = std::string_view;
-
-template <typename Object, typename Visit>
-void each_member(Object& object, const Visit& visit) {
-    for (simdjson::ondemand::field field : object.get_object()) {
-        const Key key = field.unescaped_key();
-        visit(key, field.value());
-    }
-}
-
-template <typename Visit>
-void member(Json object, Key wanted, const Visit& visit) {
-    each_member(object, [&](Key key, Json value) {
-        if (key == wanted) visit(value);
-    });
-}
-
-template <typename Container, typename Read>
-void append_each(Json array, Container& container, const Read& read) {
-    for (Json element : array.get_array()) container.push_back(read(element));
-}
 
 std::string_view text(Json value) {
     return value.get_string();
@@ -399,23 +377,26 @@ void read_section(Key key, Json value, Document& document, const Reached& reache
 }  // namespace
 
 Document parse(std::string_view json, const Progress& progress) {
+    constexpr std::string_view malformed = "its JSON is truncated, or is not valid glTF 2.0";
     Document document;
     bool has_asset = false;
-    std::string place;
     try {
         simdjson::ondemand::parser parser;
         simdjson::ondemand::document root = parser.iterate(json, json.size() + file_padding);
         each_member(root, [&](Key key, Json value) {
-            place = fmt::format(" at \"{}\"", key);
             has_asset = has_asset || key == "asset";
             read_section(key, value, document, [&](const char* letter) {
                 progress(static_cast<double>(letter - json.data()) /
                          static_cast<double>(json.size()));
             });
         });
+    } catch (const JsonFault& fault) {
+        const std::string_view path = std::string_view(fault.path).substr(1);
+        if (fault.is_malformed) refuse("{} at {}: {}", malformed, path, fault.what());
+        refuse("{} (at {})", fault.what(), path);
     } catch (const simdjson::simdjson_error& error) {
         if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
-        refuse("its JSON is truncated, or is not valid glTF 2.0{}: {}", place, error.what());
+        refuse("{}: {}", malformed, error.what());
     }
     if (!has_asset) refuse("it is JSON, but not glTF: it has no \"asset\"");
     return document;
