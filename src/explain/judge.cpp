@@ -156,7 +156,9 @@ std::optional<Reason> Judge::test_clusters(const InstanceRecord& instance,
         if (!meets(samples, place_box(to_oriented(cluster.bounds), instance), frustum_.origin)) {
             continue;
         }
-        const auto is_drawn = [&](const Polygon& triangle) { return !discards(instance, triangle); };
+        const auto is_drawn = [&](const Polygon& triangle) {
+            return !discards(instance, triangle);
+        };
         if (any_primitive(triangles_of(mesh, cluster), placing, is_drawn)) return std::nullopt;
         reason = Reason::faces_away;
     }
@@ -172,8 +174,10 @@ Reason Judge::find_why_unlisted(const InstanceRecord& instance,
                                ? samples_
                                : view_volume(instance.margin_pixels - inset_of_samples(view_));
     if (!meets(samples, box, frustum_.origin)) return Reason::outside_view;
-    return test_clusters(instance, samples)
-        .value_or(view_.occlusion ? Reason::occluded : Reason::missing);
+    if (const std::optional<Reason> reason = test_clusters(instance, samples)) return *reason;
+    // Even with occlusion: a caster that is hidden from the light adds no shadow either.
+    if (setup_.casters.tests_readers) return Reason::shadow_unseen;
+    return view_.occlusion ? Reason::occluded : Reason::missing;
 }
 
 Explanation Judge::explain(std::uint32_t slot) const noexcept {

@@ -168,6 +168,27 @@ TEST_F(Explain, AShadowViewSaysWhyACasterIsLeftOut) {
     EXPECT_EQ(reason_of(behind_eye), "shadow_unseen");
 }
 
+TEST_F(Explain, AShadowThatFallsBehindAWallIsUnseen) {
+    add(cube(), scaled({100, 100, 0.5F}, {0, 0, -3}));
+    const std::uint32_t caster = add_cube({0, 2, -12});
+    const Ids readers{0};
+    const ShadowMapDesc map{.shadow = {.readers = readers, .by_readers_depth = true}};
+    std::array<View, 2> views{view,
+                              require(fit_cube_views(SphereVolume{{0, 10, -12}, 22}, map))[3]};
+    require(scene.commit());
+    Explainer explainer = require(Explainer::create(scene));
+    for (const bool occlusion : {false, true}) {
+        views[1].occlusion = occlusion;
+        CpuCuller cpu = culler();
+        for (int frame = 0; frame < 4; ++frame) require(cpu.cull(views));
+        require(explainer.set_view(views, 1, {.ids = cpu.visible(1)}));
+        EXPECT_STREQ(name_of(require(explainer.explain(entries[caster].handle)).reason),
+                     "shadow_unseen");
+    }
+    require(explainer.set_view(views, 1));
+    EXPECT_EQ(require(explainer.explain(entries[caster].handle)).reason, Reason::in_view);
+}
+
 TEST(ExplainRandomWorlds, ReasonsAgreeWithTheCullerAndWhatIsOccludedIsCovered) {
     std::set<Reason> seen;
     for (std::uint32_t seed = 0; seed < 12; ++seed) {
