@@ -11,13 +11,13 @@ namespace {
 using testing::AllOf;
 using testing::Contains;
 using testing::Each;
-using testing::EndsWith;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::Ge;
 using testing::Gt;
 using testing::HasSubstr;
-using testing::Lt;
 using testing::IsEmpty;
+using testing::Lt;
 using testing::MatchesRegex;
 using testing::SizeIs;
 using testing::StartsWith;
@@ -53,9 +53,17 @@ TEST_F(CommandLine, HidingOrCuttingAwayTheWallShowsTheCrate) {
                 ElementsAre(1));
 }
 
+TEST_F(CommandLine, ASectionCutsAlikeAtAnyScale) {
+    const std::string cull = "cull --json --method cpu" + walk + "--section=";
+    for (const std::string plane : {"0,0,-1e300,-12e300", "0,0,-1e-300,-12e-300"}) {
+        EXPECT_THAT(run_well(cull + plane).last("visible"), ElementsAre(1)) << plane;
+    }
+}
+
 TEST_F(CommandLine, WhatTwoSectionsRemoveOnlyTogetherIsAbsentWithEveryMethod) {
     // Each crosses all four squares. Together they keep a wedge from x = 2, where only the wall is.
-    const std::string wedge = walk + "--json --explain 1 --section=0.1,1,0,-0.2 --section=0.1,-1,0,-0.2";
+    const std::string wedge =
+        walk + "--json --explain 1 --section=0.1,1,0,-0.2 --section=0.1,-1,0,-0.2";
     for (const std::string method : {"vulkan", "opengl", "queries", "cpu", "frustum"}) {
         const Outcome outcome = run_well(fmt::format("cull --method {} {}", method, wedge));
         EXPECT_THAT(outcome.last("visible"), ElementsAre(0)) << method;
@@ -147,6 +155,16 @@ TEST_F(CommandLine, RenderGivesTheSameBytesForEveryMethod) {
     EXPECT_TRUE(render(lit + "opengl") == render(lit + "none"));
 }
 
+TEST_F(CommandLine, LinesRenderToTheSameBytesOnEitherApi) {
+    std::string scene = read("house.gltf");
+    const std::string strip = R"("mode": 5)";
+    write("house.gltf", scene.replace(scene.find(strip), strip.size(), R"("mode": 2)"));
+    write("walk.csv", "eye_x,eye_y,eye_z,target_x,target_y,target_z\n3,2,-3,0,0,-10\n");
+    run_well("render --method none -o none.png" + walk);
+    run_well("render --method queries -o queries.png" + walk);
+    EXPECT_TRUE(read("none.png") == read("queries.png"));
+}
+
 TEST_F(CommandLine, AnEmptySceneWorksWithEveryVerb) {
     write("house.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{}]})");
     EXPECT_THAT(run_well("info house.gltf --json").lines,
@@ -186,6 +204,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndNamesTheCause) {
         {"cull house.gltf --threads 0", "--threads"},
         {"cull house.gltf --hide 4", "4 instances"},
         {"cull house.gltf --section=1,2,3", "four numbers"},
+        {"cull house.gltf --section=1e-300,0,0,1", "too far"},
         {"cull house.gltf --without magic", "--without"},
         {"cull house.gltf --magic", "--magic"},
         {"render --frame 3" + walk, "frames 0 to 2"},
@@ -203,7 +222,8 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndNamesTheCause) {
 TEST_F(CommandLine, WithoutADeviceItExitsWithThreeAndSaysWhatToInstall) {
     const Outcome outcome = run("verify" + walk, without_drivers);
     EXPECT_EQ(outcome.status, 3);
-    EXPECT_THAT(outcome.errors, HasSubstr("mesa-vulkan-drivers"));
+    EXPECT_THAT(outcome.errors,
+                AllOf(HasSubstr("mesa-vulkan-drivers"), HasSubstr("--method opengl")));
     for (const std::string command : {"bench", "bench --method opengl", "cull --method queries"}) {
         EXPECT_EQ(run(command + walk, without_drivers).status, 3) << command;
     }

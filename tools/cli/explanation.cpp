@@ -39,7 +39,8 @@ std::string remark_on(const InstanceStory& story) {
     }
     if (reason != Reason::visible) return {};
     if (story.points == 0) return "None of its surface is in view, but a part of its bounds is.";
-    if (story.uncovered > 0) return percentage(story.uncovered, story.points) + " of it is uncovered.";
+    if (story.uncovered > 0)
+        return percentage(story.uncovered, story.points) + " of it is uncovered.";
     return "All of it seems covered. Its bounds show, it showed in the last frame, or the method "
            "does not use these occluders.";
 }
@@ -73,17 +74,19 @@ InstanceStory explain_instance(Explainer& explainer, const tools::Stage& stage, 
 std::vector<std::string> describe(const InstanceStory& story, const tools::Model& model) {
     constexpr std::size_t most_covers = 8;
     const Explanation& why = story.explanation;
-    std::vector<std::string> lines{fmt::format(
-        "Instance {} is {}: {}{}.", name_instance(why.id, model),
-        is_kept(why.reason) ? "kept" : "dropped", describe_cause(why.reason, why),
-        why.overruled ? " (" + describe_cause(*why.overruled, why) + ")" : "")};
+    std::vector<std::string> lines{
+        fmt::format("Instance {} is {}: {}{}.", name_instance(why.id, model),
+                    is_kept(why.reason) ? "kept" : "dropped", describe_cause(why.reason, why),
+                    why.overruled ? " (" + describe_cause(*why.overruled, why) + ")" : "")};
     for (const Cover& cover :
          std::span(story.covers).first(std::min(story.covers.size(), most_covers))) {
         lines.push_back(fmt::format("Instance {} covers {} of it.", name_instance(cover.id, model),
                                     percentage(cover.points, story.points)));
     }
     if (story.covers.size() > most_covers) {
-        lines.push_back(fmt::format("{} more cover less.", story.covers.size() - most_covers));
+        const std::size_t more = story.covers.size() - most_covers;
+        lines.push_back(fmt::format("{} more {} less.", more,
+                                    more == 1 ? "instance covers" : "instances cover"));
     }
     if (std::string remark = remark_on(story); !remark.empty()) lines.push_back(std::move(remark));
     return lines;
@@ -91,11 +94,11 @@ std::vector<std::string> describe(const InstanceStory& story, const tools::Model
 
 std::string json_object(const InstanceStory& story, const tools::Model& model) {
     const Explanation& why = story.explanation;
-    std::string text =
-        fmt::format(R"({{"id":{},"name":{},"kept":{},"reason":"{}")", why.id,
-                    json_string(node_name(why.id, model)), is_kept(why.reason),
-                    sightline::name_of(why.reason));
-    if (why.overruled) text += fmt::format(R"(,"overruled":"{}")", sightline::name_of(*why.overruled));
+    std::string text = fmt::format(R"({{"id":{},"name":{},"kept":{},"reason":"{}")", why.id,
+                                   json_string(node_name(why.id, model)), is_kept(why.reason),
+                                   sightline::name_of(why.reason));
+    if (why.overruled)
+        text += fmt::format(R"(,"overruled":"{}")", sightline::name_of(*why.overruled));
     if (why.plane != ViewPlane::none) {
         text += fmt::format(R"(,"plane":"{}","distance":{})", sightline::name_of(why.plane),
                             why.distance);
@@ -103,9 +106,9 @@ std::string json_object(const InstanceStory& story, const tools::Model& model) {
     if (why.plane == ViewPlane::clip) text += fmt::format(R"(,"section":{})", why.clip_plane);
     text += R"(,"covered_by":[)";
     for (const Cover& cover : story.covers) {
-        text += fmt::format(R"({}{{"id":{},"name":{},"share":{:.3f}}})", text.back() == '[' ? "" : ",",
-                            cover.id, json_string(node_name(cover.id, model)),
-                            1.0 * cover.points / story.points);
+        text += fmt::format(
+            R"({}{{"id":{},"name":{},"share":{:.3f}}})", text.back() == '[' ? "" : ",", cover.id,
+            json_string(node_name(cover.id, model)), 1.0 * cover.points / story.points);
     }
     return text + "]}";
 }

@@ -32,6 +32,17 @@ ExitStatus run_verb(const Options& options) {
     return run_demo();
 }
 
+/// What may still work when there is no device. Empty, or it starts with a space.
+std::string advise_on_device(const Options& options) {
+    if (options.verb == Verb::view) return {};
+    // The demo takes no options, and `bench` tries every method unless one is named.
+    const bool wants_vulkan = options.method() == tools::Method::vulkan &&
+                              options.verb != Verb::demo && options.verb != Verb::bench;
+    return std::string(wants_vulkan ? " `--method opengl` and `--method queries` need no Vulkan."
+                                    : "") +
+           " `info` and `cull --method cpu` need no device.";
+}
+
 ExitStatus fail(ExitStatus status, const std::string& message) {
     print_note("sightline: " + message);
     return status;
@@ -44,11 +55,10 @@ ExitStatus run(int count, const char* const* arguments) {
         const std::optional<Options> options = parse_options(count, arguments);
         if (!options) return ExitStatus::done;
         if (options->scene) scene_prefix = options->scene->string() + ": ";
-        if (options->verb != Verb::view) device_advice = " `info` and `cull --method cpu` need no device.";
+        device_advice = advise_on_device(*options);
         return run_verb(*options);
     } catch (const tools::NoDeviceError& error) {
-        return fail(ExitStatus::no_device,
-                    error.what() + device_advice);
+        return fail(ExitStatus::no_device, error.what() + device_advice);
     } catch (const tools::DeviceError& error) {
         return fail(ExitStatus::no_device, error.what());
     } catch (const tools::LibraryError& error) {

@@ -121,17 +121,25 @@ std::array<std::uint32_t, 3> parse_tiles(std::string_view text) {
 tools::Method parse_method(std::string_view text) {
     const auto found = std::ranges::find(method_names, text);
     if (found == method_names.end()) {
- throw InputError("expected vulkan, opengl, queries, cpu, frustum or none");
-}
+        throw InputError("expected vulkan, opengl, queries, cpu, frustum or none");
+    }
     return static_cast<tools::Method>(found - method_names.begin());
 }
 
 void add_section(std::string_view text, std::vector<Plane>& sections) {
     const std::vector<std::string_view> parts = split(text, ",");
     if (parts.size() != 4) throw InputError("expected four numbers, as in --section=0,-1,0,2.5");
-    const Plane plane{{parse_number(parts[0]), parse_number(parts[1]), parse_number(parts[2])},
-                      parse_number(parts[3])};
+    Plane plane{{parse_number(parts[0]), parse_number(parts[1]), parse_number(parts[2])},
+                parse_number(parts[3])};
     if (plane.normal == DVec3{}) throw InputError("A, B and C cannot all be 0");
+    // A power of two changes no digit, and keeps the normal's length from overflowing or vanishing.
+    const int exponent = std::ilogb(std::max(
+        {std::abs(plane.normal[0]), std::abs(plane.normal[1]), std::abs(plane.normal[2])}));
+    for (double& part : plane.normal) part = std::scalbn(part, -exponent);
+    plane.offset = std::scalbn(plane.offset, -exponent);
+    if (std::abs(plane.offset) > std::numeric_limits<float>::max()) {
+        throw InputError("the plane is too far from zero: D is too large for this A, B and C");
+    }
     if (sections.size() == limits::clip_planes) {
         throw InputError(fmt::format("the limit is {} sections", limits::clip_planes));
     }

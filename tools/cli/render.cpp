@@ -18,8 +18,8 @@ ExitStatus run_render(const Options& options) {
         throw tools::InputError(fmt::format("--frame {}: the path has frames 0 to {}",
                                             options.frame, workload.frame_count() - 1));
     }
-    // Two APIs round their shading differently, even on one GPU. So that every method gives the
-    // same bytes, what OpenGL has culled is shaded where the other methods are.
+    // The two APIs rasterise lines differently, and may run on different GPUs. So that every method
+    // gives the same bytes, what OpenGL has culled is shaded where the other methods are.
     const bool shades_apart = api_of(options.method()) == tools::Api::opengl;
     const View view = workload.view(options.frame);
     tools::RendererOptions settings = renderer_options(workload);
