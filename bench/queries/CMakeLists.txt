@@ -4,7 +4,7 @@ endif()
 
 find_package(glm REQUIRED)
 
-add_executable(sightline_bench_queries main.cpp query_cost.cpp teapots.cpp)
+add_executable(sightline_bench_queries grid.cpp main.cpp query_cost.cpp)
 sightline_configure(sightline_bench_queries)
 target_link_libraries(sightline_bench_queries
     PRIVATE sightline_renderer sightline_loader sightline::fitting glm::glm)

@@ -3,9 +3,10 @@
 //   sightline_bench_queries TABLE WORKLOAD... [NAME=VALUE...]
 //
 // TABLE is methods, boxes, hierarchy, or cost (which takes no workload). A WORKLOAD is
-// teapots:XxYxZ:GAP:ELEVATION, the same with cubes, or SCENE:PATH.csv[:NEAR:FAR[:XxYxZ]] to walk a
-// file, tiled or not. The settings are width, height, frames (the most of a path), the three costs
-// of QueryOptions, and only (how the names of the wanted variants start, with commas between).
+// FILE:XxYxZ:GAP:ELEVATION to orbit a grid of a file's first mesh (or of `cubes`), or
+// FILE:PATH.csv[:NEAR:FAR[:XxYxZ]] to walk a file, tiled or not. The settings are width, height,
+// frames (the most of a path), the three costs of QueryOptions, and only (how the names of the
+// wanted variants start, with commas between).
 
 #include <algorithm>
 #include <cmath>
@@ -19,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "grid.hpp"
 #include "loader/camera_path.hpp"
 #include "loader/load_model.hpp"
 #include "loader/shapes.hpp"
@@ -30,7 +32,6 @@
 #include "renderer/renderer.hpp"
 #include "renderer/stopwatch.hpp"
 #include "sightline/fitting.hpp"
-#include "teapots.hpp"
 
 namespace sightline::bench {
 namespace {
@@ -160,9 +161,10 @@ private:
         Workload workload{text};
         Lens lens = lens_;
         std::vector<Pose> poses;
-        if (fields.size() == 4 && (fields[0] == "teapots" || fields[0] == "cubes")) {
-            workload.model = grid_of(fields[0] == "cubes" ? shapes::cube() : teapot(),
-                                     counts_of<int>(fields[1]), std::stod(fields[2]));
+        if (fields.size() == 4 && !fields[1].ends_with(".csv")) {
+            workload.model = grid_of(
+                fields[0] == "cubes" ? shapes::cube() : load_model(fields[0]).geometries.at(0),
+                counts_of<int>(fields[1]), std::stod(fields[2]));
             poses = orbit_of(workload.model, std::stod(fields[3]));
         } else if (fields.size() == 2 || fields.size() == 4 || fields.size() == 5) {
             workload.name = std::filesystem::path(fields[1]).stem().string();

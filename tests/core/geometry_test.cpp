@@ -121,6 +121,17 @@ TEST(Frustum, OrientedBoxesAgreeWithTheOracleForAnyCombinedMatrix) {
     EXPECT_THAT(seen, testing::Each(testing::Gt(500)));
 }
 
+TEST(Frustum, AClipPlanesNormalMayHaveAnyLength) {
+    for (const double length : {1e-300, 1.0, 1e300}) {
+        const std::array<Plane, 1> right_of_one{{{{length, 0, 0}, -length}}};
+        View view = view_of({});
+        view.clip_planes = right_of_one;
+        const Frustum frustum = require(Frustum::from_view(view));
+        EXPECT_EQ(frustum.classify(Sphere{{0, 0, -10}, 0.5F}), Containment::outside) << length;
+        EXPECT_EQ(frustum.classify(Sphere{{2, 0, -10}, 0.5F}), Containment::inside) << length;
+    }
+}
+
 TEST(Frustum, ABadViewIsRefusedByName) {
     const auto refusal = [](const View& view) { return describe(Frustum::from_view(view)); };
     const std::array<Plane, 7> planes{};

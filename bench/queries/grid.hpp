@@ -7,9 +7,6 @@
 
 namespace sightline::bench {
 
-/// Of 6,320 triangles.
-tools::Geometry teapot();
-
 /// Copies in a grid about zero. Neighbours' boxes are `gap` of their own sizes apart, so 0 makes
 /// them touch.
 tools::Model grid_of(const tools::Geometry& geometry, const std::array<int, 3>& counts, double gap);
