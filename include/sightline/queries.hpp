@@ -98,8 +98,8 @@ public:
     /// Draws occluders inside a query. Only the classic algorithm calls it.
     virtual void draw_in_query(std::uint32_t query, const InstanceList& list) = 0;
 
-    /// Draws each query's proxies inside it: filled, from both sides, without clip planes, with depth
-    /// clamped and a test that passes ties, and writing nothing.
+    /// Draws each query's proxies inside it: filled, from both sides, without clip planes, with
+    /// depth clamped and a test that passes ties, and writing nothing.
     virtual void query(std::span<const ProxyQuery> queries, std::span<const ProxyBox> proxies) = 0;
 
     /// Whether `passed` would return at once. Only the classic algorithm calls it.

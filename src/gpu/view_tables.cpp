@@ -35,8 +35,9 @@ CullDispatch ViewTables::deal(const CullShape& shape, std::span<const TestedGrou
             const bool listed = own.first_listed != no_place;
             const bool decides = late || !views[view].has_two_phases();
             if (!takes_part(views[view]) || slow != (decides && !listed)) continue;
-            const Task task{view | workgroups << task_view_bits, shape.workgroups(own.count, listed),
-                            own.count, listed ? first_leaf_ + own.first_listed : no_place};
+            const Task task{view | workgroups << task_view_bits,
+                            shape.workgroups(own.count, listed), own.count,
+                            listed ? first_leaf_ + own.first_listed : no_place};
             if (alone) return {shape.program, task};
             rows_.insert(rows_.end(), task.workgroups, std::bit_cast<uvec4>(task));
             workgroups += task.workgroups;

@@ -35,11 +35,11 @@ std::vector<std::string> rows_of(const Outcome& outcome) {
 
 TEST_F(CommandLine, BenchTimesEachMethodBesideABaselineOnItsApi) {
     const Outcome outcome = run_well("bench --json --validate" + walk);
-    ASSERT_THAT(rows_of(outcome),
-                ElementsAre("ideal/vulkan", "vulkan/vulkan", "frustum/vulkan", "cpu/vulkan",
-                            "frustum-cpu/vulkan", "none/vulkan", "ideal-opengl/opengl",
-                            "opengl/opengl", "frustum-opengl/opengl", "queries/opengl",
-                            "frustum-queries/opengl"));
+    ASSERT_THAT(
+        rows_of(outcome),
+        ElementsAre("ideal/vulkan", "vulkan/vulkan", "frustum/vulkan", "cpu/vulkan",
+                    "frustum-cpu/vulkan", "none/vulkan", "ideal-opengl/opengl", "opengl/opengl",
+                    "frustum-opengl/opengl", "queries/opengl", "frustum-queries/opengl"));
     for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "frame_ms"), 0);
     for (const int ideal : {0, 6}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
     for (const int row : {1, 3, 7, 9}) {

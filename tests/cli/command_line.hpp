@@ -13,7 +13,8 @@
 namespace sightline::tests {
 
 inline const std::string walk = " house.gltf --path walk.csv --size 160x90 ";
-inline const std::string without_vulkan = "VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json ";
+inline const std::string without_vulkan =
+    "VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json ";
 inline const std::string without_opengl = "__EGL_VENDOR_LIBRARY_FILENAMES=absent.json ";
 inline const std::string without_drivers = without_vulkan + without_opengl;
 

@@ -56,7 +56,8 @@ TEST_F(Lines, ABoxFarFromZeroHasTwelveExactEdges) {
     lines.clear({5e6, 0, 0});
     require(lines.add_bounds(
         scene, std::array{tracked.entries[0].handle, tracked.entries[1].handle}, white));
-    EXPECT_FALSE(lines.add_bounds(scene, std::array{tracked.entries[0].handle, InstanceHandle{}}, white));
+    EXPECT_FALSE(
+        lines.add_bounds(scene, std::array{tracked.entries[0].handle, InstanceHandle{}}, white));
     EXPECT_THAT(owners(), ElementsAre(crate));
     expect_box({-0.75F, -1, -1}, {1.25F, 1, 1}, 0);
     std::set<std::pair<Vec3, Vec3>> edges;

@@ -32,7 +32,8 @@ double Row::mean(Figure figure) const {
 }
 
 double BenchResult::speed_up(const Contest& contest) const {
-    return rows[contest.baseline].mean(&Sample::frame_ms) / rows[contest.row].mean(&Sample::frame_ms);
+    return rows[contest.baseline].mean(&Sample::frame_ms) /
+           rows[contest.row].mean(&Sample::frame_ms);
 }
 
 std::optional<Advice> advise(const BenchResult& result) {
@@ -60,7 +61,8 @@ std::optional<Advice> advise(const BenchResult& result) {
     if (loses_pixels(best)) {
         advice.reasons.emplace_back("But with these options it changes the picture.");
     } else if (!pays) {
-        advice.reasons.emplace_back("That is too little for occlusion culling to pay on this path.");
+        advice.reasons.emplace_back(
+            "That is too little for occlusion culling to pay on this path.");
     }
     if (in_software) {
         advice.reasons.emplace_back(

@@ -40,7 +40,9 @@ struct Axes {
     double last_frame;
     double greatest;
 
-    [[nodiscard]] double x(double frame) const { return std::lerp(left, right, frame / last_frame); }
+    [[nodiscard]] double x(double frame) const {
+        return std::lerp(left, right, frame / last_frame);
+    }
     [[nodiscard]] double y(double value) const { return std::lerp(bottom, top, value / greatest); }
 };
 
@@ -53,7 +55,8 @@ std::string draw_curve(const Curve& curve, Figure figure, const Axes& axes) {
         double sum = 0;
         for (std::size_t index = first; index < end; ++index) sum += samples[index].*figure;
         const double y = axes.y(std::min(sum / static_cast<double>(end - first), axes.greatest));
-        points += fmt::format("{:.1f},{:.1f} ", axes.x(static_cast<double>(samples[first].frame)), y);
+        points +=
+            fmt::format("{:.1f},{:.1f} ", axes.x(static_cast<double>(samples[first].frame)), y);
         if (samples.size() == 1) points += fmt::format("{},{:.1f}", right, y);
     }
     return fmt::format(R"(<polyline class="{}" points="{}"><title>{}</title></polyline>)",
@@ -69,10 +72,9 @@ std::string draw_chart(std::string_view title, std::span<const Curve> curves, Fi
     const std::size_t last_frame = curves.front().row->samples.back().frame;
     const Axes axes{std::max(static_cast<double>(last_frame), 1.0), value_steps * value_step};
 
-    std::string svg = fmt::format(
-        R"(<svg viewBox="0 0 {0} {1}" role="img" aria-label="{2}">)"
-        R"(<text class="title" x="4" y="14">{2}</text>)",
-        width, height, html_text(title));
+    std::string svg = fmt::format(R"(<svg viewBox="0 0 {0} {1}" role="img" aria-label="{2}">)"
+                                  R"(<text class="title" x="4" y="14">{2}</text>)",
+                                  width, height, html_text(title));
     for (int step = 0; step <= value_steps; ++step) {
         const double y = axes.y(step * value_step);
         svg += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/>)"

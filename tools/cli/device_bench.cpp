@@ -66,7 +66,8 @@ std::string DeviceBench::draw_picture_png(Method method) {
 Row DeviceBench::time_ideal(std::string name, const VisibleSets& visible) {
     std::vector<tools::DrawnLists> lists;
     for (const std::vector<std::uint32_t>& ids : visible) {
-        sort_for_merging(workload_.stage(), lists.emplace_back(list_instances(workload_.stage(), ids)));
+        sort_for_merging(workload_.stage(),
+                         lists.emplace_back(list_instances(workload_.stage(), ids)));
     }
     Renderer renderer = make_renderer(Method::frustum, true);
     return measure(std::move(name), renderer, 1, [&](std::size_t frame, ReadBack read_back) {
@@ -77,10 +78,10 @@ Row DeviceBench::time_ideal(std::string name, const VisibleSets& visible) {
 Row DeviceBench::time_method(Method method) {
     Renderer renderer = make_renderer(method, false);
     const std::size_t step = method == Method::none ? unculled_step(workload_) : 1;
-    return measure(std::string(name_of(method)), renderer, step,
-                   [&](std::size_t frame, ReadBack read_back) {
-                       renderer.submit(workload_.view(frame, method), Picture::plain_ids, read_back);
-                   });
+    return measure(
+        std::string(name_of(method)), renderer, step, [&](std::size_t frame, ReadBack read_back) {
+            renderer.submit(workload_.view(frame, method), Picture::plain_ids, read_back);
+        });
 }
 
 Row DeviceBench::time_baseline(std::string name, Method method) {
@@ -99,8 +100,10 @@ Verification DeviceBench::verify(Method method) {
     // The frame before each gives the method a history.
     for (std::size_t frame = step - 1; frame < workload_.frame_count(); frame += step) {
         show_progress("Verifying " + std::string(name_of(method)), frame, workload_.frame_count());
-        if (step > 1) renderer.draw(workload_.view(frame - 1, method), Picture::none, ReadBack::times);
-        const tools::Difference difference = check_frame(workload_, renderer, method, frame).difference;
+        if (step > 1)
+            renderer.draw(workload_.view(frame - 1, method), Picture::none, ReadBack::times);
+        const tools::Difference difference =
+            check_frame(workload_, renderer, method, frame).difference;
         if (difference.pixels > 0 && verification.first_loss.empty()) {
             verification.first_loss = describe(difference, frame, workload_.stage().model());
         }

@@ -38,7 +38,8 @@ private:
 
     tools::Renderer make_renderer(tools::Method method, bool lossless);
     [[nodiscard]] View lossless_view(std::size_t frame) const;
-    Row measure(std::string name, tools::Renderer& renderer, std::size_t step, const Submit& submit);
+    Row measure(std::string name, tools::Renderer& renderer, std::size_t step,
+                const Submit& submit);
 
     Workload& workload_;
     const tools::Device& device_;

@@ -29,7 +29,8 @@ ExitStatus run_info(const Options& options) {
                                  bounds ? json_point(bounds->max) : "null"));
         return ExitStatus::done;
     }
-    print_result("Scene      " + (options.scene ? printable(options.scene->string()) : "the generated city"));
+    print_result("Scene      " +
+                 (options.scene ? printable(options.scene->string()) : "the generated city"));
     print_result("Instances  " + grouped(model.instances.size()));
     print_result("Meshes     " + grouped(model.geometries.size()));
     print_result("Triangles  " + grouped(triangles));

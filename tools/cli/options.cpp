@@ -77,7 +77,8 @@ void add_view_options(CLI::App& verb, Options& options) {
 }
 
 void add_method_options(CLI::App& verb, Options& options) {
-    add_value(verb, "--method", "NAME", "vulkan (the default), opengl, queries, cpu, frustum or none",
+    add_value(verb, "--method", "NAME",
+              "vulkan (the default), opengl, queries, cpu, frustum or none",
               [&](auto text) { options.chosen_method = parse_method(text); });
     add_value(verb, "--threads", "N", "Threads for cpu and frustum. Default: 1",
               [&](auto text) { options.threads = parse_threads(text); });
@@ -88,8 +89,9 @@ void add_method_options(CLI::App& verb, Options& options) {
     add_value(verb, "--without", "FEATURE,...",
               "Leave off the device's draw-count, multi-draw or first-instance",
               [&](auto text) { turn_off_features(text, options.features); });
-    verb.add_flag("--validate", options.validate,
-                  "Run Vulkan's validation layers or OpenGL's debug output, and fail on any message");
+    verb.add_flag(
+        "--validate", options.validate,
+        "Run Vulkan's validation layers or OpenGL's debug output, and fail on any message");
 }
 
 void add_render_options(CLI::App& verb, Options& options) {
@@ -117,7 +119,8 @@ void add_options(CLI::App& verb, Verb which, Options& options) {
     verb.add_flag("--shadows", options.shadows,
                   "Shadows from the sun, and with --lights from the eight nearest other lights");
     if (which == Verb::cull) {
-        add_value(verb, "--explain", "ID,...", "Say why each is kept or dropped, and what covers it",
+        add_value(verb, "--explain", "ID,...",
+                  "Say why each is kept or dropped, and what covers it",
                   [&](auto text) { add_ids(text, options.explained_ids); });
     }
     if (which == Verb::bench) {
@@ -181,7 +184,8 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
         const std::vector<CLI::App*> given = app.get_subcommands();
         if (given.empty()) {
             throw InputError(fmt::format(
-                "{} is not a verb. Start with info, cull, verify, render, bench or view.", arguments[1]));
+                "{} is not a verb. Start with info, cull, verify, render, bench or view.",
+                arguments[1]));
         }
         throw InputError(
             fmt::format("{}. See `sightline {} --help`.", error.what(), given.front()->get_name()));

@@ -16,7 +16,8 @@ namespace sightline::cli {
 enum class Verb : std::uint8_t { demo, info, cull, verify, render, bench, view };
 
 /// In the order of `tools::Method`.
-inline constexpr std::array<std::string_view, 6> method_names{"vulkan", "opengl", "queries", "cpu", "frustum", "none"};
+inline constexpr std::array<std::string_view, 6> method_names{"vulkan", "opengl",  "queries",
+                                                              "cpu",    "frustum", "none"};
 
 constexpr std::string_view name_of(tools::Method method) {
     return method_names[static_cast<std::size_t>(method)];

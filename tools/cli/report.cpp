@@ -52,7 +52,8 @@ std::string card(const std::string& content) {
 
 std::string advice_card(const BenchResult& result) {
     const std::optional<Advice> advice = advise(result);
-    if (!advice) return card("<p>No method that culls by occlusion was run, so none is advised.</p>");
+    if (!advice)
+        return card("<p>No method that culls by occlusion was run, so none is advised.</p>");
     std::string html = fmt::format(
         R"(<p class="note">The method that suits this scene</p><p class="choice">{}</p>)",
         name_of(advice->method));
@@ -93,12 +94,12 @@ std::string verification_list(const BenchResult& result) {
     for (const Contest& contest : result.contests) {
         if (!contest.verification) continue;
         const auto& [frames, pixels, first_loss] = *contest.verification;
-        html += fmt::format(
-            R"(<dt>{}<dd><span class="{}">{} differing pixels</span> in {} {}. {})",
-            name_of(contest.method), pixels == 0 ? "good" : "bad", grouped(pixels), frames,
-            frames == 1 ? "frame" : "frames", html_text(first_loss));
+        html += fmt::format(R"(<dt>{}<dd><span class="{}">{} differing pixels</span> in {} {}. {})",
+                            name_of(contest.method), pixels == 0 ? "good" : "bad", grouped(pixels),
+                            frames, frames == 1 ? "frame" : "frames", html_text(first_loss));
     }
-    return card(html.empty() ? "No method that culls by occlusion was run." : "<dl>" + html + "</dl>");
+    return card(html.empty() ? "No method that culls by occlusion was run."
+                             : "<dl>" + html + "</dl>");
 }
 
 /// The curves of one card: the last is its subject, and is drawn on top.
@@ -142,7 +143,8 @@ std::string path_cards(const BenchResult& result) {
     const std::vector<Curves> cards = choose_curves(result);
     std::string all;
     for (const Curves& curves : cards) {
-        std::string html = R"(<div class="heading"><h3>)" + html_text(curves.back().row->name) + "</h3>";
+        std::string html =
+            R"(<div class="heading"><h3>)" + html_text(curves.back().row->name) + "</h3>";
         for (auto curve = curves.rbegin(); curve != curves.rend(); ++curve) {
             html += fmt::format(R"(<span class="key {}">{}</span>)", curve->style,
                                 html_text(curve->row->name));
@@ -184,8 +186,9 @@ std::string heaviest_table(const BenchResult& result, const tools::Model& model)
 
 std::string describe_camera(const tools::Lens& lens) {
     return fmt::format("{} by {} pixels, {}, from {:.4g} to {:.4g}", lens.width, lens.height,
-                       lens.ortho_height ? fmt::format("orthographic, {:g} high", *lens.ortho_height)
-                                         : fmt::format("{:g} degrees", lens.fov_degrees),
+                       lens.ortho_height
+                           ? fmt::format("orthographic, {:g} high", *lens.ortho_height)
+                           : fmt::format("{:g} degrees", lens.fov_degrees),
                        lens.near_distance, lens.far_distance);
 }
 
@@ -200,7 +203,8 @@ std::string describe_options(const Options& options) {
     if (options.lights) text += "; lights";
     if (options.shadows) text += "; shadows";
     if (options.reproject) text += "; lossy reprojection";
-    if (options.min_pixels > 0) text += fmt::format("; lossy below {:g} pixels", options.min_pixels);
+    if (options.min_pixels > 0)
+        text += fmt::format("; lossy below {:g} pixels", options.min_pixels);
     if (options.validate) text += "; validation, which slows the run";
     return text;
 }
@@ -252,7 +256,8 @@ std::string write_report(const BenchResult& result, Workload& workload) {
     page += section("Verification",
                     "Frames spread along the path, each compared with the unculled picture.",
                     verification_list(result));
-    page += section("Along the path", "By frame. All methods share their scales.", path_cards(result));
+    page +=
+        section("Along the path", "By frame. All methods share their scales.", path_cards(result));
     page += section("What culling cannot save",
                     "The visible instances that cost most triangles over the path. Coarser levels "
                     "of detail would help these.",

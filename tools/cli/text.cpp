@@ -17,7 +17,8 @@ struct Character {
     [[nodiscard]] bool is_printable() const {
         const bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
         // These break lines, or change the order of what follows.
-        const bool moves_text = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+        const bool moves_text =
+            (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
         return code != not_a_character && !is_control && !moves_text;
     }
 };
@@ -66,7 +67,8 @@ std::string printable(std::string_view text) {
 
 std::string json_string(std::string_view text) {
     const auto escape = [](const Character& character) {
-        if (character.code == '"' || character.code == '\\') return '\\' + std::string(character.bytes);
+        if (character.code == '"' || character.code == '\\')
+            return '\\' + std::string(character.bytes);
         if (character.is_printable()) return std::string(character.bytes);
         const std::uint32_t code = character.code == not_a_character ? 0xFFFD : character.code;
         return fmt::format("\\u{:04x}", code);

@@ -16,8 +16,9 @@ std::string json_line(const CheckedFrame& checked, std::size_t index, const Opti
     std::string text = fmt::format(R"({{"frame":{},"differing_pixels":{},"lost":{})", index,
                                    difference.pixels, json_array(difference.lost));
     if (options.lights) {
-        text += fmt::format(R"(,"lights_listed_per_pixel":{:.6f},"lights_reaching_per_pixel":{:.6f})",
-                            frame.lights.listed_per_pixel, frame.lights.reaching_per_pixel);
+        text +=
+            fmt::format(R"(,"lights_listed_per_pixel":{:.6f},"lights_reaching_per_pixel":{:.6f})",
+                        frame.lights.listed_per_pixel, frame.lights.reaching_per_pixel);
     }
     if (options.shadows) {
         text += fmt::format(R"(,"shadow_draws":{},"shadow_draws_unculled":{})", frame.shadows.draws,
@@ -43,8 +44,9 @@ struct LightingTotals {
     void print_means(std::size_t frames, const Options& options) const {
         const auto count = static_cast<double>(frames);
         if (options.lights) {
-            print_result(fmt::format("The mean pixel listed {:.2f} lights, of which {:.2f} reach it.",
-                                     listed / count, reaching / count));
+            print_result(
+                fmt::format("The mean pixel listed {:.2f} lights, of which {:.2f} reach it.",
+                            listed / count, reaching / count));
         }
         if (options.shadows) {
             print_result(fmt::format("The mean frame drew {} of {} casters into its shadow maps.",
@@ -62,9 +64,9 @@ CheckedFrame check_frame(const Workload& workload, tools::Renderer& renderer, to
     const tools::Picture picture =
         options.lights || options.shadows ? tools::Picture::ids_and_shaded : tools::Picture::ids;
     CheckedFrame checked{.frame = renderer.draw(workload.view(index, method), picture)};
-    checked.difference = compare(
-        checked.frame,
-        renderer.draw_unculled(workload.reference_view(index), picture, checked.frame.lists.levels));
+    checked.difference =
+        compare(checked.frame, renderer.draw_unculled(workload.reference_view(index), picture,
+                                                      checked.frame.lists.levels));
     return checked;
 }
 

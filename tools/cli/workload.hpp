@@ -18,7 +18,8 @@ using LoadProgress = std::function<void(std::string_view step, double fraction)>
 
 void show_load_progress(std::string_view step, double fraction);
 
-/// The one layer of the instances that `--section` leaves nothing of, though it crosses their bounds.
+/// The one layer of the instances that `--section` leaves nothing of, though it crosses their
+/// bounds.
 inline constexpr std::uint32_t cut_away_layer = 1U << 31;
 
 /// The file or the generated city, tiled.
