@@ -65,7 +65,7 @@ void upload_differences(BufferSet& buffers, uint table, const std::vector<Row>& 
 DrawOrder::DrawOrder(std::uint32_t variant, const DeviceLimits& limits)
     : variant_(variant), limits_(limits) {}
 
-Seat DrawOrder::seat(const SceneData& scene, std::uint32_t slot, bool clustered) {
+void DrawOrder::seat(const SceneData& scene, std::uint32_t slot, bool clustered) {
     const InstanceRecord& instance = scene.instances[slot];
     const BucketDesc bucket = scene.bucket(instance.bucket);
     const BatchKey key{.range = {.see_through = instance.flags.see_through,
@@ -76,7 +76,7 @@ Seat DrawOrder::seat(const SceneData& scene, std::uint32_t slot, bool clustered)
                        .clustered = clustered};
     if (slot >= seats_.size()) seats_.resize(scene.instances.size());
     Seat& seat = seats_[slot];
-    if (seat.batch != no_index && batches_[seat.batch].key == key) return seat;
+    if (seat.batch != no_index && batches_[seat.batch].key == key) return;
 
     unseat(slot);
     const std::uint32_t index = find_or_add_batch(key);
@@ -88,7 +88,6 @@ Seat DrawOrder::seat(const SceneData& scene, std::uint32_t slot, bool clustered)
         seat = {index, batch.free_places.back()};
         batch.free_places.pop_back();
     }
-    return seat;
 }
 
 void DrawOrder::unseat(std::uint32_t slot) {

@@ -44,7 +44,8 @@ public:
     DrawOrder(std::uint32_t variant, const DeviceLimits& limits);
 
     /// Seats the instance, or leaves it seated if its batch is the same.
-    Seat seat(const SceneData& scene, std::uint32_t slot, bool clustered);
+    void seat(const SceneData& scene, std::uint32_t slot, bool clustered);
+    [[nodiscard]] Seat seat_of(std::uint32_t slot) const { return seats_[slot]; }
     void unseat(std::uint32_t slot);
     void prefetch_seat(std::uint32_t slot) const {
         if (slot < seats_.size()) prefetch(seats_[slot]);

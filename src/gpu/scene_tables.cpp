@@ -15,10 +15,9 @@ constexpr std::size_t prefetch_distance = 12;
 
 static_assert(group_size == leaf_size);
 
-bool is_drawn_by_clusters(const SceneData& scene, const InstanceRecord& instance,
-                          const WorldBox& box) {
+bool is_drawn_by_clusters(const SceneData& scene, const InstanceRecord& instance) {
     return !scene.meshes[instance.mesh].clusters.empty() && instance.own_bounds == no_index &&
-           !instance.flags.transform_on_gpu && is_testable(box) &&
+           !instance.flags.transform_on_gpu && is_testable(scene.world_box(instance)) &&
            scene.bucket(instance.bucket).indexed;
 }
 
@@ -67,26 +66,40 @@ void SceneTables::upload_all(const SceneData& scene, BufferSet& buffers) {
     order_.invalidate();
 
     // In slot order, so that instances are seated in the order that they were added.
-    const std::size_t item_count = std::size_t{leaf_count_} * leaf_size;
-    const std::span<Item> items = buffers.write_rows<Item>(bind_items, 0, item_count);
     for (std::uint32_t slot = 0; slot < slots_.size(); ++slot) {
         if (slot < scene.instances.size() && scene.instances[slot].mesh != no_index) {
-            items[scene.instances[slot].item] = update_instance(scene, slot, buffers);
+            update_instance(scene, slot, buffers);
         } else {
             drop_instance(slot);
         }
     }
-    if (reads_transforms()) {
-        const std::span<LocalBox> boxes =
-            buffers.write_rows<LocalBox>(bind_local_boxes, 0, item_count);
-        for (const InstanceRecord& instance : scene.instances) {
-            if (instance.mesh == no_index || !instance.flags.transform_on_gpu) continue;
-            boxes[instance.item] = local_box_row(scene.local_box(instance));
-        }
-    }
+    write_all_rows(scene, buffers);
+}
+
+// In ascending order, since scattered writes to upload memory cost far more than scattered reads.
+void SceneTables::write_all_rows(const SceneData& scene, BufferSet& buffers) const {
+    const std::size_t item_count = std::size_t{leaf_count_} * leaf_size;
+    const std::span<Item> items = buffers.write_rows<Item>(bind_items, 0, item_count);
+    const std::span<LocalBox> boxes =
+        buffers.write_rows<LocalBox>(bind_local_boxes, 0, reads_transforms() ? item_count : 0);
     const std::span<Leaf> leaves = buffers.write_rows<Leaf>(bind_leaves, 0, leaf_count_);
-    for (std::uint32_t leaf = 0; leaf < leaf_count_; ++leaf)
+    for (std::uint32_t leaf = 0; leaf < leaf_count_; ++leaf) {
+        const std::span<const std::uint32_t> slots = scene.leaf_slots(leaf);
+        const std::span<const std::uint32_t> ahead = scene.leaf_slots((leaf + 1) % leaf_count_);
+        for (std::size_t lane = 0; lane < std::max(slots.size(), ahead.size()); ++lane) {
+            if (lane < ahead.size()) {
+                prefetch(scene.instances[ahead[lane]]);
+                order_.prefetch_seat(ahead[lane]);
+            }
+            if (lane >= slots.size()) continue;
+            const InstanceRecord& instance = scene.instances[slots[lane]];
+            items[instance.item] = item_of(scene, slots[lane]);
+            if (instance.flags.transform_on_gpu) {
+                boxes[instance.item] = local_box_row(scene.local_box(instance));
+            }
+        }
         leaves[leaf] = leaf_row(scene.leaf(leaf));
+    }
 }
 
 void SceneTables::upload_changes(const SceneData& scene, const SceneChanges& changes,
@@ -111,7 +124,8 @@ void SceneTables::upload_changes(const SceneData& scene, const SceneChanges& cha
             drop_instance(slot);
             continue;
         }
-        buffers.edit_row(bind_items, instance.item, update_instance(scene, slot, buffers));
+        update_instance(scene, slot, buffers);
+        buffers.edit_row(bind_items, instance.item, item_of(scene, slot));
         if (instance.flags.transform_on_gpu) {
             buffers.edit_row(bind_local_boxes, instance.item,
                              local_box_row(scene.local_box(instance)));
@@ -122,10 +136,14 @@ void SceneTables::upload_changes(const SceneData& scene, const SceneChanges& cha
     }
 }
 
-Item SceneTables::update_instance(const SceneData& scene, std::uint32_t slot, BufferSet& buffers) {
+Item SceneTables::item_of(const SceneData& scene, std::uint32_t slot) const {
     const InstanceRecord& instance = scene.instances[slot];
-    const WorldBox box = scene.world_box(instance);
-    const bool clustered = is_drawn_by_clusters(scene, instance, box);
+    return item_row(instance, scene.world_box(instance), slot, order_.seat_of(slot));
+}
+
+void SceneTables::update_instance(const SceneData& scene, std::uint32_t slot, BufferSet& buffers) {
+    const InstanceRecord& instance = scene.instances[slot];
+    const bool clustered = is_drawn_by_clusters(scene, instance);
     set_state(slot, {.live = true,
                      .transform_on_gpu = instance.flags.transform_on_gpu,
                      .clustered = clustered});
@@ -141,13 +159,14 @@ Item SceneTables::update_instance(const SceneData& scene, std::uint32_t slot, Bu
     if (clustered) {
         const ClusteredMesh& mesh = clusters_of(scene, instance.mesh);
         set_patches(slot, mesh);
+        const WorldBox box = scene.world_box(instance);
         const std::vector<std::uint32_t>& rows = clustered_[slot].rows;
         for (std::size_t i = 0; i < rows.size(); ++i) {
             patches_[rows[i]] = placed_patch(mesh.patches[i], instance, box);
             changed_patches_.push_back(rows[i]);
         }
     }
-    return item_row(instance, box, slot, order_.seat(scene, slot, clustered));
+    order_.seat(scene, slot, clustered);
 }
 
 void SceneTables::drop_instance(std::uint32_t slot) {

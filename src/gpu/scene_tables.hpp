@@ -47,7 +47,9 @@ private:
 
     void upload_all(const SceneData& scene, BufferSet& buffers);
     void upload_changes(const SceneData& scene, const SceneChanges& changes, BufferSet& buffers);
-    Item update_instance(const SceneData& scene, std::uint32_t slot, BufferSet& buffers);
+    void write_all_rows(const SceneData& scene, BufferSet& buffers) const;
+    [[nodiscard]] Item item_of(const SceneData& scene, std::uint32_t slot) const;
+    void update_instance(const SceneData& scene, std::uint32_t slot, BufferSet& buffers);
     void drop_instance(std::uint32_t slot);
     void set_state(std::uint32_t slot, SlotState state);
     const ClusteredMesh& clusters_of(const SceneData& scene, std::uint32_t mesh);

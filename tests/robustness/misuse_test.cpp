@@ -1,5 +1,6 @@
 // Each misuse is tried on everything that it can be tried on.
 
+#include <cmath>
 #include <functional>
 #include <limits>
 #include <map>
@@ -77,7 +78,7 @@ TEST_F(Misuse, ABadViewIsRefusedByAllThatTakeOne) {
         {"singular projection", ErrorCode::invalid_argument, [](View& v) { v.projection = {}; }},
         {"singular view", ErrorCode::invalid_argument, [](View& v) { v.view[5] = 0; }},
         {"NaN matrix", ErrorCode::invalid_argument, [](View& v) { v.view[12] = nan; }},
-        {"infinite origin", ErrorCode::invalid_argument, [](View& v) { v.origin[1] = infinity; }},
+        {"infinite origin", ErrorCode::invalid_argument, [](View& v) { v.origin[1] = HUGE_VAL; }},
         {"NaN plane", ErrorCode::invalid_argument, [](View& v) { v.clip_planes = nan_plane; }},
         {"wide viewport", ErrorCode::limit, [](View& v) { v.viewport.width = limits::pixels + 1; }},
         {"seven planes", ErrorCode::limit, [](View& v) { v.clip_planes = planes; }}};
