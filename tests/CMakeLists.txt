@@ -41,6 +41,13 @@ function(sightline_skip_leak_check)
     set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endfunction()
 
+if(SIGHTLINE_FITTING)
+    # tests/install.sh runs it. Here it meets the strict warnings and the linter.
+    add_library(installed_fitting_user OBJECT install/components/fit.cpp)
+    sightline_configure(installed_fitting_user)
+    target_link_libraries(installed_fitting_user PRIVATE sightline::fitting)
+endif()
+
 add_subdirectory(core)
 add_subdirectory(explain)
 add_subdirectory(robustness)

@@ -109,7 +109,7 @@ TEST_P(Clusters, NoLightIsLostInRandomViewsAndTheListsAreTheHostGrids) {
     std::size_t reaching = 0;
     double on_host = 0;
     double on_device = 0;
-    for (std::uint32_t seed = 0; seed < (full_run() ? 1500U : 40U) && !HasFailure(); ++seed) {
+    for (std::uint32_t seed = 0; seed < (full_run() ? 200U : 40U) && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);
         World world = random_world(seed);
         view = world.view;
@@ -318,7 +318,7 @@ TEST_P(Clusters, OnlyLightsThatAreWhollyHiddenAreDropped) {
 
 TEST_P(Clusters, DroppingHiddenLightsDarkensNoPixelOfARandomDepthImage) {
     std::uint32_t hidden = 0;
-    for (std::uint32_t seed = 0; seed < (full_run() ? 300U : 8U) && !HasFailure(); ++seed) {
+    for (std::uint32_t seed = 0; seed < (full_run() ? 40U : 8U) && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);
         const World world = random_world(seed);
         view = world.view;

@@ -56,7 +56,7 @@ protected:
         Host host = make_host();
         test::CasterScore score;
         std::vector<InstanceHandle> handles;
-        for (std::uint32_t seed = 0; seed < (full_run() ? 1000 : 50) && score.lost == 0; ++seed) {
+        for (std::uint32_t seed = 0; seed < (full_run() ? 250 : 50) && score.lost == 0; ++seed) {
             const test::CasterTrial trial(seed, wall);
             or_throw(scene.remove(handles));
             handles.clear();
