@@ -183,7 +183,12 @@ void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexc
 }
 
 // A set that this frame has recorded must not change, so other bindings take the next one.
-VkDescriptorSet PlanRunner::prepare_buffers(const gpu::Bindings& bindings) {
+VkDescriptorSet PlanRunner::prepare_buffers(gpu::Bindings bindings) {
+    // Lavapipe reads even the descriptors that no shader uses, so none may keep a dead buffer.
+    const gpu::BufferId spare = std::ranges::max(bindings);
+    std::ranges::replace(bindings, gpu::BufferId{0}, spare);
+    if (transforms_.buffer != VK_NULL_HANDLE) bindings[gpu::bind_transforms] = 0;
+
     std::vector<BufferSet>& sets = frame_->buffers;
     if (sets_used_ != 0 && sets[sets_used_ - 1].bindings == bindings)
         return sets[sets_used_ - 1].set;
@@ -193,11 +198,8 @@ VkDescriptorSet PlanRunner::prepare_buffers(const gpu::Bindings& bindings) {
     std::array<VkWriteDescriptorSet, gpu::binding_count> writes{};
     std::uint32_t count = 0;
     for (std::uint32_t binding = 0; binding < gpu::binding_count; ++binding) {
-        const bool is_hosts = binding == gpu::bind_transforms;
-        if (is_hosts ? transforms_.buffer == VK_NULL_HANDLE
-                     : bindings[binding] == 0 || bindings[binding] == own.bindings[binding]) {
-            continue;
-        }
+        const bool is_hosts = bindings[binding] == 0;
+        if (!is_hosts && bindings[binding] == own.bindings[binding]) continue;
         infos[count] =
             is_hosts
                 ? VkDescriptorBufferInfo{transforms_.buffer, transforms_.offset, transforms_.bytes}

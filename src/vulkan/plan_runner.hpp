@@ -53,7 +53,7 @@ private:
     };
 
     VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
-    VkDescriptorSet prepare_buffers(const gpu::Bindings& bindings);
+    VkDescriptorSet prepare_buffers(gpu::Bindings bindings);
     void prepare_depth(std::uint32_t view, const VulkanDepth& depth);
     void record(VkCommandBuffer commands, const gpu::Dispatch& dispatch);
     void record(VkCommandBuffer commands, const gpu::Copy& copy) const;

@@ -258,6 +258,27 @@ TEST_P(VulkanGuest, AFullHeapFallsBackToAnother) {
 }
 
 // These show that the layers' silence in the other tests means something.
+// Vulkan allows it where no shader uses the descriptor, but lavapipe then touches freed memory.
+TEST_P(VulkanGuest, NoBoundSetNamesABufferThatWasDestroyed) {
+    add_cubes(10, 20);
+    commit();
+    Host host(plain_device(GetParam()), scene, {.frames_in_flight = 2, .spied = true});
+    spy = {.watches_descriptors = true};
+    // The lights' staging buffers are freed once they have been idle for 64 frames.
+    for (int frame = 0; frame < 80; ++frame) {
+        if (frame < 4) or_throw(scene.set_lights(std::vector(1 + frame, Light{})));
+        host.begin();
+        or_throw(host.early(view));
+        or_throw(host.late());
+        or_throw(host.culler().lights());
+        host.end();
+        ASSERT_EQ(host.read()[0].drawn().size(), 10U);
+    }
+    EXPECT_GT(spy.live_descriptors, 0U);
+    EXPECT_EQ(spy.dead_descriptors, 0U);
+    spy = {};
+}
+
 TEST_P(VulkanGuest, TheLayersNoticeABarrierDroppedWithinASubmission) {
     add_cubes(100, 20);
     Host host = make_host({.spied = true});

@@ -17,6 +17,11 @@ struct Spy {
     std::uint64_t copied_bytes = 0;
     std::uint64_t workgroups = 0;
 
+    /// Vulkan: counts the descriptors of each set that is bound, by whether their buffers exist.
+    bool watches_descriptors = false;
+    std::uint64_t live_descriptors = 0;
+    std::uint64_t dead_descriptors = 0;
+
     std::uint64_t first_allocation_to_fail = never;
     std::uint64_t barrier_to_drop = never;  ///< Vulkan.
     bool first_heaps_full = false;  ///< Vulkan: every heap has a twin, and only that has room.

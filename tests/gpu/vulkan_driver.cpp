@@ -95,6 +95,44 @@ VKAPI_ATTR void VKAPI_CALL dispatch(VkCommandBuffer commands, std::uint32_t x, s
     vkCmdDispatch(commands, x, y, z);
 }
 
+// What each descriptor of a buffer names, or null once that is destroyed.
+std::map<VkDescriptorSet, std::map<std::uint32_t, VkBuffer>> described;
+
+template <typename... Copies>
+VKAPI_ATTR void VKAPI_CALL describe(VkDevice device, std::uint32_t count,
+                                    const VkWriteDescriptorSet* writes, Copies... copies) {
+    for (const VkWriteDescriptorSet& write :
+         std::span(writes, spy.watches_descriptors ? count : 0)) {
+        if (write.pBufferInfo == nullptr) continue;
+        described[write.dstSet][write.dstBinding] = write.pBufferInfo->buffer;
+    }
+    vkUpdateDescriptorSets(device, count, writes, copies...);
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice device, VkBuffer buffer,
+                                          const VkAllocationCallbacks* callbacks) {
+    --live_buffers;
+    for (auto& [set, buffers] : described) {
+        for (auto& [binding, named] : buffers) {
+            if (named == buffer) named = VK_NULL_HANDLE;
+        }
+    }
+    vkDestroyBuffer(device, buffer, callbacks);
+}
+
+template <typename... Offsets>
+VKAPI_ATTR void VKAPI_CALL bind_sets(VkCommandBuffer commands, VkPipelineBindPoint point,
+                                     VkPipelineLayout layout, std::uint32_t first,
+                                     std::uint32_t count, const VkDescriptorSet* sets,
+                                     Offsets... offsets) {
+    if (spy.watches_descriptors) {
+        for (const auto& [binding, named] : described[*sets]) {
+            ++(named == VK_NULL_HANDLE ? spy.dead_descriptors : spy.live_descriptors);
+        }
+    }
+    vkCmdBindDescriptorSets(commands, point, layout, first, count, sets, offsets...);
+}
+
 template <typename... Arguments>
 VKAPI_ATTR void VKAPI_CALL barrier(Arguments... arguments) {
     if (spy.barriers++ != spy.barrier_to_drop) vkCmdPipelineBarrier(arguments...);
@@ -110,8 +148,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_loader(VkDevice device, const ch
     if (wanted == "vkAllocateMemory") return untyped(allocate);
     if (wanted == "vkFreeMemory") return untyped<PFN_vkFreeMemory>(counted<vkFreeMemory, -1>);
     if (wanted == "vkCreateBuffer") return untyped<PFN_vkCreateBuffer>(counted<vkCreateBuffer, 1>);
-    if (wanted == "vkDestroyBuffer")
-        return untyped<PFN_vkDestroyBuffer>(counted<vkDestroyBuffer, -1>);
+    if (wanted == "vkDestroyBuffer") return untyped(destroy_buffer);
+    if (wanted == "vkUpdateDescriptorSets") return untyped<PFN_vkUpdateDescriptorSets>(describe);
+    if (wanted == "vkCmdBindDescriptorSets") return untyped<PFN_vkCmdBindDescriptorSets>(bind_sets);
     if (wanted == "vkCreateComputePipelines") return untyped<PFN_vkCreateComputePipelines>(compile);
     if (wanted == "vkCreateShaderModule") return untyped(create_module);
     if (wanted == "vkDestroyPipeline") return untyped(keep_pipeline);
@@ -141,6 +180,7 @@ public:
           depths_(limits::views, depth_.as_depth()),
           transforms_(device, TransformLayout::buffer_bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
                       tools::Memory::host) {
+        described.clear();
         if (desc.spied) host.get_instance_proc_addr = spy_loader;
         while (frames_.size() < desc.frames_in_flight) {
             frames_.push_back({.recording = tools::CommandBuffer(device)});
