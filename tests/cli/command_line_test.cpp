@@ -120,7 +120,10 @@ TEST_F(CommandLine, VerifyCountsLightsAndShadowDraws) {
         // The lamp reaches a part of the wall.
         const double reaching = json_number(line, "lights_reaching_per_pixel");
         EXPECT_THAT(reaching, AllOf(Gt(0.05), Lt(0.9))) << method;
-        EXPECT_THAT(json_number(line, "lights_listed_per_pixel"), AllOf(Ge(reaching), Lt(1)));
+        // Without clusters, every pixel lists every light in the frustum.
+        const double listed = json_number(line, "lights_listed_per_pixel");
+        EXPECT_THAT(listed, AllOf(Ge(reaching), testing::Le(1)));
+        EXPECT_EQ(listed < 1, method == "vulkan" || method == "opengl") << method;
         EXPECT_THAT(json_number(line, "shadow_draws"),
                     AllOf(Gt(0), Lt(json_number(line, "shadow_draws_unculled"))));
     }

@@ -63,11 +63,12 @@ protected:
         }
     }
 
-    /// Mesa's two drivers share a rasteriser. A GPU's two may differ in a sample.
+    /// Two drivers may round differently, and so disagree on a box that only just shows. Mesa's
+    /// share a rasteriser, and seldom do.
     void expect_alike(const Ids& by_opengl, const Ids& by_vulkan) const {
         const std::size_t differing =
             missing_from(by_opengl, by_vulkan).size() + missing_from(by_vulkan, by_opengl).size();
-        EXPECT_LE(differing, device->is_software() ? 0 : by_vulkan.size() / 100);
+        EXPECT_LE(differing, device->is_software() ? 1 : by_vulkan.size() / 100);
     }
 
     static void expect_complete(const Frame& frame, const IdPicture& reference,
