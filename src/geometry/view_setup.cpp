@@ -173,8 +173,9 @@ Result<ViewSetup> set_up_view(const View& view) noexcept {
     add_plane(setup, far_is_exact ? nearness : nearness + w_error, view.depth_tolerance);
     setup.first_clip_plane = setup.plane_count;
     for (const Plane& plane : view.clip_planes) {
-        // The square of a very long or short normal would not be a double.
-        const double length = std::hypot(plane.normal[0], plane.normal[1], plane.normal[2]);
+        // Squaring a very long or short normal would overflow, as libc++'s hypot of three does.
+        const double length =
+            std::hypot(std::hypot(plane.normal[0], plane.normal[1]), plane.normal[2]);
         const glm::dvec3 normal = glm::make_vec3(plane.normal.data()) / length;
         setup.planes[setup.plane_count++] = {
             normal, plane.offset / length + glm::dot(normal, glm::make_vec3(view.origin.data()))};

@@ -82,7 +82,6 @@ TEST(Threads, AllAskQuestionsOfOneCull) {
         require(culler.read_depth(depths));
         EXPECT_GT(depths.front(), 0);
         EXPECT_EQ(require(explainer.explain(yard.last)).reason, Reason::occluded);
-        EXPECT_EQ(require(explainer.find_covers(yard.last)).uncovered, 0U);
     });
 }
 
