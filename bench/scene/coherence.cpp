@@ -7,7 +7,7 @@
 #include <glm/common.hpp>
 
 #include "benchmarks.hpp"
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 #include "geometry/planes.hpp"
 #include "workload.hpp"
 

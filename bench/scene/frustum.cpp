@@ -2,7 +2,7 @@
 
 #include "baselines.hpp"
 #include "benchmarks.hpp"
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 #include "workload.hpp"
 
 namespace sightline::bench {

@@ -7,7 +7,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 #include "support/errors.hpp"
 
 namespace sightline::bench {

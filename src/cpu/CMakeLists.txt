@@ -1,4 +1,3 @@
-add_subdirectory(frustum)
 add_subdirectory(occlusion)
 
 find_package(Threads REQUIRED)

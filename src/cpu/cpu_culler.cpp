@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "cpu/frustum/light_volumes.hpp"
 #include "cpu/questions.hpp"
 #include "cpu/view_culler.hpp"
+#include "frustum/light_volumes.hpp"
 #include "sightline/cpu.hpp"
 #include "support/errors.hpp"
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "cpu/leaf_walk.hpp"
 #include "cpu/occlusion/frame_view.hpp"
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline {
 

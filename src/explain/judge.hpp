@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "cpu/frustum/view_frustum.hpp"
 #include "explain/surface.hpp"
+#include "frustum/view_frustum.hpp"
 #include "sightline/explain.hpp"
 
 namespace sightline {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "cpu/leaf_walk.hpp"
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline::gpu {
 namespace {

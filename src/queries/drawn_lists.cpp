@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "cpu/leaf_walk.hpp"
+#include "frustum/leaf_walk.hpp"
 #include "geometry/planes.hpp"
 #include "scene/level_choice.hpp"
 

@@ -5,7 +5,7 @@
 #include <glm/gtc/matrix_access.hpp>
 #include <utility>
 
-#include "cpu/leaf_walk.hpp"
+#include "frustum/leaf_walk.hpp"
 #include "geometry/conversions.hpp"
 #include "scene/world_box.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "cpu/leaf_walk.hpp"
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline::queries {
 namespace {

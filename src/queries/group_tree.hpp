@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 #include "sightline/queries.hpp"
 
 // Queries need a finer hierarchy than the scene's, whose nodes have 16 children and whose leaves

@@ -8,8 +8,8 @@
 #include <stdexcept>
 
 #include "core/oracle.hpp"
-#include "cpu/frustum/light_volumes.hpp"
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/light_volumes.hpp"
+#include "frustum/traversal.hpp"
 
 namespace sightline::test {
 namespace {

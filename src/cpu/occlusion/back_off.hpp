@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "cpu/leaf_walk.hpp"
 #include "cpu/occlusion/frame_view.hpp"
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "cpu/leaf_walk.hpp"
 #include "cpu/occlusion/box_faces.hpp"
 #include "cpu/occlusion/kernels.hpp"
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline {
 

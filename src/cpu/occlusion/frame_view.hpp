@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cpu/frustum/view_frustum.hpp"
 #include "cpu/occlusion/occluder_library.hpp"
 #include "cpu/occlusion/screen_space.hpp"
 #include "cpu/workers.hpp"
+#include "frustum/view_frustum.hpp"
 
 namespace sightline {
 

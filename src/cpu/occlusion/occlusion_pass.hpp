@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "cpu/leaf_walk.hpp"
 #include "cpu/occlusion/polygon_memory.hpp"
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "cpu/frustum/view_frustum.hpp"
+#include "frustum/view_frustum.hpp"
 #include "scene/scene_data.hpp"
 
 // Everything here only reads the scene, allocates nothing, and may run on any number of threads.

@@ -1,4 +1,4 @@
-#include "cpu/frustum/light_volumes.hpp"
+#include "frustum/light_volumes.hpp"
 
 #include <bit>
 #include <glm/geometric.hpp>
@@ -7,11 +7,11 @@
 #include "scene/world_box.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/frustum/light_volumes.cpp"
+#define HWY_TARGET_INCLUDE "frustum/light_volumes.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "cpu/frustum/lanes-inl.hpp"
+#include "frustum/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {

@@ -2,7 +2,7 @@
 #include <array>
 #include <bit>
 
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 
 namespace sightline {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 #include "sightline/geometry.hpp"
 #include "sightline/result.hpp"
 

@@ -1,4 +1,4 @@
-#include "cpu/frustum/view_frustum.hpp"
+#include "frustum/view_frustum.hpp"
 
 #include <algorithm>
 #include <bit>

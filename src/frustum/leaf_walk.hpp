@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 
 namespace sightline {
 

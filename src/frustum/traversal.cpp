@@ -1,19 +1,19 @@
-#include "cpu/frustum/traversal.hpp"
+#include "frustum/traversal.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
-#include "cpu/frustum/light_volumes.hpp"
+#include "frustum/light_volumes.hpp"
 #include "geometry/planes.hpp"
 #include "support/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/frustum/traversal.cpp"
+#define HWY_TARGET_INCLUDE "frustum/traversal.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "cpu/frustum/lanes-inl.hpp"
+#include "frustum/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
