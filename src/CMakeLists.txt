@@ -37,6 +37,7 @@ if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCH
 endif()
 
 add_subdirectory(support)
+add_subdirectory(policy)
 add_subdirectory(geometry)
 add_subdirectory(scene)
 add_subdirectory(frustum)

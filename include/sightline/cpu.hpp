@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "sightline/costs.hpp"
 #include "sightline/geometry.hpp"
 #include "sightline/jobs.hpp"
 #include "sightline/result.hpp"
@@ -42,6 +43,8 @@ struct CpuOptions {
     /// Threads of the built-in job system, with the caller's. Not used if `jobs.run` is set.
     std::uint32_t threads = 1;
     JobSystem jobs{};
+    /// The dearer drawing is, the harder the culler looks for occluders, and the less it backs off.
+    DrawCosts costs{};
 };
 
 /// Triangles that hide what is behind them without being an instance. The host vouches that it

@@ -1,5 +1,6 @@
 #include "sightline/c/cpu.h"
 
+#include "c/costs.hpp"
 #include "c/scene.hpp"
 #include "c/view.hpp"
 #include "sightline/cpu.hpp"
@@ -13,7 +14,7 @@ namespace sightline::c {
 
 SIGHTLINE_TWINS(JobSystem, run, context, threads);
 SIGHTLINE_TWINS(CpuOptions, order, back_off, automatic_occluders, occluder_share, seal_joints,
-                depth_bits, subpixel_bits, threads, jobs);
+                depth_bits, subpixel_bits, threads, jobs, costs);
 SIGHTLINE_TWINS(Occluder, mesh, transform, layers, two_sided);
 SIGHTLINE_TWINS(CpuCounters, boxes_tested, occluders, polygons, backed_off);
 static_assert(numbered_alike({SL_ORDER_STABLE, SL_ORDER_FRONT_TO_BACK, SL_ORDER_BACK_TO_FRONT},

@@ -4,6 +4,7 @@
 #include "cpu/questions.hpp"
 #include "cpu/view_culler.hpp"
 #include "frustum/light_volumes.hpp"
+#include "policy/costs.hpp"
 #include "sightline/cpu.hpp"
 #include "support/errors.hpp"
 
@@ -20,6 +21,7 @@ void check_options(const CpuOptions& options) {
     require(bits == 16 || bits == 24 || bits == 32, "depth_bits must be 16, 24 or 32");
     require(options.subpixel_bits >= 4 && options.subpixel_bits <= 8,
             "subpixel_bits must be from 4 to 8");
+    check_costs(options.costs);
     const std::uint32_t threads =
         options.jobs.run != nullptr ? options.jobs.threads : options.threads;
     require(threads != 0, "threads must be 1 or more");

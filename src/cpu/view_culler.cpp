@@ -33,7 +33,7 @@ void ViewCuller::aim(const View& view, const ViewSetup& setup, const CpuOptions&
 }
 
 bool ViewCuller::wants_occlusion() const noexcept {
-    return view_.occlusion && setup_.layers != 0 && !back_off_.suspended();
+    return view_.occlusion && setup_.layers != 0 && !payoff_.suspended();
 }
 
 bool ViewCuller::is_plain(const SharedCullState& shared) const noexcept {
@@ -53,8 +53,8 @@ void ViewCuller::finish_plain(const IdList& list) noexcept {
 
 void ViewCuller::end_frame_without_occlusion() noexcept {
     has_depth_ = false;
-    counters_ = {.backed_off = view_.occlusion && back_off_.suspended()};
-    if (counters_.backed_off) back_off_.rest(results_.ids().size());
+    counters_ = {.backed_off = view_.occlusion && payoff_.suspended()};
+    if (counters_.backed_off) payoff_.rest(results_.ids().size());
 }
 
 void ViewCuller::cull(SharedCullState& shared, std::span<const ViewCuller> views) {
@@ -112,7 +112,7 @@ void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shar
     fill_results(frame, shared, views);
     ++frames_unchanged_;
     frames_at_rest_ = std::min(frames_at_rest_ + 1, frames_to_settle);
-    if (frame.options.back_off) back_off_.review(frame, shared.visits, counters_);
+    if (frame.options.back_off) payoff_.review(frame, shared.visits, counters_);
 }
 
 }  // namespace sightline

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "cpu/occlusion/back_off.hpp"
 #include "cpu/occlusion/occlusion_pass.hpp"
+#include "cpu/occlusion/payoff.hpp"
 #include "cpu/view_results.hpp"
 
 namespace sightline {
@@ -80,7 +80,7 @@ private:
     bool has_depth_ = false;
 
     OcclusionHistory history_;
-    BackOff back_off_;
+    Payoff payoff_;
     std::uint64_t library_version_ = 0;
     /// The frames with occlusion since the camera last moved, and since anything last changed.
     std::uint32_t frames_at_rest_ = 0;

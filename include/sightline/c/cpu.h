@@ -1,6 +1,7 @@
 // cpu.hpp and jobs.hpp, for C.
 #pragma once
 
+#include "sightline/c/costs.h"
 #include "sightline/c/scene.h"
 #include "sightline/c/view.h"
 
@@ -32,6 +33,7 @@ typedef struct SlCpuOptions {
     uint32_t subpixel_bits;
     uint32_t threads;
     SlJobSystem jobs;
+    SlDrawCosts costs;
 } SlCpuOptions;
 
 typedef struct SlOccluder {

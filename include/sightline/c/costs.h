@@ -1,0 +1,7 @@
+// costs.hpp, for C.
+#pragma once
+
+typedef struct SlDrawCosts {
+    float draw_ns;
+    float triangle_ns;
+} SlDrawCosts;

@@ -1,0 +1,1 @@
+target_sources(sightline_core PRIVATE back_off.cpp costs.cpp)
