@@ -19,6 +19,7 @@ enum class ResultOrder : std::uint8_t {
     stable,
     front_to_back,  ///< By the depth of the centre of the bounds, then as `stable`.
     back_to_front,
+    by_id,  ///< By ascending id, and equal ids by slot. No edit of other instances changes it.
 };
 
 struct CpuOptions {
@@ -30,16 +31,17 @@ struct CpuOptions {
     /// The share of the viewport that a triangle or quad must be able to cover to be an automatic
     /// occluder. Less culls more and takes longer.
     float occluder_share = 0.00085F;
-    /// Takes instances whose edges coincide exactly in the world, such as the panels of a wall, to
-    /// leave no gap. Where their transforms differ, a GPU's rounding can open a stray pixel on the
-    /// joint; turn this off to keep what could show through such a pixel.
-    bool seal_joints = true;
+    /// Lossy: takes instances whose edges coincide exactly in the world, such as the panels of a
+    /// wall, to leave no gap. Where their transforms differ, a GPU's rounding can open a stray
+    /// pixel on the joint.
+    bool seal_joints = false;
     /// The bits of the host's depth buffer: 16, 24, or 32 for floats. What could tie with its
-    /// occluder after rounding to them is kept. 24 is safe for 32 as well.
-    std::uint32_t depth_bits = 24;
+    /// occluder after rounding to them is kept. 24 is safe for 32 as well, and 0 for all.
+    std::uint32_t depth_bits = 0;
     /// The host's GPU snaps vertices to this many bits of a pixel, from 4 to 8: Vulkan's
-    /// `subPixelPrecisionBits`. Direct3D, and desktop GPUs under any API, have 8.
-    std::uint32_t subpixel_bits = 8;
+    /// `subPixelPrecisionBits`. Direct3D, and desktop GPUs under any API, have 8. 0 is safe for
+    /// all.
+    std::uint32_t subpixel_bits = 0;
     /// Threads of the built-in job system, with the caller's. Not used if `jobs.run` is set.
     std::uint32_t threads = 1;
     JobSystem jobs{};

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+
+#include "sightline/result.hpp"
 
 namespace sightline {
 
@@ -51,10 +54,31 @@ struct Plane {
     double offset = 0;
 };
 
+/// Where a 4x4 matrix for column vectors keeps its translation.
+enum class MatrixLayout : std::uint8_t {
+    columns,  ///< In elements 12 to 14: GLM, glTF, Direct3D, OpenSceneGraph and three.js.
+    rows,     ///< In elements 3, 7 and 11: VTK and Assimp.
+};
+
 /// Mesh to world. It may scale, shear and mirror.
 struct Transform {
     std::array<float, 9> basis{1, 0, 0, 0, 1, 0, 0, 0, 1};  ///< Column-major.
     DVec3 position{};  ///< World units, at any distance from zero.
+
+    /// From 16 numbers. Fails for a matrix that is transposed or holds a projection.
+    static Result<Transform> from_matrix(const float* matrix,
+                                         MatrixLayout layout = MatrixLayout::columns) noexcept;
+    static Result<Transform> from_matrix(const double* matrix,
+                                         MatrixLayout layout = MatrixLayout::columns) noexcept;
 };
+
+/// A point in doubles, for a shader that has only floats: `value` is the nearest float, and
+/// `residue` is what that rounded away.
+struct SplitPosition {
+    Vec3 value{};
+    Vec3 residue{};
+};
+
+[[nodiscard]] SplitPosition split_position(const DVec3& position) noexcept;
 
 }  // namespace sightline

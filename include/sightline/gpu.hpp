@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "sightline/version.hpp"
+
 namespace sightline {
 
 /// What the host enabled on its device. The picture is the same without any of them.

@@ -7,7 +7,8 @@
 
 namespace sightline {
 
-/// Names an instance of one Scene. `{}` names none. Use after removal is reported.
+/// Names an instance of one Scene. `{}` names none. Use after removal, or in another scene, is
+/// reported.
 struct InstanceHandle {
     std::uint32_t slot = 0;
     std::uint32_t generation = 0;

@@ -74,10 +74,11 @@ struct ProxyQuery {
     std::uint32_t proxy_count = 0;
 };
 
-/// Of the target that a view is drawn to.
+/// Of the target that a view is drawn to. The defaults are safe for any.
 struct TargetPrecision {
-    std::uint32_t depth_bits = 24;    ///< 16, 24, or 32 for floats.
-    std::uint32_t subpixel_bits = 8;  ///< From 4 to 8.
+    /// From 8 to 24, or 32 for floats. A depth range that uses half the buffer has one bit less.
+    std::uint32_t depth_bits = 16;
+    std::uint32_t subpixel_bits = 4;  ///< From 4 to 8.
 };
 
 /// What the traversal needs of a graphics API. The work must run in the order of the calls, and no
@@ -89,7 +90,8 @@ class QueryDevice {
 public:
     virtual ~QueryDevice() = default;
 
-    /// Starts a view's frame. An error ends the cull, with nothing drawn.
+    /// Starts a view's frame. Its `reversed_depth` is set wherever its projection shows it. An
+    /// error ends the cull, with nothing drawn.
     virtual Result<TargetPrecision> begin(const View& view) = 0;
 
     /// The list is never empty.

@@ -6,11 +6,13 @@
 #include <utility>
 #include <variant>
 
+#include "sightline/version.hpp"
+
 namespace sightline {
 
 enum class ErrorCode : std::uint8_t {
     invalid_argument,
-    stale_handle,   ///< The mesh or instance was removed, or never existed.
+    stale_handle,   ///< The mesh or instance was removed, or is another scene's.
     out_of_order,   ///< Another call must come first.
     limit,          ///< Past one of `limits.hpp`, or a limit of the device.
     out_of_memory,  ///< On the host or the device.
@@ -35,7 +37,15 @@ private:
     ErrorCode code_;
 };
 
-/// A value or an error. Test it before taking either.
+namespace detail {
+
+/// Prints the error, or that there is none, to standard error, and aborts.
+[[noreturn]] void abort_on_wrong_half(const Error* error) noexcept;
+
+}  // namespace detail
+
+/// A value or an error. Taking the value of one that failed prints its message and aborts, so test
+/// it first wherever the program should go on.
 template <typename Value>
 class [[nodiscard]] Result {
 public:
@@ -44,13 +54,20 @@ public:
 
     explicit operator bool() const noexcept { return state_.index() == 0; }
 
-    Value& operator*() & noexcept { return *std::get_if<0>(&state_); }
-    const Value& operator*() const& noexcept { return *std::get_if<0>(&state_); }
+    Value& operator*() & noexcept { return const_cast<Value&>(*std::as_const(*this)); }
+    const Value& operator*() const& noexcept {
+        if (!*this) detail::abort_on_wrong_half(&error());
+        return *std::get_if<0>(&state_);
+    }
     Value operator*() && noexcept { return std::move(**this); }
     Value* operator->() noexcept { return &**this; }
     const Value* operator->() const noexcept { return &**this; }
 
-    [[nodiscard]] const Error& error() const noexcept { return *std::get_if<1>(&state_); }
+    [[nodiscard]] const Error& error() const noexcept {
+        const Error* error = std::get_if<1>(&state_);
+        if (error == nullptr) detail::abort_on_wrong_half(nullptr);
+        return *error;
+    }
 
 private:
     std::variant<Value, Error> state_;
@@ -64,7 +81,15 @@ public:
 
     explicit operator bool() const noexcept { return !error_; }
 
-    [[nodiscard]] const Error& error() const noexcept { return *error_; }
+    /// `*scene.commit();` goes on only if the call succeeded.
+    void operator*() const noexcept {
+        if (error_) detail::abort_on_wrong_half(&*error_);
+    }
+
+    [[nodiscard]] const Error& error() const noexcept {
+        if (!error_) detail::abort_on_wrong_half(nullptr);
+        return *error_;
+    }
 
 private:
     std::optional<Error> error_;

@@ -14,17 +14,29 @@ namespace sightline {
 enum class DepthRange : std::uint8_t {
     zero_to_one,       ///< Vulkan, Direct3D, Metal, and OpenGL with clip control.
     minus_one_to_one,  ///< OpenGL's default.
+    /// Culling is right for both. Where the library writes depths or matrices, it uses 0 to 1.
+    unstated,
 };
 
 /// How the host's clip space reaches its target.
 struct ClipConvention {
-    DepthRange depth_range = DepthRange::zero_to_one;
-    /// The near plane maps to the greatest depth, and the depth test keeps greater values.
+    DepthRange depth_range = DepthRange::unstated;
+    /// The near plane maps to the greatest depth, and the depth test keeps greater values. A
+    /// perspective projection shows this by itself; with an orthographic one it must be stated.
     bool reversed_depth = false;
     /// Clip-space y = +1 lands in the target's row 0, as in Direct3D, Metal, and Vulkan with a
     /// negative viewport height. In OpenGL and plain Vulkan y = -1 does.
     bool flipped_y = false;
 };
+
+/// Each API's own convention: `view.clip = conventions::opengl`. Set `reversed_depth` afterwards.
+namespace conventions {
+inline constexpr ClipConvention opengl{DepthRange::minus_one_to_one};  ///< And WebGL.
+inline constexpr ClipConvention vulkan{DepthRange::zero_to_one};
+inline constexpr ClipConvention direct3d{.depth_range = DepthRange::zero_to_one, .flipped_y = true};
+inline constexpr ClipConvention metal = direct3d;
+inline constexpr ClipConvention webgpu = direct3d;
+}  // namespace conventions
 
 /// Pixels of the target, from its row 0 and column 0. An empty viewport sees nothing.
 struct Viewport {
@@ -32,11 +44,19 @@ struct Viewport {
     std::uint32_t y = 0;
     std::uint32_t width = 0;
     std::uint32_t height = 0;
+
+    /// The width and the height in a `View` that was given none, which the cullers refuse.
+    static constexpr std::uint32_t unstated = ~0U;
 };
 
 /// A triangle abc faces the side that (b - a) x (c - a) points to, in its mesh's own space. The
-/// host is taken to flip its winding for mirrored instances and mirrored views.
-enum class CulledFaces : std::uint8_t { none, back, front };
+/// host is taken to flip its winding for mirrored views.
+enum class CulledFaces : std::uint8_t {
+    none,
+    back,
+    front,
+    unstated,  ///< `none` or `back`: back faces are kept, and hide nothing.
+};
 
 /// Makes a view a shadow map's. It then lists the instances that cast shadows. `shadows.hpp` makes
 /// such views.
@@ -71,11 +91,12 @@ struct ShadowDesc {
 ///     clip = projection * view * (world - origin)
 ///
 /// Any invertible projection works: perspective, orthographic, infinite, off-axis, oblique or
-/// jittered. Its spans are read only during a call that takes the view.
+/// jittered. Only the matrices and the viewport are needed; stating more makes culling tighter. Its
+/// spans are read only during a call that takes the view.
 struct View {
-    Matrix4 view = identity_matrix;
-    Matrix4 projection = identity_matrix;
-    Viewport viewport{};
+    Matrix4 view = identity_matrix;        ///< World to eye. It holds no perspective.
+    Matrix4 projection = identity_matrix;  ///< It may include the view matrix.
+    Viewport viewport{.width = Viewport::unstated, .height = Viewport::unstated};
     ClipConvention clip{};
 
     /// Keep it near the eye when the eye is far from zero. Culling allows for the rounding of a
@@ -89,13 +110,15 @@ struct View {
     std::uint32_t layers = ~0U;
 
     /// What the host's rasteriser discards, on instances that are not two-sided.
-    CulledFaces culled_faces = CulledFaces::back;
+    CulledFaces culled_faces = CulledFaces::unstated;
 
-    /// How far polygon offset or a shader may pull a surface toward the eye, in world units.
+    /// How far polygon offset or a shader may move a surface toward the eye or away from it, in
+    /// world units.
     float depth_tolerance = 0;
 
-    /// Per pixel of the host's target.
-    std::uint32_t samples = 1;
+    /// Per pixel of the host's target, or 0 for any number. Vulkan cannot tell an image's samples,
+    /// so its culler takes 0 as 1.
+    std::uint32_t samples = 0;
 
     /// The coarsest level of detail whose error projects to at most this many pixels is drawn.
     float level_error_pixels = 1;
@@ -118,6 +141,10 @@ struct View {
     /// For a pass with fewer pipelines: on the GPU, bucket b is listed as `bucket_groups[b]`, and
     /// buckets past the end as themselves.
     std::span<const std::uint32_t> bucket_groups{};
+
+    /// Off for a host that keeps one front face for all instances. Where the transform mirrors, it
+    /// then culls the other side.
+    bool flips_mirrored = true;
 };
 
 }  // namespace sightline

@@ -11,7 +11,12 @@ SIGHTLINE_TWINS(DrawRange, first, count, vertex_offset);
 SIGHTLINE_TWINS(Cluster, first_index, index_count, bounds, cone_axis, cone_cosine);
 SIGHTLINE_TWINS(BucketDesc, indexed, order, separate_mirrored);
 SIGHTLINE_TWINS(Light, position, range, direction, half_angle, layers);
-static_assert(SIGHTLINE_HAS_FIELDS(Triangles, positions, indices, stride));
+static_assert(SIGHTLINE_HAS_FIELDS(Triangles, positions, indices, stride, indices16, indices64,
+                                   vertices, stride_bytes, base_vertex, topology));
+static_assert(numbered_alike({SL_TOPOLOGY_LIST, SL_TOPOLOGY_STRIP, SL_TOPOLOGY_FAN,
+                              SL_TOPOLOGY_STRIP_WITH_RESTART, SL_TOPOLOGY_FAN_WITH_RESTART},
+                             {Topology::list, Topology::strip, Topology::fan,
+                              Topology::strip_with_restart, Topology::fan_with_restart}));
 static_assert(SIGHTLINE_HAS_FIELDS(Level, range, error, triangles));
 static_assert(SIGHTLINE_HAS_FIELDS(MeshDesc, bounds, triangles, range, coarser_levels));
 static_assert(SIGHTLINE_HAS_FIELDS(InstanceDesc, mesh, transform, id, bucket, layers, flags, bounds,
@@ -47,14 +52,24 @@ SlBounds to_c(const Bounds& bounds) noexcept {
 }
 
 Triangles from_c(const SlTriangles& triangles) {
+    const auto if_set = [&](const auto* indices) {
+        return std::span(indices, indices != nullptr ? triangles.index_count : 0);
+    };
+    const bool other_width = triangles.indices16 != nullptr || triangles.indices64 != nullptr;
     return {array(triangles.positions, triangles.float_count, "positions"),
-            array(triangles.indices, triangles.index_count, "indices"), triangles.stride};
+            other_width ? if_set(triangles.indices)
+                        : array(triangles.indices, triangles.index_count, "indices"),
+            triangles.stride,
+            if_set(triangles.indices16),
+            if_set(triangles.indices64),
+            array(static_cast<const std::byte*>(triangles.vertices), triangles.vertex_bytes,
+                  "vertices"),
+            triangles.stride_bytes,
+            triangles.base_vertex,
+            Topology{triangles.topology}};
 }
 
-SlTriangles to_c(const Triangles& triangles) noexcept {
-    return {triangles.positions.data(), triangles.positions.size(), triangles.indices.data(),
-            triangles.indices.size(), triangles.stride};
-}
+constexpr SlTriangles no_triangles{.stride = Triangles{}.stride};
 
 /// The result refers to `levels`.
 MeshDesc from_c(const SlMeshDesc& desc, std::vector<Level>& levels) {
@@ -127,12 +142,12 @@ SlSceneDesc sl_default_scene_desc() {
 
 SlMeshDesc sl_default_mesh_desc() {
     const MeshDesc desc;
-    return {to_c(desc.bounds), to_c(desc.triangles), twin(desc.range)};
+    return {to_c(desc.bounds), no_triangles, twin(desc.range)};
 }
 
 SlLevel sl_default_level() {
     const Level level;
-    return {twin(level.range), level.error, to_c(level.triangles)};
+    return {twin(level.range), level.error, no_triangles};
 }
 
 SlTransform sl_default_transform() {

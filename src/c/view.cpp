@@ -14,11 +14,13 @@ static_assert(SIGHTLINE_HAS_FIELDS(ShadowDesc, readers, receiver_planes, filter_
 static_assert(SIGHTLINE_HAS_FIELDS(View, view, projection, viewport, clip, origin, clip_planes,
                                    layers, culled_faces, depth_tolerance, samples,
                                    level_error_pixels, near_plane, occlusion, min_pixels, shadow,
-                                   levels_from, bucket_groups));
-static_assert(numbered_alike({SL_DEPTH_ZERO_TO_ONE, SL_DEPTH_MINUS_ONE_TO_ONE},
-                             {DepthRange::zero_to_one, DepthRange::minus_one_to_one}));
-static_assert(numbered_alike({SL_CULL_NO_FACES, SL_CULL_BACK_FACES, SL_CULL_FRONT_FACES},
-                             {CulledFaces::none, CulledFaces::back, CulledFaces::front}));
+                                   levels_from, bucket_groups, flips_mirrored));
+static_assert(numbered_alike({SL_DEPTH_ZERO_TO_ONE, SL_DEPTH_MINUS_ONE_TO_ONE, SL_DEPTH_UNSTATED},
+                             {DepthRange::zero_to_one, DepthRange::minus_one_to_one,
+                              DepthRange::unstated}));
+static_assert(numbered_alike(
+    {SL_CULL_NO_FACES, SL_CULL_BACK_FACES, SL_CULL_FRONT_FACES, SL_CULL_UNSTATED},
+    {CulledFaces::none, CulledFaces::back, CulledFaces::front, CulledFaces::unstated}));
 
 namespace {
 
@@ -89,7 +91,8 @@ View from_c(const SlView& view) {
             .min_pixels = view.min_pixels,
             .shadow = view.has_shadow ? std::optional(from_c(view.shadow)) : std::nullopt,
             .levels_from = view.has_levels_from ? std::optional(view.levels_from) : std::nullopt,
-            .bucket_groups = array(view.bucket_groups, view.bucket_group_count, "bucket_groups")};
+            .bucket_groups = array(view.bucket_groups, view.bucket_group_count, "bucket_groups"),
+            .flips_mirrored = view.flips_mirrored};
 }
 
 SlView to_c(const View& view) noexcept {
@@ -110,7 +113,8 @@ SlView to_c(const View& view) noexcept {
                   .has_levels_from = view.levels_from.has_value(),
                   .levels_from = view.levels_from.value_or(0),
                   .bucket_groups = view.bucket_groups.data(),
-                  .bucket_group_count = view.bucket_groups.size()};
+                  .bucket_group_count = view.bucket_groups.size(),
+                  .flips_mirrored = view.flips_mirrored};
     std::ranges::copy(view.view, result.view);
     std::ranges::copy(view.projection, result.projection);
     std::ranges::copy(view.origin, result.origin);
@@ -129,4 +133,24 @@ std::span<const View> ViewBuffer::convert(const SlView* views, std::size_t count
 
 SlView sl_default_view() {
     return sightline::c::to_c(sightline::View{});
+}
+
+SlClipConvention sl_convention_opengl() {
+    return sightline::c::twin(sightline::conventions::opengl);
+}
+
+SlClipConvention sl_convention_vulkan() {
+    return sightline::c::twin(sightline::conventions::vulkan);
+}
+
+SlClipConvention sl_convention_direct3d() {
+    return sightline::c::twin(sightline::conventions::direct3d);
+}
+
+SlClipConvention sl_convention_metal() {
+    return sightline::c::twin(sightline::conventions::metal);
+}
+
+SlClipConvention sl_convention_webgpu() {
+    return sightline::c::twin(sightline::conventions::webgpu);
 }

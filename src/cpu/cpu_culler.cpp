@@ -18,9 +18,11 @@ void check_options(const CpuOptions& options) {
     require(options.occluder_share >= 0 && options.occluder_share <= 1,
             "occluder_share must be from 0 to 1");
     const std::uint32_t bits = options.depth_bits;
-    require(bits == 16 || bits == 24 || bits == 32, "depth_bits must be 16, 24 or 32");
-    require(options.subpixel_bits >= 4 && options.subpixel_bits <= 8,
-            "subpixel_bits must be from 4 to 8");
+    require(bits == 0 || bits == 16 || bits == 24 || bits == 32,
+            "depth_bits must be 16, 24 or 32, or 0 if unknown");
+    require(
+        options.subpixel_bits == 0 || (options.subpixel_bits >= 4 && options.subpixel_bits <= 8),
+        "subpixel_bits must be from 4 to 8, or 0 if unknown");
     check_costs(options.costs);
     const std::uint32_t threads =
         options.jobs.run != nullptr ? options.jobs.threads : options.threads;

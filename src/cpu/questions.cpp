@@ -84,12 +84,16 @@ void test_shapes(const ViewCuller& view, std::span<const Sphere> spheres,
 
 void copy_depth(const ViewCuller& view, std::span<float> depths) noexcept {
     const DepthBuffer* buffer = view.depth();
+    const TargetFacts& target = view.target();
+    const glm::dvec2 line = target.depth_to_nearness(DepthRange::zero_to_one);
+    // One step makes up for a subtraction that rounded toward the eye.
+    const double step = target.reversed_depth ? 0 : 0x1p-24;
     auto depth = depths.begin();
     for (int y = 0; y < view.screen().height; ++y) {
         for (int x = 0; x < view.screen().width; ++x) {
             const float nearness = buffer == nullptr ? 0 : buffer->nearness(x, y);
-            // One step makes up for a subtraction that rounded toward the eye.
-            *depth++ = view.reversed_depth() ? nearness : std::min(1 - nearness + 0x1p-24F, 1.0F);
+            *depth++ =
+                static_cast<float>(std::clamp((nearness - line.y) / line.x + step, 0.0, 1.0));
         }
     }
 }

@@ -20,7 +20,7 @@ void SharedCullState::prepare_occlusion() {
 void ViewCuller::aim(const View& view, const ViewSetup& setup, const CpuOptions& options) noexcept {
     const ScreenSpace screen(view, setup, options);
     if (screen != screen_ || setup.layers != setup_.layers || setup.levels != setup_.levels ||
-        setup.casters != setup_.casters || view.culled_faces != view_.culled_faces ||
+        setup.casters != setup_.casters || setup.target != setup_.target ||
         view.near_plane != view_.near_plane) {
         frames_at_rest_ = frames_unchanged_ = 0;
     }

@@ -52,7 +52,7 @@ public:
     [[nodiscard]] const ScreenSpace& screen() const noexcept { return screen_; }
     [[nodiscard]] const ViewResults& results() const noexcept { return results_; }
     [[nodiscard]] const CpuCounters& counters() const noexcept { return counters_; }
-    [[nodiscard]] bool reversed_depth() const noexcept { return view_.clip.reversed_depth; }
+    [[nodiscard]] const TargetFacts& target() const noexcept { return setup_.target; }
 
     /// Null if this frame had no occlusion.
     [[nodiscard]] const DepthBuffer* depth() const noexcept {

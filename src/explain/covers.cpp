@@ -172,7 +172,7 @@ private:
         const Placing placing(instance.transform, judge_.frustum().origin);
         tests_ += rays.size() * triangles.indices.size() / 3;
         any_primitive(triangles, placing, [&](const Polygon& triangle) {
-            if (judge_.discards(instance, triangle)) return false;
+            if (judge_.may_discard(instance, triangle)) return false;
             for (Ray* const ray : rays) {
                 glm::dvec2 weights;
                 double distance = 0;

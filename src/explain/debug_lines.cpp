@@ -43,6 +43,7 @@ std::optional<std::array<glm::dvec3, 2>> edge_between(const Volume& volume, std:
 
 /// The frustum, with its near plane, and closed at a depth.
 Volume closed_frustum(View view, double max_depth) {
+    view = with_any_viewport(view);
     view.near_plane = true;
     const ViewSetup setup = value_or_throw(set_up_view(view));
     Volume volume = exact_frustum(view, setup, 0);

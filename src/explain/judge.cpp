@@ -130,11 +130,19 @@ bool Judge::passes(const InstanceRecord& instance, const WorldBox& box) const no
     return !test_flags(instance) && is_kept(test_bounds(instance, box).reason);
 }
 
-bool Judge::discards(const InstanceRecord& instance, const Polygon& triangle) const noexcept {
-    if (instance.flags.two_sided || view_.culled_faces == CulledFaces::none) return false;
+int Judge::side_seen(const InstanceRecord& instance, const Polygon& triangle) const noexcept {
     const double facing = glm::dot(triangle.normal(), toward_eye(triangle.corners[0]));
-    const bool shows_front = (instance.mirrored ? -facing : facing) > 0;
-    return shows_front == (view_.culled_faces == CulledFaces::front);
+    return (instance.mirrored ? -facing : facing) > 0 ? 1 : -1;
+}
+
+bool Judge::discards(const InstanceRecord& instance, const Polygon& triangle) const noexcept {
+    return !instance.flags.two_sided &&
+           side_seen(instance, triangle) == setup_.target.faces.culled(instance.mirrored);
+}
+
+bool Judge::may_discard(const InstanceRecord& instance, const Polygon& triangle) const noexcept {
+    return !instance.flags.two_sided &&
+           side_seen(instance, triangle) == setup_.target.faces.doubted(instance.mirrored);
 }
 
 bool Judge::is_cut_away(const InstanceRecord& instance, const WorldBox& box) const noexcept {

@@ -30,6 +30,9 @@ public:
     /// Whether the host's rasteriser discards a triangle of the instance.
     [[nodiscard]] bool discards(const InstanceRecord& instance,
                                 const Polygon& triangle) const noexcept;
+    /// Whether it might, for all that the view says.
+    [[nodiscard]] bool may_discard(const InstanceRecord& instance,
+                                   const Polygon& triangle) const noexcept;
 
     /// From a point to the eye, or one unit toward it in a parallel view.
     [[nodiscard]] glm::dvec3 toward_eye(const glm::dvec3& point) const noexcept {
@@ -45,6 +48,8 @@ public:
     [[nodiscard]] float depth_tolerance() const noexcept { return view_.depth_tolerance; }
 
 private:
+    [[nodiscard]] int side_seen(const InstanceRecord& instance,
+                                const Polygon& triangle) const noexcept;
     enum class ListKind : std::uint8_t { none, ids, bits };
 
     [[nodiscard]] bool is_listed(std::uint32_t slot) const noexcept;

@@ -11,7 +11,7 @@ namespace sightline {
 
 Outlook::Outlook(const LineLimit& limit, const glm::dvec3& lines_origin) : origin_(lines_origin) {
     if (limit.view == nullptr) return;
-    const View& view = *limit.view;
+    const View view = with_any_viewport(*limit.view);
     frustum_ = exact_frustum(view, value_or_throw(set_up_view(view)), 0);
     origin_ = to_dvec3(view.origin);
     eye_ = glm::inverse(glm::dmat4(glm::make_mat4(view.view.data())))[3];

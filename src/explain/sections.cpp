@@ -17,7 +17,8 @@ Volume volume_of(const Sections& sections) {
     if (!std::isfinite(sections.farthest) || sections.farthest < 0) {
         throw Error(ErrorCode::invalid_argument, "farthest must be finite, and 0 or more");
     }
-    Volume volume = clip_volume(value_or_throw(set_up_view({.clip_planes = sections.planes})));
+    Volume volume =
+        clip_volume(value_or_throw(set_up_view({.viewport = {}, .clip_planes = sections.planes})));
     for (std::uint32_t index = 0; index < volume.count; ++index) {
         volume.planes[index].w += 4 * host_rounding * sections.farthest;
     }

@@ -45,7 +45,7 @@ ViewFrustum::ViewFrustum(const View& view, const ViewSetup& setup) noexcept
     std::copy_n(setup.planes.begin(), setup.plane_count, planes.begin());
     std::copy_n(casters.planes.begin(), casters.plane_count, planes.begin() + first_caster_plane);
     // A lone sample lies half a pixel inside the edge, out of the reach of a snapped vertex.
-    if (view.samples > 1) {
+    if (setup.target.multisampled) {
         least_margin = snap_pixels;
         planes = widened(0);
     }

@@ -36,7 +36,7 @@ Result<Frustum> Frustum::from_matrix(const Matrix4& view_projection,
 }
 
 Result<Frustum> Frustum::from_view(const View& view) noexcept {
-    const Result<ViewSetup> setup = set_up_view(view);
+    const Result<ViewSetup> setup = set_up_view(with_any_viewport(view));
     if (!setup) return setup.error();
     Frustum frustum;
     frustum.plane_count_ = setup->plane_count;

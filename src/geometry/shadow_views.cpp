@@ -51,7 +51,7 @@ glm::dmat3 axes_toward(const glm::dvec3& forward) {
 glm::dmat4 projection_of(const glm::dvec2& scale, const glm::dvec4& nearness, const glm::dvec4& w,
                          const ClipConvention& clip) {
     const glm::dvec4 depth = clip.reversed_depth ? nearness : w - nearness;
-    const glm::dvec4 z = clip.depth_range == DepthRange::zero_to_one ? depth : depth * 2.0 - w;
+    const glm::dvec4 z = clip.depth_range == DepthRange::minus_one_to_one ? depth * 2.0 - w : depth;
     return glm::transpose(glm::dmat4({scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, z, w));
 }
 
@@ -243,7 +243,11 @@ Result<void> fit_cascades(const View& camera, const CascadeDesc& desc, const Sha
                 "ends must be empty, or have one distance for each cascade");
         require(!std::isnan(desc.distance), "the cascades' distance is not a number");
 
-        const CameraEdges edges(camera, value_or_throw(set_up_view(camera)));
+        View stated = with_any_viewport(camera);
+        if (stated.clip.depth_range == DepthRange::unstated) {
+            stated.clip.depth_range = DepthRange::zero_to_one;
+        }
+        const CameraEdges edges(stated, value_or_throw(set_up_view(stated)));
         // From the eye, which also serves a camera that draws before its near plane.
         float split = edges.is_parallel() ? static_cast<float>(edges.near_distance) : 0;
         float begin = split;

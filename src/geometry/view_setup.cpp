@@ -9,54 +9,11 @@
 
 #include "geometry/conversions.hpp"
 #include "geometry/receiver_sweep.hpp"
+#include "geometry/view_faults.hpp"
 #include "support/errors.hpp"
 
 namespace sightline {
 namespace {
-
-bool all_finite(std::span<const float> values) {
-    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
-}
-
-bool all_finite(const DVec3& values) {
-    return std::isfinite(values[0] + values[1] + values[2]);
-}
-
-std::optional<Error> find_fault(const View& view) {
-    const auto invalid = [](const char* message) {
-        return Error(ErrorCode::invalid_argument, message);
-    };
-    if (std::max(view.viewport.width, view.viewport.height) > limits::pixels) {
-        return make_error(ErrorCode::limit, "a viewport of %ux%u is past the limit of %u a side",
-                          view.viewport.width, view.viewport.height, limits::pixels);
-    }
-    if (view.clip_planes.size() > limits::clip_planes) {
-        return make_error(ErrorCode::limit, "%zu clip planes are past the limit of %u",
-                          view.clip_planes.size(), limits::clip_planes);
-    }
-    if (!all_finite(view.view)) return invalid("the view matrix is not finite");
-    if (!all_finite(view.projection)) return invalid("the projection matrix is not finite");
-    if (!all_finite(view.origin)) return invalid("the view's origin is not finite");
-    for (const Plane& plane : view.clip_planes) {
-        if (!all_finite(plane.normal) || !std::isfinite(plane.offset) || plane.normal == DVec3{}) {
-            return invalid("a clip plane is not finite or has no normal");
-        }
-    }
-    for (const float value : {view.depth_tolerance, view.level_error_pixels, view.min_pixels}) {
-        if (!std::isfinite(value) || value < 0) {
-            return invalid(
-                "depth_tolerance, level_error_pixels and min_pixels must be finite, and 0 or more");
-        }
-    }
-    if (view.samples == 0 || view.samples > 64) return invalid("samples must be from 1 to 64");
-    if (view.bucket_groups.size() > limits::buckets ||
-        std::ranges::any_of(view.bucket_groups,
-                            [](std::uint32_t group) { return group >= limits::buckets; })) {
-        return make_error(ErrorCode::limit, "bucket_groups goes past the limit of %u buckets",
-                          limits::buckets);
-    }
-    return view.shadow ? find_shadow_fault(*view.shadow) : std::nullopt;
-}
 
 void add_plane(ViewSetup& setup, const glm::dvec4& plane, double moved_out) {
     const double length = glm::length(glm::dvec3(plane));
@@ -127,27 +84,27 @@ Result<ViewSetup> set_up_view(std::span<const View> views, std::size_t index) no
     return setup;
 }
 
+View with_any_viewport(View view) noexcept {
+    if (view.viewport.width == Viewport::unstated) view.viewport = {};
+    return view;
+}
+
 Result<ViewSetup> set_up_view(const View& view) noexcept {
-    if (const std::optional<Error> fault = find_fault(view)) return *fault;
+    if (const std::optional<Error> fault = find_view_fault(view)) return *fault;
 
     const glm::dmat4 to_eye(glm::make_mat4(view.view.data()));
     const glm::dmat4 projection(glm::make_mat4(view.projection.data()));
-    if (glm::determinant(to_eye) == 0) {
-        return Error(ErrorCode::invalid_argument, "the view matrix is singular");
-    }
-    if (glm::determinant(projection) == 0) {
-        return Error(ErrorCode::invalid_argument, "the projection matrix is singular");
-    }
+    const TargetFacts target = find_target_facts(view);
 
     const glm::dmat4 rows = glm::transpose(projection * to_eye);
     const glm::dvec4 w = rows[3];
     const glm::dvec4 x = (w + rows[0]) * 0.5;
     const glm::dvec4 y = (view.clip.flipped_y ? w - rows[1] : w + rows[1]) * 0.5;
     const glm::dvec4 depth =
-        view.clip.depth_range == DepthRange::zero_to_one ? rows[2] : (w + rows[2]) * 0.5;
-    const glm::dvec4 nearness = view.clip.reversed_depth ? depth : w - depth;
+        target.depth_range == DepthRange::zero_to_one ? rows[2] : (w + rows[2]) * 0.5;
+    const glm::dvec4 nearness = target.reversed_depth ? depth : w - depth;
 
-    ViewSetup setup;
+    ViewSetup setup{.target = target};
     const double width = std::max(view.viewport.width, 1U);
     const double height = std::max(view.viewport.height, 1U);
     setup.to_screen = glm::transpose(glm::dmat4(x * width, y * height, nearness, w));
@@ -167,10 +124,9 @@ Result<ViewSetup> set_up_view(const View& view) noexcept {
     // decides far beyond a distant far plane, and before the near plane of a deep parallel view.
     const double w_offset_error = glm::length(glm::dvec3(w)) * setup.magnitude;
     const glm::dvec4 w_error = (w + glm::dvec4(0, 0, 0, w_offset_error)) * host_rounding;
-    if (view.near_plane) add_plane(setup, w - nearness + w_error, 0);
-    const bool far_is_exact =
-        view.clip.reversed_depth && view.clip.depth_range == DepthRange::zero_to_one;
-    add_plane(setup, far_is_exact ? nearness : nearness + w_error, view.depth_tolerance);
+    if (view.near_plane) add_plane(setup, w - nearness + w_error, view.depth_tolerance);
+    add_plane(setup, target.depth_is_nearness() ? nearness : nearness + w_error,
+              view.depth_tolerance);
     setup.first_clip_plane = setup.plane_count;
     for (const Plane& plane : view.clip_planes) {
         // Squaring a very long or short normal would overflow, as libc++'s hypot of three does.

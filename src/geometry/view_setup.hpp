@@ -7,6 +7,7 @@
 
 #include "geometry/caster_volume.hpp"
 #include "geometry/layer_mask.hpp"
+#include "geometry/target_facts.hpp"
 #include "sightline/limits.hpp"
 #include "sightline/result.hpp"
 #include "sightline/view.hpp"
@@ -57,11 +58,17 @@ struct ViewSetup {
 
     LevelRule levels{};
 
+    /// Read these, and never the fields of the View that they come from.
+    TargetFacts target{};
+
     /// It holds everything, unless this is a shadow view.
     CasterVolume casters{};
 };
 
-/// Fails, naming the field, for a singular or non-finite view or one past a limit. It leaves out
+/// For uses of a view's volume alone, which need no viewport.
+View with_any_viewport(View view) noexcept;
+
+/// Fails, naming the field, for a view that no host could mean, or one past a limit. It leaves out
 /// `ShadowDesc::readers` and `View::levels_from`, which need the rest of the call.
 Result<ViewSetup> set_up_view(const View& view) noexcept;
 

@@ -36,7 +36,12 @@ public:
         Range range;
         const std::optional<TransformSource> source = locate(transforms, range);
         runner_.check_range(range);
-        claims_.reserve(std::min<std::size_t>(views.size(), limits::views));
+        if (views.size() <= limits::views) {
+            claims_.reserve(views.size());
+            views_.assign(views.begin(), views.end());
+            for (View& view : views_) Runner::complete(view);
+            views = views_;
+        }
         const std::uint64_t frame = planner_.next_frame();
         runner_.await_turn(frame);
         const PassPlan& plan = planner_.plan_early(views, source);
@@ -48,7 +53,7 @@ public:
             throw;
         }
         claims_.clear();
-        for (const View& view : views) claims_.push_back({view.samples, view.clip.depth_range});
+        for (const View& view : views) claims_.push_back({view.samples, view.clip});
     }
 
     template <typename Depth>
@@ -153,6 +158,7 @@ private:
     Runner runner_;
     Planner planner_;
     LightPlanner lights_;
+    std::vector<View> views_;
     std::vector<DepthClaims> claims_;  // By view.
     std::vector<DepthSource> depths_;
 };

@@ -44,7 +44,7 @@ struct HostRange {
 /// What a view says of the depth that it is drawn into.
 struct DepthClaims {
     std::uint32_t samples = 1;
-    DepthRange range = DepthRange::zero_to_one;
+    ClipConvention clip{};
 };
 
 /// The refusal of a view's depth image.

@@ -274,7 +274,8 @@ const std::vector<bool>& Planner::views_needing_depth() const {
 // they read one image in one way.
 void Planner::plan_depth_passes(ViewWork pass, std::span<const DepthSource> depths) {
     const auto depth_of = [&](std::uint32_t view) {
-        return depth_constants(views_[view].view(), depths[view], views_[view].first_cell());
+        return depth_constants(views_[view].view(), views_[view].setup(), depths[view],
+                               views_[view].first_cell());
     };
     const WorkShapes shapes = shapes_for(with_late_phase);
     for (std::uint32_t first = 0, end = 1; first < view_count_; first = end++) {

@@ -143,6 +143,7 @@ Item SceneTables::item_of(const SceneData& scene, std::uint32_t slot) const {
 
 void SceneTables::update_instance(const SceneData& scene, std::uint32_t slot, BufferSet& buffers) {
     const InstanceRecord& instance = scene.instances[slot];
+    require_draw_ranges(scene, instance);
     const bool clustered = is_drawn_by_clusters(scene, instance);
     set_state(slot, {.live = true,
                      .transform_on_gpu = instance.flags.transform_on_gpu,

@@ -8,14 +8,6 @@
 #include "geometry/split_point.hpp"
 
 namespace sightline::gpu {
-namespace {
-
-// Otherwise depth is 1 - nearness, or passes through that, and rounds like a float near 1.
-bool is_depth_nearness(const ClipConvention& clip) {
-    return clip.reversed_depth && clip.depth_range == DepthRange::zero_to_one;
-}
-
-}  // namespace
 
 Lens lens_of(const glm::dmat4& to_screen, const glm::dvec3& shift) {
     glm::dmat4 matrix = to_screen;
@@ -39,18 +31,18 @@ ViewRow view_row(const View& view, const ViewSetup& setup) {
         .origin = origin.value,
         .magnitude = static_cast<float>(setup.magnitude),
         .origin_residue = origin.residue,
-        .far_slack = is_depth_nearness(view.clip) ? 0 : static_cast<float>(host_rounding),
+        .far_slack = setup.target.depth_is_nearness() ? 0 : static_cast<float>(host_rounding),
         .eye = vec4(setup.eye),
         .size = {view.viewport.width, view.viewport.height},
         .layers = host_layers(setup.layers),
-        .flags = (view.near_plane ? view_has_near_plane : 0) | (casters.reach ? view_has_reach : 0),
+        .flags = (view.near_plane ? view_has_near_plane : 0) |
+                 (casters.reach ? view_has_reach : 0) |
+                 (setup.target.faces.mirrored_sign < 0 ? view_keeps_winding : 0),
         .offset = {view.viewport.x, view.viewport.y},
-        .sample_reach = static_cast<float>(snap_pixels + (view.samples > 1 ? 0.5 : 0)),
+        .sample_reach = static_cast<float>(snap_pixels + (setup.target.multisampled ? 0.5 : 0)),
         .depth_tolerance = view.depth_tolerance,
         .min_pixels = view.min_pixels,
-        .culled_side = view.culled_faces == CulledFaces::back    ? 1.0F
-                       : view.culled_faces == CulledFaces::front ? -1.0F
-                                                                 : 0.0F,
+        .culled_side = static_cast<float>(-setup.target.faces.culled_side),
         .level_w_row = vec4(levels.w_row),
         .level_origin = level_origin.value,
         .level_error_per_w = static_cast<float>(levels.error_per_w),
@@ -79,20 +71,29 @@ ViewRow view_row(const View& view, const ViewSetup& setup) {
     return row;
 }
 
-DepthConstants depth_constants(const View& view, const DepthSource& source, uint first_cell) {
-    const DepthBits bits = source.bits;
+DepthConstants depth_constants(const View& view, const ViewSetup& setup, const DepthSource& source,
+                               uint first_cell) {
+    const TargetFacts& target = setup.target;
+    // Where nothing tells the range, take the one that puts the stored surface farther away.
+    const DepthRange farther =
+        target.reversed_depth ? DepthRange::minus_one_to_one : DepthRange::zero_to_one;
+    const glm::dvec2 line =
+        target.depth_to_nearness(source.range == DepthRange::unstated ? farther : source.range);
+    const double scale = line.x / (double{source.window[1]} - source.window[0]);
+
     // A surface ties with a stored depth if it rounds to it, in either direction.
-    double tolerance = bits == DepthBits::unorm16   ? 1.0 / 65535
-                       : bits == DepthBits::unorm24 ? 0x1p-23
-                                                    : 0;
-    if (!is_depth_nearness(view.clip)) tolerance += host_rounding;
-    const bool reversed = view.clip.reversed_depth;
+    const DepthBits bits = source.bits;
+    double step = bits == DepthBits::unorm16   ? 1.0 / 65535
+                  : bits == DepthBits::unorm24 ? 0x1p-23
+                                               : 0;
+    if (!target.depth_is_nearness() || source.window[0] != 0) step += host_rounding;
+    const double tolerance = step * std::max(std::abs(scale), 1.0);
     return {.offset = {view.viewport.x, view.viewport.y},
             .size = {view.viewport.width, view.viewport.height},
             .texel = 1.0F / vec2(source.width, source.height),
-            .scale = static_cast<float>(reversed ? 1 - 2 * host_rounding : -1),
-            .bias = static_cast<float>((reversed ? 0 : 1) - tolerance),
-            .samples = view.samples,
+            .scale = static_cast<float>(scale > 0 ? scale * (1 - 2 * host_rounding) : scale),
+            .bias = static_cast<float>(line.y - scale * source.window[0] - tolerance),
+            .samples = source.samples,
             .first_cell = first_cell};
 }
 

@@ -17,6 +17,10 @@
 
 namespace sightline::opengl {
 
+inline constexpr const char* too_narrow_a_depth_range =
+    "the context's glDepthRange leaves too little of the depth buffer for occlusion: call with the "
+    "range that the scene is drawn with, or turn View::occlusion off";
+
 /// Versions are written as 33 for OpenGL 3.3.
 inline constexpr int version_for_queries = 33;
 inline constexpr int version_for_compute = 45;

@@ -15,7 +15,7 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
         device.GetTextureParameteriv(depth.texture, name, &value);
         return static_cast<std::uint32_t>(value);
     };
-    DepthTexture texture{.depth = depth, .range = claims.range};
+    DepthTexture texture{.depth = depth, .claims = claims};
     const GLenum target = of_texture(GL_TEXTURE_TARGET);
     if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
         texture.target = GL_TEXTURE_2D_MULTISAMPLE;
@@ -41,7 +41,8 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
     if (bits == 0) throw gpu::depth_lacks(view, "storage in a depth format");
     const bool multisampled = texture.target == GL_TEXTURE_2D_MULTISAMPLE;
     const std::uint32_t own_samples = std::max(of_level(GL_TEXTURE_SAMPLES), 1U);
-    if (own_samples != claims.samples || multisampled != (claims.samples > 1)) {
+    if ((claims.samples != 0 && own_samples != claims.samples) ||
+        multisampled != (own_samples > 1)) {
         throw make_error(ErrorCode::invalid_argument,
                          "view %zu has %u samples, but its depth is a %s texture with %u", view,
                          claims.samples, multisampled ? "multisample" : "plain", own_samples);
@@ -52,7 +53,14 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
                                                                           : gpu::DepthBits::unorm24,
                       .width = of_level(GL_TEXTURE_WIDTH),
                       .height = of_level(GL_TEXTURE_HEIGHT),
-                      .image = std::uint64_t{depth.layer} << 32 | depth.texture};
+                      .image = std::uint64_t{depth.layer} << 32 | depth.texture,
+                      .samples = own_samples,
+                      .range = device.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE
+                                   ? DepthRange::zero_to_one
+                                   : DepthRange::minus_one_to_one};
+    std::array<float, 2>& window = texture.source.window;
+    device.GetFloatv(GL_DEPTH_RANGE, window.data());
+    if (window[0] == window[1]) throw Error(ErrorCode::invalid_argument, too_narrow_a_depth_range);
     return texture;
 }
 

@@ -124,20 +124,28 @@ gpu::DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& dept
     return depths_[view].source;
 }
 
-// A view's default range is not OpenGL's, and the wrong one would lose objects in silence. One view
-// that agrees is enough, since the host may draw others under another clip control.
+// One view that agrees is enough, since the host may draw others under another clip control.
 void PlanRunner::check_clip_control(const gpu::PassPlan& plan) const {
-    const bool from_zero = device_.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
-    const auto agrees = [&](const gpu::Step& step) {
-        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
-        return dispatch != nullptr && dispatch->depth_view != gpu::no_depth &&
-               (depths_[dispatch->depth_view].range == DepthRange::zero_to_one) == from_zero;
+    const auto any_view = [&](auto agrees) {
+        return std::ranges::any_of(plan.steps, [&](const gpu::Step& step) {
+            const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+            return dispatch != nullptr && dispatch->depth_view != gpu::no_depth &&
+                   agrees(depths_[dispatch->depth_view].claims.clip);
+        });
     };
-    if (std::ranges::any_of(plan.steps, agrees)) return;
-    throw make_error(
-        ErrorCode::invalid_argument,
-        "the context's glClipControl needs View::clip.depth_range to be DepthRange::%s",
-        from_zero ? "zero_to_one" : "minus_one_to_one");
+    const bool from_zero = device_.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+    const DepthRange wrong = from_zero ? DepthRange::minus_one_to_one : DepthRange::zero_to_one;
+    if (!any_view([&](const ClipConvention& clip) { return clip.depth_range != wrong; })) {
+        throw make_error(
+            ErrorCode::invalid_argument,
+            "the context's glClipControl needs View::clip.depth_range to be DepthRange::%s",
+            from_zero ? "zero_to_one" : "minus_one_to_one");
+    }
+    if (device_.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT &&
+        !any_view([](const ClipConvention& clip) { return clip.flipped_y; })) {
+        throw Error(ErrorCode::invalid_argument,
+                    "the context's clip origin is GL_UPPER_LEFT: set View::clip.flipped_y");
+    }
 }
 
 void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] const Buffers& buffers() const { return buffers_; }
 
     static void check_target(Target /*target*/) {}
+
+    /// The late phase finds what is unstated, from the texture and the context.
+    static void complete(View& /*view*/) {}
     void check_range(const Range& range) const;
 
     /// Waits until the GPU has done with the mapped buffers that this frame takes over.

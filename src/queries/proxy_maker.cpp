@@ -56,8 +56,9 @@ ProxyMaker::ProxyMaker(const View& view, const ViewSetup& setup,
       eye_(setup.eye),
       magnitude_(setup.magnitude),
       depth_tolerance_(view.depth_tolerance),
-      z_per_nearness_((view.clip.reversed_depth ? 1 : -1) *
-                      (view.clip.depth_range == DepthRange::zero_to_one ? 1 : 2)) {
+      z_per_nearness_((setup.target.reversed_depth ? 1 : -1) *
+                      (setup.target.depth_range == DepthRange::zero_to_one ? 1 : 2)),
+      drawn_nearness_(setup.target.surely_drawn_nearness()) {
     const ScreenSpace screen(
         view, setup,
         {.depth_bits = precision.depth_bits, .subpixel_bits = precision.subpixel_bits});
@@ -92,7 +93,7 @@ bool ProxyMaker::make(const Cuboid& box, float margin_pixels, ProxyBox& proxy) c
     if (!(least_w > 0)) return false;
     const double nearest = std::clamp(-least(-nearness_) / least_w, 0.0, 1.0);
     const double lift = depth_step_ + nearest * ScreenSpace::depth_rounding;
-    if (!(least(w_ * (1 - lift - host_rounding) - nearness_) > 0)) return false;
+    if (!(least(w_ * (drawn_nearness_ - lift - host_rounding) - nearness_) > 0)) return false;
 
     const glm::dvec3 toward_eye = (glm::dvec3(eye_) - box.centre * eye_.w) * box.axes;
     glm::dvec4 corner = to_clip_ * glm::dvec4(box.centre, 1);

@@ -45,6 +45,7 @@ private:
     double magnitude_;
     double depth_tolerance_;
     double z_per_nearness_;
+    double drawn_nearness_;
     double reach_pixels_ = 0;
     double depth_step_ = 0;
 };

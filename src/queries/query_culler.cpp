@@ -30,10 +30,10 @@ void check_options(const QueryOptions& options) {
 
 void check_precision(const TargetPrecision& precision) {
     const std::uint32_t bits = precision.depth_bits;
-    if ((bits != 16 && bits != 24 && bits != 32) || precision.subpixel_bits < 4 ||
+    if (bits < 8 || (bits > 24 && bits != 32) || precision.subpixel_bits < 4 ||
         precision.subpixel_bits > 8) {
         throw make_error(ErrorCode::invalid_argument,
-                         "the device gave %u depth bits and %u sub-pixel bits, not 16, 24 or 32 "
+                         "the device gave %u depth bits and %u sub-pixel bits, not 8 to 24 or 32 "
                          "and 4 to 8",
                          bits, precision.subpixel_bits);
     }
@@ -85,7 +85,9 @@ public:
         }
         state.levels = setup.levels;
 
-        const DeviceFrame device_frame(pool_.device, drawing_, view);
+        View completed = view;
+        completed.clip.reversed_depth = setup.target.reversed_depth;
+        const DeviceFrame device_frame(pool_.device, drawing_, completed);
         check_precision(device_frame.precision);
         state.record.lists.clear();
         state.record.counters = {};

@@ -4,6 +4,7 @@ target_sources(sightline_core PRIVATE
     hierarchy_build.cpp
     hierarchy_update.cpp
     leaves.cpp
+    mesh_input.cpp
     scene.cpp
     scene_data.cpp
     scene_instances.cpp

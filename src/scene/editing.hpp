@@ -18,13 +18,16 @@ auto with_data(const std::shared_ptr<SceneData>& data, Body&& body) noexcept
     return guarded([&] { return body(*data); });
 }
 
+inline constexpr const char* stale_handle_causes =
+    "it was removed, or it is another scene's; use the handles that this scene gave";
+
 inline MeshRecord& find_mesh(SceneData& scene, MeshHandle handle) {
     if (handle.slot < scene.meshes.size()) {
         MeshRecord& mesh = scene.meshes[handle.slot];
         if (mesh.generation == handle.generation && !mesh.levels.empty()) return mesh;
     }
-    throw make_error(ErrorCode::stale_handle, "mesh %u (generation %u) is not in the scene",
-                     handle.slot, handle.generation);
+    throw make_error(ErrorCode::stale_handle, "mesh %u (generation %u) is not in the scene: %s",
+                     handle.slot, handle.generation, stale_handle_causes);
 }
 
 inline constexpr std::uint32_t last_generation = (1U << generation_bits) - 1;

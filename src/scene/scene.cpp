@@ -1,6 +1,7 @@
 #include "sightline/scene.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "scene/editing.hpp"
@@ -11,6 +12,15 @@
 
 namespace sightline {
 namespace {
+
+/// The address tells live scenes apart, and the time those that had one address in turn.
+std::uint32_t pick_first_generation(const SceneData& scene) noexcept {
+    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15U;
+    const std::uint64_t address = reinterpret_cast<std::uintptr_t>(&scene);
+    const auto time =
+        static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+    return static_cast<std::uint32_t>((address * mixer + time) * mixer >> (64 - generation_bits));
+}
 
 void mark_instances_of_edited_meshes(SceneData& scene) {
     std::size_t left = 0;
@@ -86,6 +96,7 @@ Result<Scene> Scene::create(const SceneDesc& desc) noexcept {
         }
         auto data = std::make_shared<SceneData>();
         data->desc = desc;
+        data->first_generation = pick_first_generation(*data);
         return Scene(std::move(data));
     });
 }
@@ -116,7 +127,7 @@ std::size_t Scene::bytes() const noexcept {
     for (const MeshRecord& mesh : scene.meshes) {
         sum += bytes_of(mesh.levels, mesh.clusters);
         for (const LevelRecord& level : mesh.levels)
-            sum += bytes_of(level.positions, level.indices);
+            sum += bytes_of(level.positions, level.indices, level.host_indices);
     }
     return sum;
 }

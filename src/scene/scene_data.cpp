@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "scene/world_box.hpp"
+#include "support/errors.hpp"
 
 namespace sightline {
 namespace {
@@ -44,6 +45,19 @@ WorldBox SceneData::world_box(const InstanceRecord& instance) const noexcept {
     WorldBox box = place_box(local_box(instance), instance);
     box.scale = greatest_stretch(instance.transform.basis);
     return box;
+}
+
+void require_draw_ranges(const SceneData& scene, const InstanceRecord& instance) {
+    const std::vector<LevelRecord>& levels = scene.meshes[instance.mesh].levels;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        // A coarser level with no triangles either is how a host draws nothing from afar.
+        if (levels[level].range.count != 0 || (level > 0 && levels[level].indices.empty()))
+            continue;
+        throw bad_argument(
+            "level %zu of mesh %u, which the instance with id %u uses, has no draw range: a GPU "
+            "culler needs its `range`, the place of its indices in your buffers",
+            level, instance.mesh, instance.id);
+    }
 }
 
 std::uint32_t SceneData::leaf_count() const noexcept {

@@ -17,8 +17,15 @@ namespace sightline {
 struct LevelRecord {
     DrawRange range{};
     float error = 0;
+    std::uint32_t first_host_index = 0;
     std::vector<Vec3> positions;
     std::vector<std::uint32_t> indices;  ///< Three for each triangle, or none.
+    /// For each position, unless they are a run of the host's from `first_host_index`.
+    std::vector<std::uint32_t> host_indices;
+
+    [[nodiscard]] std::uint32_t host_index(std::uint32_t index) const noexcept {
+        return host_indices.empty() ? first_host_index + index : host_indices[index];
+    }
 };
 
 struct MeshRecord {
@@ -148,6 +155,8 @@ struct SceneData {
     }
 
     SceneDesc desc;
+    /// Where each slot starts counting. It differs between scenes, so that their handles do.
+    std::uint32_t first_generation = 0;
     std::vector<BucketDesc> buckets;
     std::vector<OwnBounds> own_bounds;
     std::vector<std::uint32_t> free_meshes;
@@ -165,6 +174,9 @@ struct SceneData {
     ChangeLog log;
     CommitScratch scratch;
 };
+
+/// Throws unless a GPU culler could draw each level of the instance's mesh.
+void require_draw_ranges(const SceneData& scene, const InstanceRecord& instance);
 
 /// Empty for a scene that was moved from.
 std::shared_ptr<const SceneData> share_data(const Scene& scene) noexcept;

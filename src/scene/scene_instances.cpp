@@ -19,8 +19,8 @@ bool is_live(const SceneData& scene, InstanceHandle handle) noexcept {
 
 InstanceRecord& find_instance(SceneData& scene, InstanceHandle handle) {
     if (is_live(scene, handle)) return scene.instances[handle.slot];
-    throw make_error(ErrorCode::stale_handle, "instance %u (generation %u) is not in the scene",
-                     handle.slot, handle.generation);
+    throw make_error(ErrorCode::stale_handle, "instance %u (generation %u) is not in the scene: %s",
+                     handle.slot, handle.generation, stale_handle_causes);
 }
 
 void look_ahead(const SceneData& scene, std::span<const InstanceHandle> handles,
@@ -37,8 +37,9 @@ void prepare_batch(SceneData& scene, std::span<const InstanceHandle> handles) {
         look_ahead(scene, handles, index);
         if (is_live(scene, handles[index])) continue;
         throw make_error(ErrorCode::stale_handle,
-                         "instance %u (generation %u), at index %zu, is not in the scene",
-                         handles[index].slot, handles[index].generation, index);
+                         "instance %u (generation %u), at index %zu, is not in the scene: %s",
+                         handles[index].slot, handles[index].generation, index,
+                         stale_handle_causes);
     }
     make_room(scene.edited_instances, handles.size());
 }
@@ -158,7 +159,7 @@ Result<InstanceHandle> Scene::add(const InstanceDesc& desc) noexcept {
             slot = static_cast<std::uint32_t>(scene.instances.size());
             if (slot == scene.instances.capacity())
                 reserve_large(scene.instances, std::size_t{2} * slot);
-            scene.instances.emplace_back();
+            scene.instances.emplace_back().generation = scene.first_generation & last_generation;
         } else {
             scene.first_free_instance = scene.instances[slot].id;
         }

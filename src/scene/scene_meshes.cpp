@@ -1,76 +1,17 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
 #include <utility>
 
 #include "geometry/conversions.hpp"
-#include "geometry/vertices.hpp"
 #include "scene/clusters.hpp"
 #include "scene/editing.hpp"
+#include "scene/mesh_input.hpp"
 #include "sightline/limits.hpp"
 #include "sightline/scene.hpp"
 #include "support/vectors.hpp"
 
 namespace sightline {
 namespace {
-
-template <typename... Arguments>
-Error invalid(const char* format, Arguments... arguments) noexcept {
-    return make_error(ErrorCode::invalid_argument, format, arguments...);
-}
-
-LevelRecord copy_level(const Level& level, std::size_t number) {
-    const Triangles& triangles = level.triangles;
-    if (level.range.count > ~level.range.first) {
-        throw invalid("level %zu: the draw range ends past 2^32", number);
-    }
-    const Result<std::size_t> counted = count_vertices(triangles.positions, triangles.stride);
-    if (!counted) throw invalid("level %zu: %.200s", number, counted.error().message());
-    const std::size_t vertices = *counted;
-    const std::size_t corners = triangles.indices.empty() ? vertices : triangles.indices.size();
-    if (corners % 3 != 0) {
-        throw invalid("level %zu: %zu %s do not make whole triangles", number, corners,
-                      triangles.indices.empty() ? "vertices" : "indices");
-    }
-    for (const std::uint32_t index : triangles.indices) {
-        if (index < vertices) continue;
-        throw invalid("level %zu: index %u is past its %zu vertices", number, index, vertices);
-    }
-
-    LevelRecord record{.range = level.range, .error = level.error};
-    record.positions.resize(vertices);
-    for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
-        std::copy_n(&triangles.positions[vertex * triangles.stride], 3,
-                    record.positions[vertex].begin());
-    }
-    record.indices.assign(triangles.indices.begin(), triangles.indices.end());
-    if (record.indices.empty()) {
-        record.indices.resize(corners);
-        std::iota(record.indices.begin(), record.indices.end(), 0U);
-    }
-    return record;
-}
-
-/// Of the vertices that are used. It is not finite if one of them is not.
-OrientedBox box_of_levels(std::span<const LevelRecord> levels) {
-    constexpr float infinity = std::numeric_limits<float>::infinity();
-    Box box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
-    for (const LevelRecord& level : levels) {
-        for (const std::uint32_t index : level.indices) {
-            for (int axis = 0; axis < 3; ++axis) {
-                const float value = level.positions[index][axis];
-                if (!std::isfinite(value)) return {.centre = {infinity, infinity, infinity}};
-                box.min[axis] = std::min(box.min[axis], value);
-                box.max[axis] = std::max(box.max[axis], value);
-            }
-        }
-    }
-    if (box.min[0] > box.max[0]) {
-        throw Error(ErrorCode::invalid_argument, "a mesh needs bounds or triangles");
-    }
-    return to_oriented(box);
-}
 
 MeshRecord copy_mesh(const MeshDesc& desc) {
     if (desc.coarser_levels.size() >= limits::levels) {
@@ -82,13 +23,13 @@ MeshRecord copy_mesh(const MeshDesc& desc) {
     mesh.levels.push_back(copy_level({.range = desc.range, .triangles = desc.triangles}, 0));
     for (const Level& level : desc.coarser_levels) {
         if (!std::isfinite(level.error) || level.error < mesh.levels.back().error) {
-            throw invalid("level %zu: its error must be finite, and no less than the last level's",
-                          mesh.levels.size());
+            throw bad_argument(
+                "level %zu: its error must be finite, and no less than the last level's",
+                mesh.levels.size());
         }
         mesh.levels.push_back(copy_level(level, mesh.levels.size()));
     }
-    mesh.bounds = std::holds_alternative<std::monostate>(desc.bounds) ? box_of_levels(mesh.levels)
-                                                                      : checked_box(desc.bounds);
+    mesh.bounds = bound_levels(desc.bounds, mesh.levels);
     return mesh;
 }
 
@@ -116,7 +57,7 @@ OrientedBox checked_box(const Bounds& bounds) {
     for (int axis = 0; axis < 3; ++axis) {
         const double side = double{box->max[axis]} - box->min[axis];
         if (side < 0 && std::isfinite(side)) {
-            throw invalid("the bounds' min is past their max along %c", "xyz"[axis]);
+            throw bad_argument("the bounds' min is past their max along %c", "xyz"[axis]);
         }
     }
     return to_oriented(*box);
@@ -131,7 +72,7 @@ Result<MeshHandle> Scene::add_mesh(const MeshDesc& desc) noexcept {
         make_room(scene.edited_meshes, 1);
         auto slot = static_cast<std::uint32_t>(scene.meshes.size());
         if (scene.free_meshes.empty()) {
-            scene.meshes.emplace_back();
+            scene.meshes.emplace_back().generation = scene.first_generation;
         } else {
             slot = scene.free_meshes.back();
             scene.free_meshes.pop_back();
@@ -170,19 +111,20 @@ Result<std::vector<std::uint32_t>> Scene::build_clusters(MeshHandle mesh) noexce
         MeshRecord& record = find_mesh(scene, mesh);
         LevelRecord& finest = record.levels[0];
         const std::size_t indices = finest.indices.size();
-        if (indices == 0) return invalid("mesh %u has no triangles to cluster", mesh.slot);
+        if (indices == 0) return bad_argument("mesh %u has no triangles to cluster", mesh.slot);
         if (indices / 3 > limits::clustered_triangles) {
             return make_error(ErrorCode::limit, "%zu triangles are past the limit of %u to cluster",
                               indices / 3, limits::clustered_triangles);
         }
         if (finest.range.count != 0 && finest.range.count != indices) {
-            return invalid("mesh %u draws %u indices, but its triangles have %zu", mesh.slot,
-                           finest.range.count, indices);
+            return bad_argument("mesh %u draws %u indices, but its triangles have %zu", mesh.slot,
+                                finest.range.count, indices);
         }
         ClusteredTriangles result = cluster_triangles(finest.positions, finest.indices);
         mark_mesh_edited(scene, mesh.slot);
         std::ranges::copy(result.indices, finest.indices.begin());
         record.clusters = std::move(result.clusters);
+        for (std::uint32_t& index : result.indices) index = finest.host_index(index);
         return std::move(result.indices);
     });
 }

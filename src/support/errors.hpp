@@ -17,6 +17,12 @@ Error make_error(ErrorCode code, const char* format, Arguments... arguments) noe
     return {code, message.data()};
 }
 
+/// The same, for `ErrorCode::invalid_argument`.
+template <typename... Arguments>
+Error bad_argument(const char* format, Arguments... arguments) noexcept {
+    return make_error(ErrorCode::invalid_argument, format, arguments...);
+}
+
 /// Runs the body of a public function, so that no exception crosses the interface.
 template <typename Body>
 auto guarded(Body&& body) noexcept -> decltype(body()) {

@@ -217,8 +217,18 @@ VkDescriptorSet PlanRunner::prepare_buffers(gpu::Bindings bindings) {
     return own.set;
 }
 
+// Depth runs from -1 only with VK_EXT_depth_clip_control, which a host uses only for a projection
+// that needs it. Reading plain depth as from 0, and reversed depth as from -1, is safe for both.
+void PlanRunner::complete(View& view) {
+    view.samples = std::max(view.samples, 1U);
+    if (view.clip.depth_range == DepthRange::unstated && find_target_facts(view).reversed_depth &&
+        depth_at_horizon(view) > -0.99) {
+        view.clip.depth_range = DepthRange::zero_to_one;
+    }
+}
+
 gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& depth,
-                                       gpu::DepthClaims /*claims*/) {
+                                       gpu::DepthClaims claims) {
     const auto lacks = [&](const char* need) { return gpu::depth_lacks(view, need); };
     if (depth.image == VK_NULL_HANDLE || depth.view == VK_NULL_HANDLE)
         throw lacks("an image and a view");
@@ -228,7 +238,7 @@ gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& dept
     depths_[view] = depth;
     const auto with = [&](gpu::DepthBits bits) {
         return gpu::DepthSource{bits, depth.extent.width, depth.extent.height,
-                                std::bit_cast<std::uint64_t>(depth.view)};
+                                std::bit_cast<std::uint64_t>(depth.view), claims.samples};
     };
     switch (depth.format) {
         case VK_FORMAT_D16_UNORM:

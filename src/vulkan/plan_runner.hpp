@@ -22,6 +22,9 @@ public:
     [[nodiscard]] const Buffers& buffers() const { return buffers_; }
 
     static void check_target(VkCommandBuffer commands);
+
+    /// States what follows from the API.
+    static void complete(View& view);
     /// Vulkan cannot be asked for a buffer's size.
     void check_range(const Range& /*range*/) const {}
     /// The host waits for its own frames.

@@ -1,9 +1,13 @@
-// result.hpp and geometry.hpp, for C.
+// result.hpp, geometry.hpp and version.hpp, for C.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef enum SlStatus {
     SL_OK,
@@ -73,3 +77,24 @@ typedef struct SlTransform {
     float basis[9];  ///< Column-major.
     double position[3];
 } SlTransform;
+
+typedef uint8_t SlMatrixLayout;
+enum { SL_MATRIX_COLUMNS, SL_MATRIX_ROWS };
+
+SlStatus sl_transform_from_floats(const float* matrix, SlMatrixLayout layout,
+                                  SlTransform* transform, SlError* error);
+SlStatus sl_transform_from_doubles(const double* matrix, SlMatrixLayout layout,
+                                   SlTransform* transform, SlError* error);
+
+typedef struct SlSplitPosition {
+    float value[3];
+    float residue[3];
+} SlSplitPosition;
+
+SlSplitPosition sl_split_position(double x, double y, double z);
+
+const char* sl_version(void);
+
+#ifdef __cplusplus
+}
+#endif

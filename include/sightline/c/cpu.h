@@ -21,7 +21,7 @@ typedef struct SlJobSystem {
 } SlJobSystem;
 
 typedef uint8_t SlResultOrder;
-enum { SL_ORDER_STABLE, SL_ORDER_FRONT_TO_BACK, SL_ORDER_BACK_TO_FRONT };
+enum { SL_ORDER_STABLE, SL_ORDER_FRONT_TO_BACK, SL_ORDER_BACK_TO_FRONT, SL_ORDER_BY_ID };
 
 typedef struct SlCpuOptions {
     SlResultOrder order;

@@ -46,12 +46,28 @@ typedef struct SlDrawRange {
     int32_t vertex_offset;
 } SlDrawRange;
 
+typedef uint8_t SlTopology;
+enum {
+    SL_TOPOLOGY_LIST,
+    SL_TOPOLOGY_STRIP,
+    SL_TOPOLOGY_FAN,
+    SL_TOPOLOGY_STRIP_WITH_RESTART,
+    SL_TOPOLOGY_FAN_WITH_RESTART
+};
+
 typedef struct SlTriangles {
     const float* positions;  ///< x, y and z at the start of each vertex.
     size_t float_count;
-    const uint32_t* indices;  ///< With none, every three vertices are a triangle.
-    size_t index_count;
-    uint32_t stride;  ///< Floats from one vertex to the next: at least 3.
+    const uint32_t* indices;  ///< With none, the vertices are taken in order.
+    size_t index_count;       ///< Of whichever array of indices is set.
+    uint32_t stride;          ///< Floats from one vertex to the next: at least 3.
+    const uint16_t* indices16;
+    const uint64_t* indices64;
+    const void* vertices;  ///< In place of `positions`.
+    size_t vertex_bytes;
+    uint32_t stride_bytes;
+    int32_t base_vertex;
+    SlTopology topology;
 } SlTriangles;
 
 typedef struct SlLevel {

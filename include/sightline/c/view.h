@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 typedef uint8_t SlDepthRange;
-enum { SL_DEPTH_ZERO_TO_ONE, SL_DEPTH_MINUS_ONE_TO_ONE };
+enum { SL_DEPTH_ZERO_TO_ONE, SL_DEPTH_MINUS_ONE_TO_ONE, SL_DEPTH_UNSTATED };
 
 typedef struct SlClipConvention {
     SlDepthRange depth_range;
@@ -24,7 +24,7 @@ typedef struct SlViewport {
 } SlViewport;
 
 typedef uint8_t SlCulledFaces;
-enum { SL_CULL_NO_FACES, SL_CULL_BACK_FACES, SL_CULL_FRONT_FACES };
+enum { SL_CULL_NO_FACES, SL_CULL_BACK_FACES, SL_CULL_FRONT_FACES, SL_CULL_UNSTATED };
 
 typedef uint8_t SlReachKind;
 enum { SL_REACH_EVERYWHERE, SL_REACH_SPHERE, SL_REACH_CONE };
@@ -71,9 +71,16 @@ typedef struct SlView {
     uint32_t levels_from;
     const uint32_t* bucket_groups;
     size_t bucket_group_count;
+    bool flips_mirrored;
 } SlView;
 
 SlView sl_default_view(void);
+
+SlClipConvention sl_convention_opengl(void);
+SlClipConvention sl_convention_vulkan(void);
+SlClipConvention sl_convention_direct3d(void);
+SlClipConvention sl_convention_metal(void);
+SlClipConvention sl_convention_webgpu(void);
 
 #ifdef __cplusplus
 }

@@ -40,8 +40,10 @@ void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
     basis = glm::make_mat3(transform.basis.data());
     position = glm::make_vec3(transform.position.data());
     for (int axis = 0; axis < 3; ++axis) squared_scales[axis] = glm::dot(basis[axis], basis[axis]);
-    two_sided = is_two_sided || frame.view.culled_faces == CulledFaces::none;
-    drawn_winding = frame.screen.drawn_winding * (glm::determinant(basis) < 0 ? -1 : 1);
+    const FaceRule& faces = frame.setup.target.faces;
+    two_sided = is_two_sided || faces.doubted_side == 0;
+    drawn_winding =
+        frame.screen.drawn_winding * (glm::determinant(basis) < 0 ? -faces.mirrored_sign : 1);
 }
 
 OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace& screen,

@@ -192,7 +192,8 @@ private:
         const double w_error = error_ * screen_.w_gain;
         for (std::uint32_t corner = 0; corner < outline_.count; ++corner) {
             const glm::dvec4 point = screen_.to_screen * glm::dvec4(outline_.corners[corner], 1);
-            if (!(point.w > 0 && point.w - point.z >= n_error + w_error)) return false;
+            if (!(point.w > 0 && point.w * screen_.drawn_nearness - point.z >= n_error + w_error))
+                return false;
             const double per_w = 1 / point.w;
             const glm::dvec3 at = glm::dvec3(point) * per_w;
             const double inset = screen_.reach_pixels + error_ * screen_.pixel_gain * per_w;

@@ -12,24 +12,22 @@ double normal_length(const glm::dvec4& plane) {
     return glm::length(glm::dvec3(plane));
 }
 
-float find_reach(const View& view, const CpuOptions& options) {
-    const float to_samples = view.samples > 1 ? 0.5F : 0.0F;
-    const float snap = std::ldexp(1.0F, -static_cast<int>(options.subpixel_bits));
+float find_reach(const View& view, const TargetFacts& target, std::uint32_t subpixel_bits) {
+    const float to_samples = target.multisampled ? 0.5F : 0.0F;
+    const float snap = subpixel_bits == 0 ? static_cast<float>(snap_pixels)
+                                          : std::ldexp(1.0F, -static_cast<int>(subpixel_bits));
     const double largest_coordinate =
         std::max(view.viewport.x + view.viewport.width, view.viewport.y + view.viewport.height) +
         ScreenSpace::guard_pixels;
     return to_samples + snap + static_cast<float>(largest_coordinate * host_rounding);
 }
 
-float find_depth_step(const View& view, const CpuOptions& options) {
-    constexpr std::uint32_t float_bits = 32;
-    const float format_step = options.depth_bits == float_bits
-                                  ? 0.0F
-                                  : std::ldexp(1.5F, -static_cast<int>(options.depth_bits));
-    // In any other convention, distant depths are differences of numbers close to 1.
-    const bool depth_is_nearness =
-        view.clip.reversed_depth && view.clip.depth_range == DepthRange::zero_to_one;
-    return format_step + (depth_is_nearness ? 0.0F : static_cast<float>(host_rounding));
+float find_depth_step(const TargetFacts& target, std::uint32_t stated_bits) {
+    constexpr int fewest_bits = 16;
+    constexpr int float_bits = 32;
+    const int bits = stated_bits == 0 ? fewest_bits : static_cast<int>(stated_bits);
+    const float format_step = bits == float_bits ? 0.0F : std::ldexp(1.5F, -bits);
+    return format_step + (target.depth_is_nearness() ? 0.0F : static_cast<float>(host_rounding));
 }
 
 }  // namespace
@@ -40,9 +38,10 @@ ScreenSpace::ScreenSpace(const View& view, const ViewSetup& setup,
       eye(setup.eye),
       width(static_cast<int>(view.viewport.width)),
       height(static_cast<int>(view.viewport.height)),
-      reach_pixels(find_reach(view, options)),
-      depth_step(find_depth_step(view, options)),
-      depth_tolerance(view.depth_tolerance),
+      reach_pixels(find_reach(view, setup.target, options.subpixel_bits)),
+      depth_step(find_depth_step(setup.target, options.depth_bits)),
+      depth_tolerance(2 * view.depth_tolerance),
+      drawn_nearness(setup.target.surely_drawn_nearness()),
       min_pixels(view.min_pixels),
       magnitude(setup.magnitude),
       pixels_per_unit(setup.pixels_per_unit) {
@@ -58,7 +57,8 @@ ScreenSpace::ScreenSpace(const View& view, const ViewSetup& setup,
         }
     }
     // Also for a host that clamps depth: leaving out part of an occluder is always safe.
-    planes[plane_count++] = (w - rows[2]) / normal_length(w - rows[2]);
+    const glm::dvec4 near_plane = w * drawn_nearness - rows[2];
+    planes[plane_count++] = near_plane / normal_length(near_plane);
     for (std::uint32_t plane = setup.first_clip_plane; plane < setup.plane_count; ++plane) {
         planes[plane_count++] = setup.planes[plane];
     }
@@ -67,7 +67,7 @@ ScreenSpace::ScreenSpace(const View& view, const ViewSetup& setup,
     w_gain = normal_length(w);
 
     const int front_winding = glm::determinant(to_screen) > 0 ? 1 : -1;
-    drawn_winding = view.culled_faces == CulledFaces::front ? -front_winding : front_winding;
+    drawn_winding = setup.target.faces.doubted_side > 0 ? -front_winding : front_winding;
 }
 
 }  // namespace sightline

@@ -43,7 +43,10 @@ struct ScreenSpace {
     float reach_pixels = 0;
     /// Nearness by which two surfaces may differ and still tie in the host's depth buffer.
     float depth_step = 0;
+    /// Twice the view's, since an occluder may be pushed away while what it hides is pulled nearer.
     float depth_tolerance = 0;
+    /// The host may clip away what is nearer than this.
+    double drawn_nearness = 1;
     float min_pixels = 0;
 
     double magnitude = 0;

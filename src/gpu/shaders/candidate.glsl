@@ -46,7 +46,8 @@ bool cone_faces_away(Patch owner, ClusterBounds cluster) {
     float volume = length(basis[0]) * length(basis[1]) * length(basis[2]);
     if (cluster.cone_cosine <= 0.0 || !(abs(determinant(basis)) > 0.01 * volume)) return false;
     vec3 eye = inverse(basis) * (view.eye.xyz - position_of(owner) * view.eye.w);
-    vec3 sight = (cluster.centre * view.eye.w - eye) * view.culled_side;
+    bool other_side = determinant(basis) < 0.0 && has(view.flags, view_keeps_winding);
+    vec3 sight = (cluster.centre * view.eye.w - eye) * (other_side ? -view.culled_side : view.culled_side);
     float least = dot(sight, cluster.cone_axis) * cluster.cone_cosine -
                   length(cross(sight, cluster.cone_axis)) * cluster.cone_sine;
     // Snapping can turn a triangle that is nearly edge-on, so stop some degrees short of that.

@@ -201,6 +201,7 @@ const uint view_tests_faces = 8u;
 const uint view_has_jumped = 16u;  // Its history says little.
 const uint view_has_reach = 32u;
 const uint view_has_pyramid = 64u;
+const uint view_keeps_winding = 128u;  // The host does not flip it for mirrored instances.
 
 // World minus origin, to pixels and nearness. See ViewSetup.
 struct Lens {

@@ -32,6 +32,7 @@
     X(PFNGLGENVERTEXARRAYSPROC, GenVertexArrays)                                         \
     X(PFNGLGETBOOLEANI_VPROC, GetBooleani_v)                                             \
     X(PFNGLGETFRAMEBUFFERATTACHMENTPARAMETERIVPROC, GetFramebufferAttachmentParameteriv) \
+    X(PFNGLGETFLOATVPROC, GetFloatv)                                                     \
     X(PFNGLGETINTEGERVPROC, GetIntegerv)                                                 \
     X(PFNGLGETPROGRAMINFOLOGPROC, GetProgramInfoLog)                                     \
     X(PFNGLGETPROGRAMIVPROC, GetProgramiv)                                               \

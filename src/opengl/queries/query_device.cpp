@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -104,15 +105,22 @@ std::uint32_t OpenGlQueryDevice::depth_bits() const {
 
 Result<TargetPrecision> OpenGlQueryDevice::begin(const View& view) {
     frame_callback_ = callback;
-    depth_test_ = view.clip.reversed_depth ? GL_GEQUAL : GL_LEQUAL;
     if (!view.occlusion || view.viewport.width == 0 || view.viewport.height == 0) {
         return TargetPrecision{};
     }
-    const std::uint32_t bits = depth_bits();
+    std::array<GLfloat, 2> range{};
+    gl_.GetFloatv(GL_DEPTH_RANGE, range.data());
+    depth_test_ = view.clip.reversed_depth != (range[0] > range[1]) ? GL_GEQUAL : GL_LEQUAL;
+    std::uint32_t bits = depth_bits();
     if (bits == 0) {
         return Error(ErrorCode::invalid_argument,
                      "occlusion needs a complete framebuffer with a depth buffer to be bound; "
                      "without one, turn View::occlusion off");
+    }
+    if (range != std::array{0.0F, 1.0F}) {
+        const float lost = std::ceil(-std::log2(std::abs(range[1] - range[0])));
+        if (!(lost <= 8)) return Error(ErrorCode::invalid_argument, too_narrow_a_depth_range);
+        bits = std::min(bits, 24U) - static_cast<std::uint32_t>(lost);
     }
     GLint active = 0;
     for (const GLenum target : {GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED}) {

@@ -1,0 +1,5 @@
+#include "sightline/version.hpp"
+
+const char* sightline::version() noexcept {
+    return SIGHTLINE_VERSION;
+}
