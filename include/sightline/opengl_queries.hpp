@@ -55,6 +55,7 @@ public:
     /// As those of `QueryCuller`.
     [[nodiscard]] InstanceList drawn(std::uint32_t index = 0) const noexcept;
     [[nodiscard]] InstanceList drawn(DrawStage stage, std::uint32_t index = 0) const noexcept;
+    [[nodiscard]] InstanceList opaque_by_id(std::uint32_t index = 0) const noexcept;
     [[nodiscard]] QueryCounters counters(std::uint32_t index = 0) const noexcept;
 
 private:

@@ -158,6 +158,11 @@ public:
     [[nodiscard]] InstanceList drawn(std::uint32_t index = 0) const noexcept;
     [[nodiscard]] InstanceList drawn(DrawStage stage, std::uint32_t index = 0) const noexcept;
 
+    /// The opaque instances of `drawn`, by ascending id. For a picture that no tie in depth can
+    /// change, draw only depth in the stages. Then draw colour from this list, and from
+    /// `drawn(DrawStage::see_through)` after it.
+    [[nodiscard]] InstanceList opaque_by_id(std::uint32_t index = 0) const noexcept;
+
     [[nodiscard]] QueryCounters counters(std::uint32_t index = 0) const noexcept;
 
 private:

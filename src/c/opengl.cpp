@@ -143,6 +143,10 @@ SlInstanceList sl_opengl_queries_drawn_in_stage(const SlOpenGlQueryCuller* culle
                              : SlInstanceList{};
 }
 
+SlInstanceList sl_opengl_queries_opaque_by_id(const SlOpenGlQueryCuller* culler, uint32_t index) {
+    return culler != nullptr ? to_c(culler->culler.opaque_by_id(index)) : SlInstanceList{};
+}
+
 SlQueryCounters sl_opengl_queries_counters(const SlOpenGlQueryCuller* culler, uint32_t index) {
     return culler != nullptr ? twin(culler->culler.counters(index)) : SlQueryCounters{};
 }

@@ -112,6 +112,10 @@ SlInstanceList sl_queries_drawn_in_stage(const SlQueryCuller* culler, SlDrawStag
                              : SlInstanceList{};
 }
 
+SlInstanceList sl_queries_opaque_by_id(const SlQueryCuller* culler, uint32_t index) {
+    return culler != nullptr ? to_c(culler->culler.opaque_by_id(index)) : SlInstanceList{};
+}
+
 SlQueryCounters sl_queries_counters(const SlQueryCuller* culler, uint32_t index) {
     return culler != nullptr ? twin(culler->culler.counters(index)) : SlQueryCounters{};
 }

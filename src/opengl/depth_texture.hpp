@@ -10,12 +10,12 @@ namespace sightline::opengl {
 /// What OpenGL says of a view's depth.
 struct DepthTexture {
     OpenGlDepth depth{};
+    gpu::DepthClaims claims{};
     gpu::DepthSource source{};
     GLenum target = GL_TEXTURE_2D;  ///< As the shaders sample it.
     bool layered = false;
     GLint level = 0;
     GLenum format = 0;
-    DepthRange range{};  ///< As its view claims.
 };
 
 /// Throws `Error` unless the view's shaders can read it.

@@ -65,6 +65,22 @@ void DrawnLists::close() {
     const auto opaque = static_cast<std::size_t>(
         std::ranges::count(deferred_, DrawStage::after_queries, &Deferred::stage));
     stage_starts_ = {0, occluders, occluders + opaque, ids_.size()};
+    sort_by_id(between(0, occluders + opaque));
+}
+
+void DrawnLists::sort_by_id(const InstanceList& opaque) {
+    const std::size_t count = opaque.ids.size();
+    keys_.resize(count);
+    for (std::size_t at = 0; at < count; ++at) {
+        keys_[at] = std::uint64_t{opaque.ids[at]} << 8 | opaque.levels[at];
+    }
+    std::ranges::sort(keys_);
+    sorted_ids_.resize(count);
+    sorted_levels_.resize(count);
+    for (std::size_t at = 0; at < count; ++at) {
+        sorted_ids_[at] = static_cast<std::uint32_t>(keys_[at] >> 8);
+        sorted_levels_[at] = static_cast<std::uint8_t>(keys_[at]);
+    }
 }
 
 InstanceList DrawnLists::stage(DrawStage stage) const noexcept {

@@ -34,6 +34,9 @@ public:
 
     [[nodiscard]] InstanceList all() const noexcept { return {ids_, levels_}; }
     [[nodiscard]] InstanceList stage(DrawStage stage) const noexcept;
+    [[nodiscard]] InstanceList opaque_by_id() const noexcept {
+        return {sorted_ids_, sorted_levels_};
+    }
 
 private:
     struct Deferred {
@@ -43,11 +46,15 @@ private:
         double depth;
     };
 
+    void sort_by_id(const InstanceList& opaque);
     [[nodiscard]] InstanceList between(std::size_t first, std::size_t end) const noexcept;
 
     std::vector<std::uint32_t> ids_;
     std::vector<std::uint8_t> levels_;
     std::vector<Deferred> deferred_;
+    std::vector<std::uint64_t> keys_;
+    std::vector<std::uint32_t> sorted_ids_;
+    std::vector<std::uint8_t> sorted_levels_;
     std::size_t taken_ = 0;
     std::array<std::size_t, 4> stage_starts_{};
 };

@@ -173,6 +173,11 @@ InstanceList QueryCuller::drawn(DrawStage stage, std::uint32_t index) const noex
     return record != nullptr ? record->lists.stage(stage) : InstanceList{};
 }
 
+InstanceList QueryCuller::opaque_by_id(std::uint32_t index) const noexcept {
+    const ViewRecord* record = State::find(state_.get(), index);
+    return record != nullptr ? record->lists.opaque_by_id() : InstanceList{};
+}
+
 QueryCounters QueryCuller::counters(std::uint32_t index) const noexcept {
     const ViewRecord* record = State::find(state_.get(), index);
     return record != nullptr ? record->counters : QueryCounters{};

@@ -102,6 +102,7 @@ SlStatus sl_opengl_queries_draw(SlOpenGlQueryCuller* culler, const SlView* view,
 SlInstanceList sl_opengl_queries_drawn(const SlOpenGlQueryCuller* culler, uint32_t index);
 SlInstanceList sl_opengl_queries_drawn_in_stage(const SlOpenGlQueryCuller* culler,
                                                 SlDrawStage stage, uint32_t index);
+SlInstanceList sl_opengl_queries_opaque_by_id(const SlOpenGlQueryCuller* culler, uint32_t index);
 SlQueryCounters sl_opengl_queries_counters(const SlOpenGlQueryCuller* culler, uint32_t index);
 
 #ifdef __cplusplus

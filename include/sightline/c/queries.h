@@ -84,6 +84,7 @@ SlStatus sl_queries_draw(SlQueryCuller* culler, const SlView* view, uint32_t ind
 SlInstanceList sl_queries_drawn(const SlQueryCuller* culler, uint32_t index);
 SlInstanceList sl_queries_drawn_in_stage(const SlQueryCuller* culler, SlDrawStage stage,
                                          uint32_t index);
+SlInstanceList sl_queries_opaque_by_id(const SlQueryCuller* culler, uint32_t index);
 SlQueryCounters sl_queries_counters(const SlQueryCuller* culler, uint32_t index);
 
 #ifdef __cplusplus

@@ -49,6 +49,10 @@ InstanceList OpenGlQueryCuller::drawn(DrawStage stage, std::uint32_t index) cons
     return state_ ? state_->culler.drawn(stage, index) : InstanceList{};
 }
 
+InstanceList OpenGlQueryCuller::opaque_by_id(std::uint32_t index) const noexcept {
+    return state_ ? state_->culler.opaque_by_id(index) : InstanceList{};
+}
+
 QueryCounters OpenGlQueryCuller::counters(std::uint32_t index) const noexcept {
     return state_ ? state_->culler.counters(index) : QueryCounters{};
 }
