@@ -25,7 +25,7 @@ endfunction()
 # Translates a GLSL file that is written for Vulkan into GLSL for OpenGL. The sources of `target`
 # then include "<name>.glsl.h" to get `<name>_glsl`: the strings for glShaderSource that follow the
 # version line. Specialisation constant n becomes the macro SPIRV_CROSS_CONSTANT_ID_n. With PASS,
-# bindings and push constants take the form that `gpu::GlslCode` describes.
+# bindings and push constants take the form that `gpu::glsl_of` describes.
 #
 #   sightline_add_glsl(<target> <name> <source> VERSION <330|450> [PASS] [DEFINES <macro>...])
 function(sightline_add_glsl target name source)
@@ -52,7 +52,7 @@ function(sightline_add_glsl target name source)
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
 
-# Adds a compute shader that pass plans can run on every back end, as `gpu::Shader::<name>`. Any
+# Adds a compute shader that plans can run on every back end, as `gpu::Shader::<name>`. Any
 # folder below src/gpu may call it.
 #
 #   sightline_add_pass(<name> <source> [DEFINES <macro>...])
@@ -74,7 +74,7 @@ function(sightline_embed_passes)
         sightline_add_shader(sightline_gpu ${name} ${source} DEFINES ${defines})
         if(SIGHTLINE_OPENGL)
             sightline_add_glsl(sightline_gpu ${name} ${source} VERSION 450 PASS DEFINES ${defines})
-            target_sources(sightline_gpu PRIVATE glsl_code.cpp)
+            target_sources(sightline_gpu PRIVATE plan/glsl_code.cpp)
         endif()
     endforeach()
 

@@ -48,19 +48,13 @@ execute_process(
 string(REPLACE "#version ${version}" "#pragma warning(off)" glsl "${glsl}")
 
 if(pass)
-    # Some drivers have only 16 storage bindings, so each shader numbers its own from 0.
-    set(bindings "")
-    while(glsl MATCHES "layout\\(binding = ([0-9]+), std430\\)")
-        list(LENGTH bindings slot)
-        list(APPEND bindings ${CMAKE_MATCH_1})
-        string(REPLACE "${CMAKE_MATCH_0}" "layout(std430, binding = ${slot})" glsl "${glsl}")
-    endwhile()
-    list(LENGTH bindings count)
-    if(count GREATER 16)
-        message(FATAL_ERROR "${name} uses ${count} storage blocks, and OpenGL's drivers give 16")
-    endif()
-    list(JOIN bindings ", " bindings)
-    set(header "constexpr unsigned char ${name}_bindings[] = {${bindings}};\n")
+    # Each shader numbers its own bindings from 0, in the order of `gpu::slots_of`.
+    string(REGEX MATCHALL "layout\\(binding = [0-9]+, std430\\)" bindings "${glsl}")
+    list(SORT bindings COMPARE NATURAL)
+    foreach(binding IN LISTS bindings)
+        list(FIND bindings "${binding}" slot)
+        string(REPLACE "${binding}" "layout(std430, binding = ${slot})" glsl "${glsl}")
+    endforeach()
 
     # OpenGL has no push constants, and lays out uniform blocks differently. Raw words in one uniform
     # cost one call for each dispatch, and no buffer.
@@ -83,4 +77,4 @@ foreach(start RANGE 0 ${length} 16000)
     string(SUBSTRING "${glsl}" ${start} 16000 piece)
     string(APPEND pieces "R\"glsl(${piece})glsl\",\n")
 endforeach()
-file(WRITE ${name}.glsl.h "${header}constexpr const char* ${name}_glsl[] = {\n${pieces}};\n")
+file(WRITE ${name}.glsl.h "constexpr const char* ${name}_glsl[] = {\n${pieces}};\n")

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gpu/device_traits.hpp"
 #include "gpu/lights/light_planner.hpp"
 #include "gpu/planner.hpp"
 
@@ -24,9 +23,9 @@ public:
     BackEnd(const Host& host, const Scene& scene, const GpuOptions& options)
         : device_(host),
           runner_(device_),
-          planner_(share_data(scene), options, device_.features, device_.limits,
-                   device_.frames_in_flight, runner_.buffers()),
-          lights_(share_data(scene), device_.limits, device_.frames_in_flight, runner_.buffers()) {
+          builder_(runner_.buffers(), device_.limits, device_.frames_in_flight),
+          planner_(share_data(scene), options, device_.features, builder_),
+          lights_(share_data(scene), builder_) {
         for (const Program& program : planner_.usual_programs()) runner_.prepare(program);
     }
 
@@ -44,7 +43,7 @@ public:
         }
         const std::uint64_t frame = planner_.next_frame();
         runner_.await_turn(frame);
-        const PassPlan& plan = planner_.plan_early(views, source);
+        const Plan plan = planner_.plan_early(views, source);
         runner_.begin_frame(frame, range);
         try {
             runner_.run(target, plan);
@@ -75,7 +74,7 @@ public:
     /// Returns the buffer that it filled.
     Handle record_lights(Target target, std::uint32_t view, const LightGridDesc& grid) {
         Runner::check_target(target);
-        const PassPlan& plan = lights_.plan(planner_, view, grid);
+        const Plan plan = lights_.plan(planner_.frame_view(view), grid);
         try {
             runner_.run(target, plan);
         } catch (...) {
@@ -116,9 +115,11 @@ public:
     template <typename Lists>
     [[nodiscard]] Lists lists() const noexcept {
         const BufferSet& set = planner_.buffers();
-        const auto handle = [&](uint binding) { return runner_.buffers().handle(set.id(binding)); };
-        return {handle(bind_commands),    handle(bind_counts),    handle(bind_ids),
-                set.bytes(bind_commands), set.bytes(bind_counts), set.bytes(bind_ids)};
+        const auto handle = [&](uint binding) {
+            return runner_.buffers().handle(set[binding].id());
+        };
+        return {handle(bind_commands),      handle(bind_counts),      handle(bind_ids),
+                set[bind_commands].bytes(), set[bind_counts].bytes(), set[bind_ids].bytes()};
     }
 
     [[nodiscard]] const Device& device() const { return device_; }
@@ -156,6 +157,7 @@ private:
 
     Device device_;
     Runner runner_;
+    PlanBuilder builder_;
     Planner planner_;
     LightPlanner lights_;
     std::vector<View> views_;

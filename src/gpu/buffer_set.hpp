@@ -2,33 +2,34 @@
 
 #include <cstring>
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/plan/plan_builder.hpp"
+#include "gpu/shaders/layout.h"
 
 namespace sightline::gpu {
 
-/// The buffer behind each binding. It grows them, and gathers a frame's writes into plan steps.
+/// The buffer behind each binding of the culling passes, and a frame's edits of single rows.
 class BufferSet {
 public:
-    BufferSet(BufferStore& store, const DeviceLimits& limits, std::uint32_t frames_in_flight);
+    using Contents = BufferPool::Contents;
 
-    /// Forgets writes that were not planned, and moves to the mapped buffers of `frame`.
-    void begin_frame(std::uint64_t frame);
+    explicit BufferSet(BufferPool& pool);
 
-    enum class Contents : std::uint8_t { dropped, kept, kept_then_zeros };
+    /// Forgets edits that were not planned.
+    void begin_frame();
 
-    /// Makes the buffer at least this large, and returns whether it had to grow.
-    bool reserve(uint binding, std::uint64_t bytes, Contents contents);
+    bool reserve(uint binding, std::uint64_t bytes, Contents contents) {
+        return pool_.reserve(*buffers_[binding], bytes, contents);
+    }
+    void clear(uint binding) { pool_.clear(*buffers_[binding]); }
 
-    void clear(uint binding);
+    /// Of `bind_views`, `bind_view_tables` or `bind_report`, once in each frame.
+    std::span<std::byte> renew(uint binding, std::uint64_t bytes) {
+        return pool_.renew(*buffers_[binding], bytes);
+    }
 
-    /// Of `bind_views`, `bind_view_tables`, `bind_edits` or `bind_report`, for this frame.
-    [[nodiscard]] std::byte* mapped(uint binding);
-
-    /// Memory to write a run of a table's rows into. It may be slow to read.
     template <typename Row>
     std::span<Row> write_rows(uint table, std::size_t first, std::size_t count) {
-        return {reinterpret_cast<Row*>(stage(table, first * sizeof(Row), count * sizeof(Row))),
-                count};
+        return pool_.write_rows<Row>(*buffers_[table], first, count);
     }
 
     /// Changes one row. It takes effect after this frame's `write_rows`.
@@ -49,41 +50,17 @@ public:
         return edits <= rows / 4 + 1024;
     }
 
-    /// Adds the frame's transfers to the plan, and returns how many vectors `apply_edits` has.
-    std::uint32_t plan_uploads(PassPlan& plan);
+    /// Uploads the frame's edits, and returns how many vectors `apply_edits` has.
+    std::uint32_t upload_edits();
 
-    [[nodiscard]] BufferId id(uint binding) const { return buffer(binding).id; }
-    [[nodiscard]] std::uint64_t bytes(uint binding) const { return buffer(binding).bytes; }
+    /// As of `upload_edits`.
+    [[nodiscard]] const Bindings& bindings() const { return bindings_; }
+    [[nodiscard]] const Buffer& operator[](uint binding) const { return *buffers_[binding]; }
 
 private:
-    struct Buffer {
-        BufferId id = 0;
-        std::uint64_t bytes = 0;
-    };
-
-    [[nodiscard]] std::size_t index_of(uint binding) const;
-    [[nodiscard]] const Buffer& buffer(uint binding) const { return buffers_[index_of(binding)]; }
-    void release(Buffer& buffer) noexcept;
-    std::byte* stage(uint table, std::uint64_t offset, std::uint64_t bytes);
-
-    struct Upload {
-        uint table;
-        Copy copy;
-    };
-
-    BufferStore& store_;
-    std::uint64_t max_bytes_;
-    std::uint32_t frames_in_flight_;
-    std::uint32_t slot_ = 0;
-    std::vector<Buffer> buffers_;  // `binding_count` for each frame; device buffers use the first.
-    // Likewise. Allocating costs more than filling, so a table that is written whole on frame after
-    // frame keeps its staging.
-    std::vector<Buffer> kept_staging_;
-    std::array<bool, binding_count> staged_{};
-    std::array<bool, binding_count> staged_before_{};
-    std::array<bool, binding_count> clears_{};
-    std::array<Copy, binding_count> moves_{};
-    std::vector<Upload> uploads_;
+    BufferPool& pool_;
+    std::array<Buffer*, bind_transforms> buffers_{};
+    Bindings bindings_{};
     std::vector<uvec4> edit_values_;
     std::vector<uint> edit_addresses_;
 };

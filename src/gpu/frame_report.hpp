@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/plan/plan.hpp"
+#include "gpu/shaders/layout.h"
 #include "sightline/gpu.hpp"
 
 namespace sightline::gpu {
@@ -11,6 +12,7 @@ enum class ViewWork : std::uint8_t { frustum, backed_off, rectangles, faces };
 /// What the host must remember of a frame to read its report later.
 struct PendingReport {
     std::uint64_t frame = 0;  ///< 0 for none.
+    BufferId buffer = 0;
     std::uint32_t view_capacity = 0;
     std::uint32_t visible_words = 0;
     std::uint32_t members = 0;

@@ -117,10 +117,9 @@ void ListLayout::lay_out_scratch(const SceneTables& tables, std::size_t instance
     const auto reserve_words = [&](uint binding, std::uint64_t words) {
         buffers.reserve(binding, words * sizeof(uint), Contents::dropped);
     };
-    buffers.reserve(bind_views, views * sizeof(ViewRow), Contents::dropped);
     reserve_words(bind_counts, views * count_sets * layout.range_count);
     reserve_words(bind_scratch, layout.first_view_scratch + views * layout.view_scratch_size);
-    reserve_words(bind_report, views * tally_count + layout.visible_words);
+    buffers.renew(bind_report, (views * tally_count + layout.visible_words) * sizeof(uint));
     const std::uint64_t history_rows = std::max(tables.leaf_count(), tables.patch_count());
     buffers.reserve(bind_history, history_rows * views * sizeof(uvec4), Contents::kept_then_zeros);
 

@@ -27,16 +27,15 @@ std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features)
 }  // namespace
 
 Planner::Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& options,
-                 const GpuFeatures& features, const DeviceLimits& limits,
-                 std::uint32_t frames_in_flight, BufferStore& store)
+                 const GpuFeatures& features, PlanBuilder& builder)
     : scene_(std::move(scene)),
       variant_(variant_of(options, features)),
       backs_off_(options.back_off && options.counters && !options.reprojection),
-      limits_(limits),
-      buffers_(store, limits, frames_in_flight),
-      tables_(variant_, limits),
+      builder_(builder),
+      buffers_(builder.buffers()),
+      tables_(variant_, builder.limits()),
       layout_(variant_),
-      pending_(frames_in_flight) {
+      pending_(builder.buffers().frames_in_flight()) {
     if (!scene_) throw Error(ErrorCode::invalid_argument, "the scene was moved from");
 }
 
@@ -45,7 +44,7 @@ std::vector<Program> Planner::usual_programs() const {
         scene_->meshes, [](const MeshRecord& mesh) { return !mesh.clusters.empty(); });
     std::vector<Program> programs{{Shader::apply_edits}, {Shader::build_pyramid}};
     for (const std::uint32_t phase : {0U, with_late_phase}) {
-        const WorkShapes shapes(limits_, variant_ | phase, has_patches);
+        const WorkShapes shapes(builder_.limits(), variant_ | phase, has_patches);
         for (const CullShape& shape : shapes.cull({scene_->leaf_count(), scene_->leaf_count()})) {
             if (shape.groups_per_workgroup != 0) programs.push_back(shape.program);
         }
@@ -56,7 +55,7 @@ std::vector<Program> Planner::usual_programs() const {
 }
 
 WorkShapes Planner::shapes_for(std::uint32_t phase) const {
-    return {limits_, variant_ | phase, tables_.patch_count() != 0};
+    return {builder_.limits(), variant_ | phase, tables_.patch_count() != 0};
 }
 
 CullConstants Planner::constants_for(std::uint32_t phase) const {
@@ -67,24 +66,8 @@ CullConstants Planner::constants_for(std::uint32_t phase) const {
     return constants;
 }
 
-template <typename Constants>
-void Planner::dispatch(Program program, std::uint32_t workgroups, std::uint32_t views,
-                       const Constants& constants, std::uint32_t depth_view) {
-    if (workgroups == 0) return;
-    const std::uint32_t rows = divide_up(workgroups, limits_.max_workgroups);
-    Dispatch step{.program = program,
-                  .workgroups = {divide_up(workgroups, rows), rows, views},
-                  .depth_view = depth_view};
-    static_assert(sizeof(constants) <= sizeof(step.constants));
-    std::memcpy(step.constants.data(), &constants, sizeof(constants));
-    if (!std::holds_alternative<Barrier>(plan_.steps.back())) {
-        plan_.steps.emplace_back(Barrier::dispatches);
-    }
-    plan_.steps.emplace_back(step);
-}
-
-const PassPlan& Planner::plan_early(std::span<const View> views,
-                                    const std::optional<TransformSource>& transforms) {
+Plan Planner::plan_early(std::span<const View> views,
+                         const std::optional<TransformSource>& transforms) {
     if (phase_ == Phase::late_due) {
         throw Error(ErrorCode::out_of_order,
                     "the last frame has no late phase: record one, or discard the frame");
@@ -104,8 +87,11 @@ const PassPlan& Planner::plan_early(std::span<const View> views,
 
     ++frame_;
     discardable_ = true;
+    Plan plan;
     try {
-        buffers_.begin_frame(frame_);
+        builder_.begin_frame(frame_);
+        builder_.begin(Barrier::after_draws);
+        buffers_.begin_frame();
         read_report();
         tables_.update(*scene_, buffers_);
         if (tables_.reads_transforms() && !transforms) {
@@ -118,19 +104,19 @@ const PassPlan& Planner::plan_early(std::span<const View> views,
         start_views(views);
         deal_tasks();
 
-        plan_.steps.assign(1, Barrier::begin_frame);
-        const EditConstants edits{buffers_.plan_uploads(plan_)};
-        dispatch({Shader::apply_edits}, divide_up(edits.count, wide_workgroup), 1, edits);
+        const EditConstants edits{buffers_.upload_edits()};
+        builder_.dispatch({{Shader::apply_edits}, divide_up(edits.count, wide_workgroup)}, edits,
+                          buffers_.bindings());
         if (tables_.reads_transforms() && transforms) plan_placing(*transforms);
         plan_cull(0);
-        plan_lists(0, std::ranges::none_of(this->views(), &ViewState::has_two_phases));
+        plan = plan_lists(0, std::ranges::none_of(this->views(), &ViewState::has_two_phases));
     } catch (...) {
         discard_frame();
         throw;
     }
     phase_ =
         std::ranges::any_of(views, asks_for_occlusion) ? Phase::late_due : Phase::late_optional;
-    return plan_;
+    return plan;
 }
 
 void Planner::discard_frame() noexcept {
@@ -147,7 +133,7 @@ void Planner::discard_frame() noexcept {
 void Planner::read_report() {
     PendingReport& pending = pending_[frame_ % pending_.size()];
     if (pending.frame == 0 || !has(with_counters | with_visible_bits)) return;
-    report_.read(pending, buffers_.mapped(bind_report), has(with_counters));
+    report_.read(pending, builder_.buffers().read(pending.buffer), has(with_counters));
     for (std::size_t i = 0; i < report_.savings().size(); ++i) {
         views_[i].observe(pending.views[i].work, report_.savings()[i]);
     }
@@ -165,6 +151,7 @@ void Planner::start_views(std::span<const View> views) {
     PendingReport& pending = pending_[frame_ % pending_.size()];
     pending.views.resize(views.size());
     pending.frame = frame_;
+    pending.buffer = buffers_[bind_report].id();
     pending.view_capacity = layout_.constants().view_capacity;
     pending.visible_words = layout_.constants().visible_words;
     pending.members = tables_.member_count();
@@ -179,10 +166,10 @@ void Planner::start_views(std::span<const View> views) {
         pending.views[i] = {views_[i].work(), tests_groups ? groups_.views()[i].count : 0};
         first_cell += tile_count(views[i]) * tile_cells;
     }
+    std::byte* rows = buffers_.renew(bind_views, views.size() * sizeof(ViewRow)).data();
     for (std::uint32_t i = 0; i < view_count_; ++i) {
         views_[i].find_readers(this->views());
-        std::memcpy(buffers_.mapped(bind_views) + i * sizeof(ViewRow), &views_[i].row(),
-                    sizeof(ViewRow));
+        std::memcpy(rows + i * sizeof(ViewRow), &views_[i].row(), sizeof(ViewRow));
     }
 }
 
@@ -213,8 +200,13 @@ FrameView Planner::frame_view(std::uint32_t view) const {
     }
     const ViewState& state = views_[view];
     const bool built = phase_ == Phase::between_frames && state.builds_pyramid();
-    return {frame_, state.view(), state.setup(), built ? buffers_.id(bind_pyramid) : 0,
-            state.first_cell()};
+    return {frame_,
+            view,
+            state.view(),
+            state.setup(),
+            built ? buffers_[bind_pyramid].whole() : BufferRange{},
+            state.first_cell(),
+            has(with_counters | with_visible_bits)};
 }
 
 void Planner::plan_placing(const TransformSource& transforms) {
@@ -227,7 +219,8 @@ void Planner::plan_placing(const TransformSource& transforms) {
                                    .stride = transforms.stride_words,
                                    .row_step = transforms.rows ? 4U : 1U,
                                    .column_step = transforms.rows ? 1U : 4U};
-    dispatch({Shader::place_instances}, tables_.leaf_count(), 1, constants);
+    builder_.dispatch({{Shader::place_instances}, tables_.leaf_count()}, constants,
+                      buffers_.bindings());
 }
 
 void Planner::plan_cull(std::uint32_t phase) {
@@ -235,11 +228,11 @@ void Planner::plan_cull(std::uint32_t phase) {
     for (const CullDispatch& cull : cull_dispatches_[phase]) {
         constants.task = cull.task;
         constants.first_task = cull.first_task;
-        dispatch(cull.program, cull.task.workgroups, 1, constants);
+        builder_.dispatch({cull.program, cull.task.workgroups}, constants, buffers_.bindings());
     }
 }
 
-void Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
+Plan Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
     // From the first view that has this phase's lists to the last.
     const auto has_lists = [&](std::uint32_t view) {
         return groups_.views()[view].members != 0 && (phase == 0 || views_[view].has_two_phases());
@@ -258,9 +251,11 @@ void Planner::plan_lists(std::uint32_t phase, bool ends_frame) {
             divide_up(std::max(constants.visible_words, constants.view_capacity * tally_count),
                       wide_workgroup);
     }
-    dispatch(shapes_for(phase).write_lists(),
-             constants.task.workgroups + constants.report_workgroups, last - first + 1, constants);
-    plan_.steps.emplace_back(reports ? Barrier::end_frame : Barrier::lists_ready);
+    builder_.dispatch({shapes_for(phase).write_lists(),
+                       constants.task.workgroups + constants.report_workgroups, last - first + 1},
+                      constants, buffers_.bindings());
+    if (reports) builder_.read_back(buffers_[bind_report]);
+    return builder_.finish(reports ? Barrier::before_read_back : Barrier::before_draws);
 }
 
 const std::vector<bool>& Planner::views_needing_depth() const {
@@ -299,12 +294,13 @@ void Planner::plan_depth_passes(ViewWork pass, std::span<const DepthSource> dept
             first, faces ? shapes.face_workgroups(tables_.member_count(), end - first) : tiles};
         const Program pyramid{samples > 1 ? Shader::build_pyramid_multisampled
                                           : Shader::build_pyramid};
-        dispatch(faces ? shapes.test_faces(samples) : pyramid, constants.task.workgroups,
-                 end - first, constants, first);
+        builder_.dispatch({faces ? shapes.test_faces(samples) : pyramid, constants.task.workgroups,
+                           end - first, first},
+                          constants, buffers_.bindings());
     }
 }
 
-const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
+Plan Planner::plan_late(std::span<const DepthSource> depths) {
     for (std::uint32_t i = 0; i < view_count_; ++i) {
         const Viewport& viewport = views_[i].view().viewport;
         if (needs_depth_[i] && (std::uint64_t{viewport.x} + viewport.width > depths[i].width ||
@@ -314,19 +310,14 @@ const PassPlan& Planner::plan_late(std::span<const DepthSource> depths) {
                              depths[i].width, depths[i].height);
         }
     }
-    plan_.steps.clear();
-    if (std::ranges::none_of(views(), &ViewState::builds_pyramid)) return plan_;
+    if (std::ranges::none_of(views(), &ViewState::builds_pyramid)) return {};
 
-    plan_.steps.emplace_back(Barrier::begin_late);
+    builder_.begin(Barrier::after_depth);
     plan_depth_passes(ViewWork::rectangles, depths);
-    if (has(with_reprojection)) {
-        plan_.steps.emplace_back(Barrier::lists_ready);
-        return plan_;
-    }
+    if (has(with_reprojection)) return builder_.finish(Barrier::before_draws);
     plan_cull(with_late_phase);
     plan_depth_passes(ViewWork::faces, depths);
-    plan_lists(with_late_phase, true);
-    return plan_;
+    return plan_lists(with_late_phase, true);
 }
 
 }  // namespace sightline::gpu

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "gpu/frame_view.hpp"
 #include "gpu/list_layout.hpp"
 #include "gpu/view_tables.hpp"
 
@@ -17,22 +18,12 @@ struct TransformSource {
     DVec3 origin{};
 };
 
-/// A view of the frame that was last begun. Its spans are the host's, and must not be read.
-struct FrameView {
-    std::uint64_t frame;
-    const View& view;
-    const ViewSetup& setup;
-    BufferId pyramid;  ///< 0 until the frame's late phase has built this view's.
-    std::uint32_t first_cell;
-};
-
-/// All of GPU culling but the graphics API: it turns each phase of a frame into a PassPlan. Its
+/// All of GPU culling but the graphics API: it turns each phase of a frame into a Plan. Its
 /// functions throw `Error` and `std::bad_alloc`.
 class Planner {
 public:
     Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& options,
-            const GpuFeatures& features, const DeviceLimits& limits, std::uint32_t frames_in_flight,
-            BufferStore& store);
+            const GpuFeatures& features, PlanBuilder& builder);
 
     /// Those that a frame with single-sampled depth and no transform buffer runs.
     [[nodiscard]] std::vector<Program> usual_programs() const;
@@ -41,20 +32,16 @@ public:
     [[nodiscard]] std::uint64_t next_frame() const { return frame_ + 1; }
 
     /// A plan is valid until the next.
-    const PassPlan& plan_early(std::span<const View> views,
-                               const std::optional<TransformSource>& transforms);
+    Plan plan_early(std::span<const View> views, const std::optional<TransformSource>& transforms);
 
     /// Checks that a late phase is due, and says for each view whether it asked for occlusion.
     [[nodiscard]] const std::vector<bool>& views_needing_depth() const;
 
     /// Takes a depth for each view. The frame stays open until `end_frame`.
-    const PassPlan& plan_late(std::span<const DepthSource> depths);
+    Plan plan_late(std::span<const DepthSource> depths);
     void end_frame() { phase_ = Phase::between_frames; }
 
     [[nodiscard]] FrameView frame_view(std::uint32_t view) const;
-
-    /// Whether each frame has a `Barrier::end_frame`.
-    [[nodiscard]] bool reports_each_frame() const { return has(with_counters | with_visible_bits); }
 
     void discard_frame() noexcept;
 
@@ -72,10 +59,7 @@ private:
     void plan_placing(const TransformSource& transforms);
     void plan_cull(std::uint32_t phase);
     void plan_depth_passes(ViewWork pass, std::span<const DepthSource> depths);
-    void plan_lists(std::uint32_t phase, bool ends_frame);
-    template <typename Constants>
-    void dispatch(Program program, std::uint32_t workgroups, std::uint32_t views,
-                  const Constants& constants, std::uint32_t depth_view = no_depth);
+    Plan plan_lists(std::uint32_t phase, bool ends_frame);
 
     [[nodiscard]] bool is_odd_frame() const { return frame_ % 2 != 0; }
     [[nodiscard]] CullConstants constants_for(std::uint32_t phase) const;
@@ -86,7 +70,7 @@ private:
     std::shared_ptr<const SceneData> scene_;
     std::uint32_t variant_;
     bool backs_off_;
-    DeviceLimits limits_;
+    PlanBuilder& builder_;
     BufferSet buffers_;
     SceneTables tables_;
     ViewGroups groups_;
@@ -103,7 +87,6 @@ private:
     std::vector<bool> needs_depth_;
     std::vector<PendingReport> pending_;
     FrameReport report_;
-    PassPlan plan_;
 };
 
 }  // namespace sightline::gpu

@@ -48,9 +48,7 @@ CullDispatch ViewTables::deal(const CullShape& shape, std::span<const TestedGrou
 
 void ViewTables::upload(BufferSet& buffers) const {
     const std::span<const std::byte> bytes = std::as_bytes(std::span(rows_));
-    // With room to spare, since its size follows the views' motion.
-    buffers.reserve(bind_view_tables, std::bit_ceil(bytes.size()), BufferSet::Contents::dropped);
-    std::ranges::copy(bytes, buffers.mapped(bind_view_tables));
+    std::ranges::copy(bytes, buffers.renew(bind_view_tables, bytes.size()).begin());
 }
 
 }  // namespace sightline::gpu

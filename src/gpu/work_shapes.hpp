@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/plan/plan.hpp"
+#include "gpu/shaders/layout.h"
 
 namespace sightline::gpu {
 

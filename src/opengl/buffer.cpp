@@ -31,9 +31,9 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
     }
 }
 
-void Buffer::send(const Device& device) {
-    if (!std::exchange(unsent_, false)) return;
-    device.NamedBufferSubData(handle(), 0, std::ssize(copy_), copy_.data());
+void Buffer::upload(const Device& device, std::uint64_t bytes) const {
+    if (copy_.empty()) return;
+    device.NamedBufferSubData(handle(), 0, static_cast<GLsizeiptr>(bytes), copy_.data());
 }
 
 }  // namespace sightline::opengl

@@ -15,21 +15,16 @@ public:
     Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory);
 
     [[nodiscard]] GLuint handle() const { return buffer_.get(); }
-    [[nodiscard]] std::byte* mapped() {
-        unsent_ = !copy_.empty();
-        return mapped_;
-    }
+    [[nodiscard]] std::byte* host_bytes() const { return mapped_; }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
-    /// Sends constants that may have been written since the last call.
-    void send(const Device& device);
+    void upload(const Device& device, std::uint64_t bytes) const;
 
 private:
     Owned buffer_;
     std::byte* mapped_ = nullptr;
     std::uint64_t bytes_;
     std::vector<std::byte> copy_;
-    bool unsent_ = false;
 };
 
 }  // namespace sightline::opengl

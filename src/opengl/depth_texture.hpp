@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "gpu/view_constants.hpp"
 #include "opengl/device.hpp"
 
 namespace sightline::opengl {

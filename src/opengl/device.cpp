@@ -1,6 +1,7 @@
 #include "opengl/device.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace sightline::opengl {
 
@@ -13,9 +14,7 @@ Device::Device(const OpenGlHost& host)
     context.require(requirements);
     SIGHTLINE_COMPUTE_FUNCTIONS(SIGHTLINE_GL_LOAD)
 
-    std::size_t blocks = 0;
-    for (const gpu::GlslCode& code : gpu::all_glsl())
-        blocks = std::max(blocks, code.bindings.size());
+    constexpr std::size_t blocks = gpu::max_bindings;
     require(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, "GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS", blocks);
     require(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, "GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS", blocks);
 
@@ -25,6 +24,10 @@ Device::Device(const OpenGlHost& host)
     limits.max_buffer_bytes = static_cast<std::uint64_t>(block_bytes);
     limits.max_workgroups = static_cast<std::uint32_t>(std::min<GLint64>(
         indexed_integer(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0), limits.max_workgroups));
+    limits.max_width = std::bit_floor(
+        std::min(integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+                 static_cast<GLuint>(indexed_integer(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0))));
+    limits.max_shared_bytes = integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     limits.software = renderer.starts_with("llvmpipe");
     binding_alignment = integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
 

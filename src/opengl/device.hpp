@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "gpu/device_traits.hpp"
+#include "gpu/plan/device_traits.hpp"
 #include "opengl/context.hpp"
 
 namespace sightline::opengl {
@@ -41,9 +41,6 @@ namespace sightline::opengl {
     X(PFNGLTEXTUREPARAMETERIPROC, TextureParameteri) X(PFNGLTEXTUREVIEWPROC, TextureView) \
     X(PFNGLUNIFORM4UIVPROC, Uniform4uiv) X(PFNGLUSEPROGRAMPROC, UseProgram)
 // clang-format on
-
-/// The most storage blocks that a shader has, which the build checks.
-inline constexpr std::size_t storage_slots = 16;
 
 /// The host's context: its functions, and what it can do.
 struct Device : gpu::DeviceTraits {

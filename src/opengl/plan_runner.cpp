@@ -13,31 +13,36 @@ GLbitfield bits_of(gpu::Barrier barrier) {
                                      GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT |
                                      GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
     switch (barrier) {
-        case gpu::Barrier::begin_frame:
+        case gpu::Barrier::after_draws:
             return GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
-        case gpu::Barrier::begin_late:
-            return GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
+        case gpu::Barrier::after_depth:
+            return GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
+                   GL_TEXTURE_FETCH_BARRIER_BIT;
         case gpu::Barrier::transfers:
             return 0;  // OpenGL orders copies and clears itself.
         case gpu::Barrier::dispatches:
             return GL_SHADER_STORAGE_BARRIER_BIT;
-        case gpu::Barrier::lists_ready:
+        case gpu::Barrier::before_draws:
             return list_uses;
-        case gpu::Barrier::end_frame:
+        case gpu::Barrier::before_read_back:
             return list_uses | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
-        case gpu::Barrier::lights_ready:
+        case gpu::Barrier::before_shaders:
             return GL_SHADER_STORAGE_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
     }
     return 0;
 }
 
 GLuint link(const Device& device, gpu::Program program) {
-    const gpu::GlslCode& code = gpu::glsl_of(program.shader);
-    std::array<char, 64> head{};
-    std::snprintf(head.data(), head.size(), "#version 450\n#define SPIRV_CROSS_CONSTANT_ID_0 %uu\n",
-                  program.variant);
+    const std::span<const char* const> source = gpu::glsl_of(program.shader);
+    std::array<char, 192> head{};
+    std::snprintf(head.data(), head.size(),
+                  "#version 450\n"
+                  "#define SPIRV_CROSS_CONSTANT_ID_0 %uu\n"
+                  "#define SPIRV_CROSS_CONSTANT_ID_1 %uu\n"
+                  "#define SPIRV_CROSS_CONSTANT_ID_2 %uu\n",
+                  program.variant, program.width, program.capacity);
     std::vector<const char*> pieces{head.data()};
-    pieces.insert(pieces.end(), code.source.begin(), code.source.end());
+    pieces.insert(pieces.end(), source.begin(), source.end());
 
     const GLuint name = device.CreateShaderProgramv(
         GL_COMPUTE_SHADER, static_cast<GLsizei>(pieces.size()), pieces.data());
@@ -48,8 +53,8 @@ GLuint link(const Device& device, gpu::Program program) {
     std::array<char, Error::max_message_size> log{};
     device.GetProgramInfoLog(name, log.size(), nullptr, log.data());
     device.DeleteProgram(name);
-    throw make_error(ErrorCode::device, "the driver refused the shader %s: %.200s", code.name,
-                     log.data());
+    throw make_error(ErrorCode::device, "the driver refused the shader %s: %.200s",
+                     gpu::name_of(program.shader), log.data());
 }
 
 }  // namespace
@@ -114,7 +119,7 @@ PlanRunner::Linked PlanRunner::prepare(gpu::Program program) {
 
 void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexcept {
     turn_ = frame % fences_.size();
-    ranges_[gpu::bind_transforms] = transforms;
+    transforms_ = transforms;
 }
 
 gpu::DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& depth,
@@ -125,12 +130,12 @@ gpu::DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& dept
 }
 
 // One view that agrees is enough, since the host may draw others under another clip control.
-void PlanRunner::check_clip_control(const gpu::PassPlan& plan) const {
+void PlanRunner::check_clip_control(gpu::Plan plan) const {
     const auto any_view = [&](auto agrees) {
-        return std::ranges::any_of(plan.steps, [&](const gpu::Step& step) {
+        return std::ranges::any_of(plan, [&](const gpu::Step& step) {
             const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
-            return dispatch != nullptr && dispatch->depth_view != gpu::no_depth &&
-                   agrees(depths_[dispatch->depth_view].claims.clip);
+            return dispatch != nullptr && dispatch->depth_image != gpu::no_depth &&
+                   agrees(depths_[dispatch->depth_image].claims.clip);
         });
     };
     const bool from_zero = device_.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
@@ -148,24 +153,18 @@ void PlanRunner::check_clip_control(const gpu::PassPlan& plan) const {
     }
 }
 
-void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
-    if (plan.steps.empty()) return;
+void PlanRunner::run(Target /*target*/, gpu::Plan plan) {
+    if (plan.empty()) return;
     std::size_t slots = 0;
     bool samples_depth = false;
-    for (const gpu::Step& step : plan.steps) {
+    for (const gpu::Step& step : plan) {
         const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
         if (dispatch == nullptr) continue;
         prepare(dispatch->program);
-        slots = std::max(slots, gpu::glsl_of(dispatch->program.shader).bindings.size());
-        samples_depth = samples_depth || dispatch->depth_view != gpu::no_depth;
+        slots = std::max(slots, dispatch->slots.size());
+        samples_depth = samples_depth || dispatch->depth_image != gpu::no_depth;
     }
     if (samples_depth) check_clip_control(plan);
-    for (std::size_t binding = 0; binding < plan.bindings.size(); ++binding) {
-        if (plan.bindings[binding] == 0) continue;
-        Buffer& buffer = buffers_.at(plan.bindings[binding]);
-        buffer.send(device_);
-        ranges_[binding] = {buffer.handle(), 0, buffer.bytes()};
-    }
 
     const SavedCompute saved(device_, slots);
     std::optional<SavedTextureUnit> saved_unit;
@@ -175,19 +174,22 @@ void PlanRunner::run(Target /*target*/, const gpu::PassPlan& plan) {
         // The depth is usually still attached to the host's framebuffer.
         device_.TextureBarrier();
     }
-    for (const gpu::Step& step : plan.steps) {
+    for (const gpu::Step& step : plan) {
         std::visit([&](const auto& action) { this->execute(action); }, step);
     }
     unfenced_ = true;
 }
 
 void PlanRunner::execute(const gpu::Dispatch& dispatch) {
-    std::array<GLuint, storage_slots> names{};
-    std::array<GLintptr, storage_slots> offsets{};
-    std::array<GLsizeiptr, storage_slots> sizes{};
+    std::array<GLuint, gpu::max_bindings> names{};
+    std::array<GLintptr, gpu::max_bindings> offsets{};
+    std::array<GLsizeiptr, gpu::max_bindings> sizes{};
     GLsizei slots = 0;
-    for (const unsigned char binding : gpu::glsl_of(dispatch.program.shader).bindings) {
-        const Range& range = ranges_[binding];
+    for (const auto& [buffer, offset, bytes] :
+         std::span(dispatch.bindings).first(dispatch.slots.size())) {
+        const Range range = buffer == gpu::host_buffer
+                                ? transforms_
+                                : Range{buffers_.handle(buffer), offset, bytes};
         names[slots] = range.buffer;
         offsets[slots] = static_cast<GLintptr>(range.offset);
         sizes[slots++] = static_cast<GLsizeiptr>(range.bytes);
@@ -201,9 +203,14 @@ void PlanRunner::execute(const gpu::Dispatch& dispatch) {
     device_.Uniform4uiv(linked.constants, words.size() / 4, words.data());
 
     std::optional<BoundDepth> depth;
-    if (dispatch.depth_view != gpu::no_depth) depth.emplace(device_, depths_[dispatch.depth_view]);
+    if (dispatch.depth_image != gpu::no_depth)
+        depth.emplace(device_, depths_[dispatch.depth_image]);
     const auto [x, y, z] = dispatch.workgroups;
     device_.DispatchCompute(x, y, z);
+}
+
+void PlanRunner::execute(const gpu::Upload& upload) const {
+    buffers_.at(upload.buffer).upload(device_, upload.bytes);
 }
 
 void PlanRunner::execute(const gpu::Copy& copy) const {

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "gpu/owned_buffers.hpp"
+#include "gpu/plan/owned_buffers.hpp"
 #include "opengl/buffer.hpp"
 #include "opengl/depth_texture.hpp"
 
 namespace sightline::opengl {
 
-/// Runs pass plans in the host's context. It knows nothing of culling.
+/// Runs plans in the host's context. It knows nothing of culling.
 class PlanRunner {
 public:
     using Device = opengl::Device;
@@ -48,11 +48,13 @@ public:
     gpu::DepthSource set_depth(std::size_t view, const OpenGlDepth& depth, gpu::DepthClaims claims);
 
     /// Throws before it runs anything, or not at all.
-    void run(Target target, const gpu::PassPlan& plan);
+    void run(Target target, gpu::Plan plan);
 
 private:
-    void check_clip_control(const gpu::PassPlan& plan) const;
+    void check_clip_control(gpu::Plan plan) const;
     void execute(const gpu::Dispatch& dispatch);
+    void execute(const gpu::Upload& upload) const;
+    static void execute(const gpu::ReadBack& /*read_back*/) {}  // Those buffers stay mapped.
     void execute(const gpu::Copy& copy) const;
     void execute(const gpu::Clear& clear) const;
     void execute(gpu::Barrier barrier) const;
@@ -64,7 +66,7 @@ private:
     std::vector<GLsync> fences_;  // After the last plan of each frame in flight.
     std::size_t turn_ = 0;
     bool unfenced_ = false;  // Whether a plan has run since the last fence.
-    std::array<Range, gpu::binding_count> ranges_{};
+    Range transforms_;
     std::vector<DepthTexture> depths_;  // By view.
 };
 

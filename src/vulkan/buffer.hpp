@@ -12,7 +12,7 @@ public:
     Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory);
 
     [[nodiscard]] VkBuffer handle() const { return buffer_.get(); }
-    [[nodiscard]] std::byte* mapped() const { return mapped_; }
+    [[nodiscard]] std::byte* host_bytes() const { return mapped_; }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
 private:

@@ -1,6 +1,7 @@
 #include "vulkan/device.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "support/errors.hpp"
 
@@ -62,12 +63,13 @@ Device::Device(const VulkanHost& host)
     get_properties(host.physical_device, &properties);
     get_memory(host.physical_device, &memory);
     const VkPhysicalDeviceLimits& own = properties.limits;
-    require(own.maxPerStageDescriptorStorageBuffers, gpu::binding_count,
+    require(own.maxPerStageDescriptorStorageBuffers, gpu::max_bindings,
             "maxPerStageDescriptorStorageBuffers");
-    require(std::min(own.maxComputeWorkGroupInvocations, own.maxComputeWorkGroupSize[0]),
-            gpu::wide_workgroup, "largest workgroup");
     limits = {.max_buffer_bytes = own.maxStorageBufferRange,
               .max_workgroups = std::min(own.maxComputeWorkGroupCount[0], host.max_workgroups),
+              .max_width = std::bit_floor(
+                  std::min(own.maxComputeWorkGroupInvocations, own.maxComputeWorkGroupSize[0])),
+              .max_shared_bytes = own.maxComputeSharedMemorySize,
               .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
     binding_alignment = own.minStorageBufferOffsetAlignment;
     max_draws = own.maxDrawIndirectCount;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/device_traits.hpp"
+#include "gpu/plan/device_traits.hpp"
 #include "sightline/vulkan.hpp"
 
 namespace sightline::vulkan {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "geometry/target_facts.hpp"
+
 namespace sightline::vulkan {
 namespace {
 
@@ -28,21 +30,21 @@ struct Dependency {
 Dependency dependency_of(gpu::Barrier barrier) {
     constexpr VkAccessFlags written = VK_ACCESS_SHADER_WRITE_BIT;
     switch (barrier) {
-        case gpu::Barrier::begin_frame:
+        case gpu::Barrier::after_draws:
             return {anywhere, written | VK_ACCESS_TRANSFER_WRITE_BIT, compute | transfer,
                     own_access};
-        case gpu::Barrier::begin_late:
-            return {anywhere, VK_ACCESS_MEMORY_WRITE_BIT, compute, shader_access};
+        case gpu::Barrier::after_depth:
+            return {anywhere, VK_ACCESS_MEMORY_WRITE_BIT, compute | transfer, own_access};
         case gpu::Barrier::transfers:
             return {transfer, VK_ACCESS_TRANSFER_WRITE_BIT, anywhere, own_access | list_access};
         case gpu::Barrier::dispatches:
             return {compute, written, compute, shader_access};
-        case gpu::Barrier::lists_ready:
+        case gpu::Barrier::before_draws:
             return {compute, written, anywhere, list_access};
-        case gpu::Barrier::end_frame:
+        case gpu::Barrier::before_read_back:
             return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
                     list_access | VK_ACCESS_HOST_READ_BIT};
-        case gpu::Barrier::lights_ready:
+        case gpu::Barrier::before_shaders:
             return {compute, written, anywhere, shader_access};
     }
     return {};
@@ -87,7 +89,7 @@ PlanRunner::PlanRunner(const Device& device)
 
     const auto create_layout = [&](Owned<VkDescriptorSetLayout>& layout, VkDescriptorType type,
                                    std::uint32_t count) {
-        std::array<VkDescriptorSetLayoutBinding, gpu::binding_count> bindings{};
+        std::array<VkDescriptorSetLayoutBinding, gpu::max_bindings> bindings{};
         for (std::uint32_t i = 0; i < count; ++i)
             bindings[i] = {i, type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
         layout.create(device.CreateDescriptorSetLayout,
@@ -97,7 +99,7 @@ PlanRunner::PlanRunner(const Device& device)
                           .pBindings = bindings.data()},
                       "vkCreateDescriptorSetLayout");
     };
-    create_layout(buffer_layout_, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, gpu::binding_count);
+    create_layout(buffer_layout_, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, gpu::max_bindings);
     create_layout(depth_layout_, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1);
 
     const std::array set_layouts{buffer_layout_.get(), depth_layout_.get()};
@@ -122,7 +124,7 @@ VkDescriptorSet PlanRunner::allocate_set(VkDescriptorSetLayout layout) {
         // With room for all of them to be of either layout.
         constexpr std::uint32_t sets = 32;
         const std::array sizes{
-            VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets * gpu::binding_count},
+            VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets * gpu::max_bindings},
             VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets}};
         Owned<VkDescriptorPool> pool(device_, device_.DestroyDescriptorPool);
         pool.create(
@@ -149,15 +151,17 @@ VkPipeline PlanRunner::prepare(gpu::Program program) {
     const auto found = std::ranges::find(pipelines_, program, &Pipeline::program);
     if (found != pipelines_.end()) return found->handle.get();
 
-    const std::span<const std::uint32_t> code = gpu::spirv_of(program.shader);
+    const std::vector<std::uint32_t> code = gpu::spirv_of(program.shader);
     Owned<VkShaderModule> shader(device_, device_.DestroyShaderModule);
     shader.create(device_.CreateShaderModule,
                   VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = code.size_bytes(),
+                                           .codeSize = std::span(code).size_bytes(),
                                            .pCode = code.data()},
                   "vkCreateShaderModule");
-    const VkSpecializationMapEntry entry{0, 0, sizeof(program.variant)};
-    const VkSpecializationInfo variant{1, &entry, sizeof(program.variant), &program.variant};
+    const std::array values{program.variant, program.width, program.capacity};
+    constexpr std::array<VkSpecializationMapEntry, 3> entries{{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}};
+    const VkSpecializationInfo variant{entries.size(), entries.data(), sizeof(values),
+                                       values.data()};
     const VkComputePipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -182,39 +186,32 @@ void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexc
     transforms_ = transforms;
 }
 
-// A set that this frame has recorded must not change, so other bindings take the next one.
-VkDescriptorSet PlanRunner::prepare_buffers(gpu::Bindings bindings) {
-    // Lavapipe reads even the descriptors that no shader uses, so none may keep a dead buffer.
-    const gpu::BufferId spare = std::ranges::max(bindings);
-    std::ranges::replace(bindings, gpu::BufferId{0}, spare);
-    if (transforms_.buffer != VK_NULL_HANDLE) bindings[gpu::bind_transforms] = 0;
-
+// A steady frame finds each set as it needs it.
+void PlanRunner::prepare_buffers(const gpu::Dispatch& dispatch, std::size_t index) {
     std::vector<BufferSet>& sets = frame_->buffers;
-    if (sets_used_ != 0 && sets[sets_used_ - 1].bindings == bindings)
-        return sets[sets_used_ - 1].set;
-    if (sets_used_ == sets.size()) sets.push_back({allocate_set(buffer_layout_.get())});
-    BufferSet& own = sets[sets_used_++];
-    std::array<VkDescriptorBufferInfo, gpu::binding_count> infos{};
-    std::array<VkWriteDescriptorSet, gpu::binding_count> writes{};
+    if (index == sets.size()) sets.push_back({allocate_set(buffer_layout_.get())});
+    BufferSet& own = sets[index];
+    std::array<VkDescriptorBufferInfo, gpu::max_bindings> infos;
+    std::array<VkWriteDescriptorSet, gpu::max_bindings> writes;
     std::uint32_t count = 0;
-    for (std::uint32_t binding = 0; binding < gpu::binding_count; ++binding) {
-        const bool is_hosts = bindings[binding] == 0;
-        if (!is_hosts && bindings[binding] == own.bindings[binding]) continue;
+    for (std::uint32_t slot = 0; slot < gpu::max_bindings; ++slot) {
+        // Lavapipe reads even the descriptors that no shader uses, so none may keep a dead buffer.
+        const gpu::BufferRange& range = dispatch.bindings[slot < dispatch.slots.size() ? slot : 0];
+        const bool is_hosts = range.buffer == gpu::host_buffer;
+        if (std::exchange(own.bindings[slot], range) == range && !is_hosts) continue;
         infos[count] =
             is_hosts
                 ? VkDescriptorBufferInfo{transforms_.buffer, transforms_.offset, transforms_.bytes}
-                : VkDescriptorBufferInfo{buffers_.handle(bindings[binding]), 0, VK_WHOLE_SIZE};
+                : VkDescriptorBufferInfo{buffers_.handle(range.buffer), range.offset, range.bytes};
         writes[count] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                          .dstSet = own.set,
-                         .dstBinding = binding,
+                         .dstBinding = slot,
                          .descriptorCount = 1,
                          .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                          .pBufferInfo = &infos[count]};
         ++count;
     }
     if (count != 0) device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
-    own.bindings = bindings;
-    return own.set;
 }
 
 // Depth runs from -1 only with VK_EXT_depth_clip_control, which a host uses only for a projection
@@ -288,31 +285,29 @@ void PlanRunner::prepare_depth(std::uint32_t view, const VulkanDepth& depth) {
          .subresourceRange = {aspects_of(depth), depth.mip_level, 1, depth.array_layer, 1}});
 }
 
-void PlanRunner::run(VkCommandBuffer commands, const gpu::PassPlan& plan) {
-    if (plan.steps.empty()) return;
+void PlanRunner::run(VkCommandBuffer commands, gpu::Plan plan) {
     depth_barriers_.clear();
-    for (const gpu::Step& step : plan.steps) {
+    std::size_t next_set = sets_used_;
+    for (const gpu::Step& step : plan) {
         const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
         if (dispatch == nullptr) continue;
         prepare(dispatch->program);
-        const std::uint32_t view = dispatch->depth_view;
+        prepare_buffers(*dispatch, next_set++);
+        const std::uint32_t view = dispatch->depth_image;
         if (view != gpu::no_depth) prepare_depth(view, depths_[view]);
     }
-    VkDescriptorSet buffers = prepare_buffers(plan.bindings);
-    device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_layout_.get(),
-                                  0, 1, &buffers, 0, nullptr);
-    for (const gpu::Step& step : plan.steps) {
+    for (const gpu::Step& step : plan) {
         std::visit([&](const auto& action) { this->record(commands, action); }, step);
     }
 }
 
 void PlanRunner::record(VkCommandBuffer commands, const gpu::Dispatch& dispatch) {
     device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, prepare(dispatch.program));
-    if (dispatch.depth_view != gpu::no_depth) {
-        device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                                      pipeline_layout_.get(), 1, 1,
-                                      &frame_->depths[dispatch.depth_view], 0, nullptr);
-    }
+    const bool samples = dispatch.depth_image != gpu::no_depth;
+    const std::array sets{frame_->buffers[sets_used_++].set,
+                          samples ? frame_->depths[dispatch.depth_image] : VkDescriptorSet{}};
+    device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_layout_.get(),
+                                  0, samples ? 2 : 1, sets.data(), 0, nullptr);
     device_.CmdPushConstants(commands, pipeline_layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                              sizeof(dispatch.constants), dispatch.constants.data());
     const auto [x, y, z] = dispatch.workgroups;
@@ -331,7 +326,7 @@ void PlanRunner::record(VkCommandBuffer commands, const gpu::Clear& clear) const
 
 void PlanRunner::record(VkCommandBuffer commands, gpu::Barrier barrier) {
     const bool returns_depth =
-        barrier == gpu::Barrier::lists_ready || barrier == gpu::Barrier::end_frame;
+        barrier == gpu::Barrier::before_draws || barrier == gpu::Barrier::before_read_back;
     if (returns_depth) {
         for (VkImageMemoryBarrier& depth : depth_barriers_) {
             std::swap(depth.oldLayout, depth.newLayout);
@@ -340,7 +335,7 @@ void PlanRunner::record(VkCommandBuffer commands, gpu::Barrier barrier) {
         }
     }
     const std::size_t images =
-        returns_depth || barrier == gpu::Barrier::begin_late ? depth_barriers_.size() : 0;
+        returns_depth || barrier == gpu::Barrier::after_depth ? depth_barriers_.size() : 0;
     const Dependency dependency = dependency_of(barrier);
     const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, dependency.writes,
                                  dependency.uses};

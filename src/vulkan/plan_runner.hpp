@@ -2,13 +2,12 @@
 
 #include <vector>
 
-#include "gpu/owned_buffers.hpp"
-#include "gpu/view_constants.hpp"
+#include "gpu/plan/owned_buffers.hpp"
 #include "vulkan/buffer.hpp"
 
 namespace sightline::vulkan {
 
-/// Records pass plans into the host's command buffers. It knows nothing of culling.
+/// Records plans into the host's command buffers. It knows nothing of culling.
 class PlanRunner {
 public:
     using Device = vulkan::Device;
@@ -39,15 +38,15 @@ public:
     gpu::DepthSource set_depth(std::size_t view, const VulkanDepth& depth, gpu::DepthClaims claims);
 
     /// Throws before it records anything, or not at all.
-    void run(VkCommandBuffer commands, const gpu::PassPlan& plan);
+    void run(VkCommandBuffer commands, gpu::Plan plan);
 
 private:
     struct BufferSet {
         VkDescriptorSet set = VK_NULL_HANDLE;
-        gpu::Bindings bindings{};  // As last written.
+        std::array<gpu::BufferRange, gpu::max_bindings> bindings{};  // As last written.
     };
     struct Frame {
-        std::vector<BufferSet> buffers;       // One for each change of bindings.
+        std::vector<BufferSet> buffers;       // One for each dispatch.
         std::vector<VkDescriptorSet> depths;  // By view.
     };
     struct Pipeline {
@@ -56,12 +55,15 @@ private:
     };
 
     VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
-    VkDescriptorSet prepare_buffers(gpu::Bindings bindings);
+    void prepare_buffers(const gpu::Dispatch& dispatch, std::size_t index);
     void prepare_depth(std::uint32_t view, const VulkanDepth& depth);
     void record(VkCommandBuffer commands, const gpu::Dispatch& dispatch);
     void record(VkCommandBuffer commands, const gpu::Copy& copy) const;
     void record(VkCommandBuffer commands, const gpu::Clear& clear) const;
     void record(VkCommandBuffer commands, gpu::Barrier barrier);
+    // The host's bytes are the buffers' own memory.
+    static void record(VkCommandBuffer /*commands*/, const gpu::Upload& /*upload*/) {}
+    static void record(VkCommandBuffer /*commands*/, const gpu::ReadBack& /*read_back*/) {}
 
     const Device& device_;
     Buffers buffers_;

@@ -54,14 +54,16 @@ VKAPI_ATTR Returned VKAPI_CALL counted(Arguments... arguments) {
 
 // A spied driver's cullers share their pipelines, or each would take seconds to compile.
 struct Compiled {
-    const std::uint32_t* last_code = nullptr;
-    std::map<std::pair<const std::uint32_t*, std::uint32_t>, VkPipeline> pipelines;
+    using Constants = std::array<std::uint32_t, 3>;
+    std::size_t last_code = 0;  // Its hash.
+    std::map<std::pair<std::size_t, Constants>, VkPipeline> pipelines;
 } compiled;
 
 VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
                                              const VkAllocationCallbacks* callbacks,
                                              VkShaderModule* shader) {
-    compiled.last_code = info->pCode;
+    compiled.last_code =
+        std::hash<std::string_view>()({reinterpret_cast<const char*>(info->pCode), info->codeSize});
     return vkCreateShaderModule(device, info, callbacks, shader);
 }
 
@@ -70,7 +72,8 @@ VKAPI_ATTR VkResult VKAPI_CALL compile(VkDevice device, VkPipelineCache cache, s
                                        const VkAllocationCallbacks* callbacks,
                                        VkPipeline* pipeline) {
     const CullerShortage::Respite respite;
-    const auto* variant = static_cast<const std::uint32_t*>(info->stage.pSpecializationInfo->pData);
+    const auto* variant =
+        static_cast<const Compiled::Constants*>(info->stage.pSpecializationInfo->pData);
     VkPipeline& known = compiled.pipelines[{compiled.last_code, *variant}];
     if (known == VK_NULL_HANDLE) {
         tools::check(vkCreateComputePipelines(device, cache, count, info, callbacks, &known),

@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/frame_view.hpp"
+#include "gpu/plan/plan_builder.hpp"
 #include "sightline/light_grid.hpp"
 
 namespace sightline {
@@ -12,18 +13,15 @@ struct SceneData;
 
 namespace sightline::gpu {
 
-class Planner;
-
-/// Turns the building of a view's light grid into a PassPlan, with bindings of its own. It has no
+/// Turns the building of a view's light grid into a Plan, with bindings of its own. It has no
 /// buffers until it is used. Its functions throw `Error` and `std::bad_alloc`.
 class LightPlanner {
 public:
-    LightPlanner(std::shared_ptr<const SceneData> scene, const DeviceLimits& limits,
-                 std::uint32_t frames_in_flight, BufferStore& store);
+    LightPlanner(std::shared_ptr<const SceneData> scene, PlanBuilder& builder);
     ~LightPlanner();
 
-    /// For a view of the frame that `planner` last began. A plan is valid until the next.
-    const PassPlan& plan(const Planner& planner, std::uint32_t view, const LightGridDesc& desc);
+    /// A plan is valid until the next.
+    Plan plan(const FrameView& source, const LightGridDesc& desc);
 
     /// Says that the last plan was not run.
     void forget_uploads() noexcept;

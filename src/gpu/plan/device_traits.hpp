@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/plan/plan.hpp"
 #include "sightline/gpu.hpp"
 #include "sightline/view.hpp"
 #include "support/errors.hpp"
@@ -39,6 +39,22 @@ struct HostRange {
     Handle buffer{};
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;
+};
+
+/// Of the host's depth image: how coarsely it rounds.
+enum class DepthBits : std::uint8_t { unorm16, unorm24, float32 };
+
+struct DepthSource {
+    DepthBits bits = DepthBits::float32;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    /// Views with the same number, unless it is 0, read the same image, and can share dispatches.
+    std::uint64_t image = 0;
+    std::uint32_t samples = 1;
+    /// For a view that does not state its own.
+    DepthRange range = DepthRange::unstated;
+    /// What the ends of the range are stored as: OpenGL's `glDepthRange`.
+    std::array<float, 2> window{0, 1};
 };
 
 /// What a view says of the depth that it is drawn into.

@@ -2,12 +2,12 @@
 
 #include <unordered_map>
 
-#include "gpu/pass_plan.hpp"
+#include "gpu/plan/plan.hpp"
 
 namespace sightline::gpu {
 
 /// Keeps a back end's buffers until the frames that use them have finished. A `Buffer` is made
-/// from a device, a size and a `Memory`, and has `handle()`, `mapped()` and `bytes()`.
+/// from a device, a size and a `Memory`, and has `handle()`, `host_bytes()` and `bytes()`.
 template <typename Device, typename Buffer>
 class OwnedBuffers final : public BufferStore {
 public:
@@ -28,12 +28,14 @@ public:
         return ++last_id_;
     }
 
-    std::byte* mapped(BufferId buffer) override { return at(buffer).mapped(); }
-    void retire(BufferId buffer) noexcept override {
-        entries_.find(buffer)->second.retired_in = frame_;
+    std::byte* host_bytes(BufferId buffer) override {
+        return entries_.at(buffer).buffer.host_bytes();
+    }
+    void retire(BufferId buffer, std::uint64_t last_frame) noexcept override {
+        entries_.find(buffer)->second.retired_in = last_frame;
     }
 
-    [[nodiscard]] Buffer& at(BufferId buffer) { return entries_.at(buffer).buffer; }
+    [[nodiscard]] const Buffer& at(BufferId buffer) const { return entries_.at(buffer).buffer; }
 
     /// Null for the id 0.
     [[nodiscard]] typename Buffer::Handle handle(BufferId buffer) const noexcept {
