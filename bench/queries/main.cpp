@@ -194,7 +194,8 @@ private:
     void run(const Workload& workload, const std::string& variant, Stage& stage, Method method,
              const QueryOptions& options = {}) const {
         if (!is_wanted(variant)) return;
-        Renderer renderer(*device_, stage, {.method = method, .queries = options});
+        Renderer renderer(*device_, stage,
+                          {.method = method, .queries = options, .colour_in_both_phases = true});
         const bool has_history = method != Method::none && method != Method::frustum;
         print(workload, variant,
               measure(renderer, workload.views.size(), has_history, [&](std::size_t frame) {

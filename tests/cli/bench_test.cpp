@@ -37,13 +37,15 @@ TEST_F(CommandLine, BenchTimesEachMethodBesideABaselineOnItsApi) {
     const Outcome outcome = run_well("bench --json --validate" + walk);
     ASSERT_THAT(
         rows_of(outcome),
-        ElementsAre("ideal/vulkan", "vulkan/vulkan", "frustum/vulkan", "cpu/vulkan",
-                    "frustum-cpu/vulkan", "none/vulkan", "ideal-opengl/opengl", "opengl/opengl",
-                    "frustum-opengl/opengl", "queries/opengl", "frustum-queries/opengl"));
+        ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-exact/vulkan", "frustum/vulkan",
+                    "cpu/vulkan", "frustum-cpu/vulkan", "none/vulkan", "ideal-opengl/opengl",
+                    "opengl/opengl", "opengl-exact/opengl", "frustum-opengl/opengl",
+                    "queries/opengl", "queries-exact/opengl", "frustum-queries/opengl"));
     for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "frame_ms"), 0);
-    for (const int ideal : {0, 6}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
-    for (const int row : {1, 3, 7, 9}) {
-        const std::string& baseline = outcome.lines[row + 1];
+    for (const int ideal : {0, 7}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
+    for (const auto& [row, baseline_row] :
+         {std::pair(1, 3), {2, 3}, {4, 5}, {8, 10}, {9, 10}, {11, 13}, {12, 13}}) {
+        const std::string& baseline = outcome.lines[baseline_row];
         EXPECT_EQ(json_number(baseline, "instances"), 4);
         EXPECT_NEAR(json_number(outcome.lines[row], "speed_up"),
                     json_number(baseline, "frame_ms") / json_number(outcome.lines[row], "frame_ms"),
@@ -56,8 +58,18 @@ TEST_F(CommandLine, BenchSkipsWhatCannotRunAndSaysWhy) {
     EXPECT_THAT(rows_of(outcome), AllOf(testing::Each(testing::EndsWith("/opengl")),
                                         testing::IsSupersetOf({"cpu/opengl", "queries/opengl"})));
     EXPECT_THAT(outcome.errors, AllOf(HasSubstr("Skipped vulkan"), HasSubstr("mesa-vulkan")));
-    EXPECT_THAT(rows_of(run_well("bench --json --method queries" + walk)),
-                ElementsAre("ideal/opengl", "queries/opengl", "frustum/opengl"));
+    EXPECT_THAT(
+        rows_of(run_well("bench --json --method queries" + walk)),
+        ElementsAre("ideal/opengl", "queries/opengl", "queries-exact/opengl", "frustum/opengl"));
+}
+
+TEST_F(CommandLine, BenchSetsAHostWithManyBucketsBesideOneThatCullsOnTheCpu) {
+    const Outcome outcome =
+        run_well("bench --json --validate --method vulkan --buckets each --moving 0.5" + walk);
+    ASSERT_THAT(rows_of(outcome),
+                ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-exact/vulkan",
+                            "frustum/vulkan", "frustum-cpu/vulkan"));
+    for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "host_ms"), 0);
 }
 
 TEST(Advice, IsTheFastestMethodThatLosesNothingIfItPays) {
@@ -70,6 +82,11 @@ TEST(Advice, IsTheFastestMethodThatLosesNothingIfItPays) {
                             .contests = {{Method::cpu, 2}, {Method::vulkan, 1}}};
     const auto advised = [&] { return advise(result).value_or(cli::Advice{Method::none}).method; };
     EXPECT_EQ(advised(), Method::vulkan);
+    result.rows.push_back(row(4, 10));
+    result.contests[1].exact = 3;
+    EXPECT_THAT(advise(result).value_or(cli::Advice{}).reasons,
+                testing::IsSupersetOf(
+                    {HasSubstr("5.00 times"), HasSubstr("takes 4 ms, which is 2.50 times")}));
     result.contests[1].verification = {.frames = 1, .differing_pixels = 1};
     EXPECT_EQ(advised(), Method::frustum);
     result.devices[0].is_software = true;  // Whose times say little.

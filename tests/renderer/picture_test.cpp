@@ -94,6 +94,51 @@ TEST_P(EveryMethod, ATieInDepthGoesToTheLowestIdWhicheverIsDrawnFirst) {
     EXPECT_EQ(samples_of(renderer.draw(view), lowest), square_pixels) << "settled";
 }
 
+TEST_P(EveryMethod, APlainDepthTestGivesATieToTheFirstDrawOrTheLast) {
+    const auto first = add_square({0, 0, -5});
+    const auto last = add_square({0, 0, -5});
+    for (const auto& [ties, winner] :
+         {std::pair(Ties::first_drawn, first), std::pair(Ties::last_drawn, last)}) {
+        Renderer renderer = make_renderer({.ties = ties});
+        EXPECT_EQ(samples_of(renderer.draw(view), winner), square_pixels) << "newly visible";
+        EXPECT_EQ(samples_of(renderer.draw(view), winner), square_pixels) << "settled";
+        EXPECT_EQ(samples_of(renderer.draw_unculled(view), winner), square_pixels);
+    }
+}
+
+TEST_P(EveryMethod, WithAPlainDepthTestTheOrderOfPanesShows) {
+    const auto front = add_square({0, 0, -5}, glass);
+    const auto back = add_square({0, 0, -6}, glass);
+    Renderer renderer = make_renderer({.ties = Ties::last_drawn});
+    renderer.submit_lists(view, {.see_through = {front, back}}, Picture::ids);
+    renderer.submit_lists(view, {.see_through = {back, front}}, Picture::ids);
+    const Frame one_way = renderer.collect();
+    EXPECT_EQ(compare(one_way, renderer.collect()).pixels, square_pixels);
+}
+
+TEST_P(EveryMethod, TheCullerCanBeToldSomethingOtherThanWhatIsDrawn) {
+    const auto square = add_square({0, 0, -5});
+    Renderer renderer = make_renderer();
+    renderer.set_statement([](View& told) { told.layers = 0; });
+    EXPECT_EQ(samples_of(renderer.draw(view), square), 0);
+    EXPECT_EQ(samples_of(renderer.draw_unculled(view), square), square_pixels);
+}
+
+TEST_P(EveryMethod, DepthsComeBackFromEachFormatAndSample) {
+    add_square({0, 0, -5});
+    const float depth =
+        std::ranges::max(make_renderer().draw(view, Picture::ids, ReadBack::surfaces).depths);
+    Renderer renderer = make_renderer({.depth_format = DepthFormat::unorm16});
+    for (const std::uint32_t samples : {1U, 4U}) {
+        view.samples = samples;
+        const std::vector<float> depths =
+            renderer.draw(view, Picture::ids, ReadBack::surfaces).depths;
+        EXPECT_EQ(std::ranges::count_if(depths,
+                                        [&](float each) { return std::abs(each - depth) < 2e-5F; }),
+                  square_pixels * samples);
+    }
+}
+
 TEST_P(EveryMethod, ALostInstanceIsCountedAndNamed) {
     const auto front = add_square({0, 0, -5});
     const auto hidden = add_square({0, 0, -6});
@@ -192,7 +237,7 @@ TEST_P(EveryMethod, EachFrameInFlightShowsItsOwnEdits) {
 
 TEST_P(EveryMethod, PointsAndLinesShowButHideNothing) {
     Model model = without_instances();
-    for (const Topology topology : {Topology::lines, Topology::points}) {
+    for (const tools::Topology topology : {tools::Topology::lines, tools::Topology::points}) {
         model.geometries.push_back(square_geometry());
         model.geometries.back().topology = topology;
     }

@@ -153,28 +153,19 @@ TEST_F(SampleScene, TheCombinedListKeepsCoplanarFacesSteadyWithAPlainDepthTest) 
     path.lens.width = 960;
     path.lens.height = 540;
     Stage stage(path.model);
-    Renderer renderer(*device, stage, {.gpu = {.back_off = false, .combined_list = true}});
-
-    // A view that holds the whole clinic gives the order of all its instances.
-    View whole = make_view({.eye = {0, 500, 0}}, path.lens);
-    whole.occlusion = false;
-    DrawnLists all = renderer.draw(whole, Picture::none).lists;
-    ASSERT_EQ(all.ids().size(), path.model.instances.size());
-    all.combined.erase(std::unique(all.combined.begin(), all.combined.end()), all.combined.end());
-    all.early = all.combined;
-
+    Renderer renderer(*device, stage, {.gpu = {.back_off = false}, .ties = Ties::first_drawn});
     for (const std::size_t index : {0, 1, 70, 71, 140, 145}) {
-        const Frame frame = renderer.draw(path.view(index), Picture::plain_ids);
-        renderer.submit_lists(path.view(index), all, Picture::plain_ids);
-        EXPECT_EQ(compare(frame.picture, renderer.collect().picture).pixels, 0)
+        const Frame frame = renderer.draw(path.view(index));
+        EXPECT_EQ(compare(frame, renderer.draw_unculled(path.view(index))).pixels, 0)
             << "frame " << index;
-        EXPECT_LT(frame.lists.combined.size(), all.combined.size() / 4) << "frame " << index;
+        EXPECT_LT(frame.lists.combined.size(), path.model.instances.size() / 4);
     }
 
-    const Frame frame = renderer.draw(path.view(0), Picture::plain_ids);
-    std::ranges::reverse(all.early);
-    renderer.submit_lists(path.view(0), all, Picture::plain_ids);
-    EXPECT_GT(compare(frame.picture, renderer.collect().picture).pixels, 0) << "order must matter";
+    const Frame frame = renderer.draw(path.view(0));
+    DrawnLists backwards{.early = frame.lists.combined, .see_through = frame.lists.see_through};
+    std::ranges::reverse(backwards.early);
+    renderer.submit_lists(path.view(0), backwards, Picture::ids);
+    EXPECT_GT(compare(frame, renderer.collect()).pixels, 0) << "order must matter";
 }
 
 TEST_F(SampleScene, TheClinicAsOneMeshDrawsAtMostAQuarterOfItsTrianglesInTheFrustum) {

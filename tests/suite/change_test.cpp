@@ -78,7 +78,7 @@ TEST_P(EveryMethod, CoplanarFacesKeepTheirOrderAsTheyComeIntoView) {
     const bool is_ordered = GetParam().options.gpu.layout != DrawLayout::unordered;
     const Method method = GetParam().options.method;
     if (api_of(method) && is_ordered) {
-        start_afresh([](RendererOptions& options) { options.gpu.combined_list = true; });
+        start_afresh([](RendererOptions& options) { options.colour_in_both_phases = false; });
     }
     add_wall({{-20, 0, -5}, {40, 40, 1}});
     const Ids coplanar{add_wall({{-8, 0, -10}, {2, 1, 1}}), add_wall({{-4, 0, -10}, {12, 4, 1}}),

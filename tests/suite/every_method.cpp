@@ -84,6 +84,8 @@ void EveryMethod::TearDown() {
         clear();
         stage().set_lights({});
         renderer().set_lighting({});
+        tell_culler({});
+        renderer().set_polygon_offset(0);
         stage().set_geometry(static_cast<std::uint32_t>(Shape::custom), shapes::cube());
         // Lets the culler release the room of a large case, which fallbacks pay for in draws.
         renderer().draw(camera(), Picture::none);

@@ -51,6 +51,10 @@ protected:
     Ids add_grid(const DVec3& centre, int columns, int rows, double spacing);
     void clear();
 
+    /// From now on in this case, the culler is told of each camera as `statement` leaves it, while
+    /// the renderer draws it as it is. See also `RendererOptions::states_facts`.
+    void tell_culler(tools::Statement statement) { renderer().set_statement(std::move(statement)); }
+
     /// Draws one frame, and expects the unculled picture.
     tools::Frame draw(const View& view);
 

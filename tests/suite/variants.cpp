@@ -34,6 +34,8 @@ constexpr Change unordered{"unordered",
                            [](Variant& v) { v.options.gpu.layout = DrawLayout::unordered; }};
 constexpr Change no_tight_tests{"no_tight_tests",
                                 [](Variant& v) { v.options.gpu.tight_tests = false; }};
+constexpr Change both_phases{"both_phases",
+                             [](Variant& v) { v.options.colour_in_both_phases = true; }};
 constexpr Change three_in_flight{"3_in_flight", [](Variant& v) { v.options.frames_in_flight = 3; }};
 constexpr Change few_workgroups{"16_workgroups", [](Variant& v) { v.options.max_workgroups = 16; }};
 constexpr Change light_masks{"light_masks", [](Variant& v) {
@@ -85,12 +87,12 @@ std::vector<Variant> gpu_variants() {
              vulkan(no_features, few_workgroups, light_masks),
              vulkan(no_multi_draw, separate, no_tight_tests), vulkan(no_first_instance, unordered),
              opengl(no_draw_count, from_minus_one, three_in_flight, short_light_list),
-             opengl(no_features, few_workgroups)});
+             opengl(no_features, few_workgroups, both_phases)});
         return variants;
     }
     for (const Change& change : {backing_off, no_draw_count, no_multi_draw, no_first_instance,
-                                 no_features, separate, unordered, no_tight_tests, three_in_flight,
-                                 few_workgroups, light_masks, short_light_list}) {
+                                 no_features, separate, unordered, no_tight_tests, both_phases,
+                                 three_in_flight, few_workgroups, light_masks, short_light_list}) {
         variants.insert(variants.end(), {vulkan(change), opengl(change)});
     }
     variants.push_back(opengl(from_minus_one));

@@ -16,6 +16,7 @@ add_library(sightline_verbs STATIC
     explanation.cpp
     info.cpp
     png.cpp
+    random_cameras.cpp
     render.cpp
     report.cpp
     text.cpp

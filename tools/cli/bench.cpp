@@ -111,7 +111,14 @@ private:
         }
         Row row = bench.time_method(method);
         Row baseline = bench.time_baseline(first_or("frustum", name_of(method)), method);
-        Contest contest{method, result_.rows.size(), result_.rows.size() + 1, ideal_};
+        // The CPU culler's one list is exact already, and reprojection has no second phase.
+        std::optional<Row> exact;
+        if (api_of(method) && !(options_.reproject && culls_in_shaders(method))) {
+            exact = bench.time_exact(method);
+        }
+        const std::size_t first = result_.rows.size();
+        Contest contest{method, first, first + (exact ? 2 : 1), ideal_};
+        if (exact) contest.exact = first + 1;
         if (options_.report) contest.verification = bench.verify(method);
         if (contest.verification && contest.verification->differing_pixels > 0) {
             print_note(fmt::format("{}: {}", name_of(method), contest.verification->first_loss));
@@ -119,7 +126,12 @@ private:
         }
         result_.contests.push_back(contest);
         add_row(std::move(row), &baseline);
+        if (exact) add_row(std::move(*exact), &baseline);
         add_row(std::move(baseline));
+        // What the host would do without the method.
+        if (options_.chosen_method && options_.buckets > 1 && method != Method::cpu) {
+            add_row(bench.time_baseline("frustum-cpu", Method::cpu));
+        }
     }
 
     /// The plain name for the first row of its kind, and a qualified one for the others.
@@ -131,8 +143,8 @@ private:
     void add_row(Row added, const Row* baseline = nullptr) {
         if (result_.rows.empty() && !options_.json) {
             print_result(
-                "Method           API      Frame ms  Speed-up  x ideal   Cull ms   Instances"
-                "      Triangles");
+                "Method           API      Frame ms  Speed-up  x ideal   Cull ms   Host ms"
+                "   Instances      Triangles");
         }
         const Row& row = result_.rows.emplace_back(std::move(added));
         const double frame_ms = row.mean(&Sample::frame_ms);
@@ -141,21 +153,22 @@ private:
         const double times_ideal = ratio(frame_ms, result_.rows[ideal_].mean(&Sample::frame_ms));
         const double speed_up = baseline ? ratio(baseline->mean(&Sample::frame_ms), frame_ms) : 0;
         if (!options_.json) {
-            print_result(fmt::format("{:16} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:>11} {:>14}",
-                                     row.name, name_of(row.api), frame_ms,
-                                     baseline ? fmt::format("{:.2f}", speed_up) : "", times_ideal,
-                                     row.mean(&Sample::cull_ms),
-                                     grouped(std::llround(row.mean(&Sample::instances))),
-                                     grouped(std::llround(row.mean(&Sample::triangles)))));
+            print_result(fmt::format(
+                "{:16} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:9.3f} {:>11} {:>14}", row.name,
+                name_of(row.api), frame_ms, baseline ? fmt::format("{:.2f}", speed_up) : "",
+                times_ideal, row.mean(&Sample::cull_ms), row.mean(&Sample::host_ms),
+                grouped(std::llround(row.mean(&Sample::instances))),
+                grouped(std::llround(row.mean(&Sample::triangles)))));
             return;
         }
         print_result(fmt::format(
             R"({{"method":"{}","api":"{}","frames":{},"frame_ms":{:.6f},"cull_ms":{:.6f},)"
             R"("cull_gpu_ms":{:.6f},"instances":{:.1f},"triangles":{:.1f},"times_ideal":{:.4f},)"
-            R"("device_bytes":{}{}}})",
+            R"("gpu_ms":{:.6f},"host_ms":{:.6f},"device_bytes":{}{}}})",
             row.name, name_of(row.api), row.samples.size(), frame_ms, row.mean(&Sample::cull_ms),
             row.mean(&Sample::cull_gpu_ms), row.mean(&Sample::instances),
-            row.mean(&Sample::triangles), times_ideal, row.culler_bytes,
+            row.mean(&Sample::triangles), times_ideal, row.mean(&Sample::gpu_ms),
+            row.mean(&Sample::host_ms), row.culler_bytes,
             baseline
                 ? fmt::format(R"(,"baseline":"{}","speed_up":{:.4f})", baseline->name, speed_up)
                 : ""));

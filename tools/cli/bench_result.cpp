@@ -31,9 +31,8 @@ double Row::mean(Figure figure) const {
     return sum / static_cast<double>(samples.size());
 }
 
-double BenchResult::speed_up(const Contest& contest) const {
-    return rows[contest.baseline].mean(&Sample::frame_ms) /
-           rows[contest.row].mean(&Sample::frame_ms);
+double BenchResult::speed_up(const Contest& contest, std::size_t row) const {
+    return rows[contest.baseline].mean(&Sample::frame_ms) / rows[row].mean(&Sample::frame_ms);
 }
 
 std::optional<Advice> advise(const BenchResult& result) {
@@ -47,14 +46,23 @@ std::optional<Advice> advise(const BenchResult& result) {
     const bool in_software =
         std::ranges::find(result.devices, row.api, &BenchDevice::api)->is_software;
     const bool pays = in_software ? std::max(instances, triangles) >= least_saving
-                                  : result.speed_up(best) >= least_speed_up;
+                                  : result.speed_up(best, best.row) >= least_speed_up;
 
     Advice advice{.method = pays && !loses_pixels(best) ? best.method : tools::Method::frustum};
     advice.reasons.push_back(fmt::format(
         "{}{} takes {:.3g} ms a frame, which is {:.2f} times as fast as with the frustum alone.",
         result.contests.size() > 1 ? "The best of the methods, " : "",
         row.name + (result.contests.size() > 1 ? "," : ""), row.mean(&Sample::frame_ms),
-        result.speed_up(best)));
+        result.speed_up(best, best.row)));
+    if (best.exact) {
+        const double speed_up = result.speed_up(best, *best.exact);
+        advice.reasons.push_back(fmt::format(
+            "That draws colour in both phases, which can flip a tie in depth. The exact frame "
+            "takes "
+            "{:.3g} ms, which is {:.2f} times as fast as with the frustum alone{}.",
+            result.rows[*best.exact].mean(&Sample::frame_ms), speed_up,
+            pays && !in_software && speed_up < least_speed_up ? ", and so does not pay here" : ""));
+    }
     advice.reasons.push_back(fmt::format(
         "It drops {:.0f}% of the instances in the frustum, and {:.0f}% of their triangles.",
         100 * instances, 100 * triangles));

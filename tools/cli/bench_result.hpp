@@ -16,6 +16,8 @@ struct Sample {
     double frame_ms = 0;
     double cull_ms = 0;
     double cull_gpu_ms = 0;
+    double gpu_ms = 0;
+    double host_ms = 0;
     double instances = 0;
     double triangles = 0;
 };
@@ -46,6 +48,8 @@ struct Contest {
     std::size_t baseline = 0;  ///< The same back end, with occlusion off.
     std::size_t ideal = 0;     ///< On the same API.
     std::optional<Verification> verification{};
+    /// The exact frame, where `row` draws colour in both phases and so is not that.
+    std::optional<std::size_t> exact{};
 };
 
 struct BenchDevice {
@@ -68,8 +72,8 @@ struct BenchResult {
     std::vector<std::uint32_t> frames_seen;
     std::string picture_png;  ///< Only for a report.
 
-    /// The time of the baseline's frame over that of the method's.
-    [[nodiscard]] double speed_up(const Contest& contest) const;
+    /// The time of the baseline's frame over that of one of the contest's rows.
+    [[nodiscard]] double speed_up(const Contest& contest, std::size_t row) const;
 };
 
 /// Which method suits the scene.

@@ -67,6 +67,7 @@ ExitStatus cull_path(Workload& workload, const std::function<Frame(const View&)>
     Inquiry inquiry(workload);
     for (std::size_t index = 0; index < workload.frame_count(); ++index) {
         show_progress("Culling", index, workload.frame_count());
+        workload.move_to(index);
         const Frame frame = cull(workload.view(index));
         const std::vector<std::uint32_t> visible = frame.lists.ids();
         totals.add(visible.size(), frame.lists.triangles);
@@ -95,8 +96,18 @@ ExitStatus run_cull(const Options& options) {
     settings.cpu.back_off = false;
     settings.queries.weigh_costs = false;
     if (!api_of(settings.method)) {
+        if (settings.states_facts) {
+            settings.cpu.depth_bits = bits_of(settings.depth_format);
+            settings.cpu.subpixel_bits = 8;  // There is no device to ask, so as desktop GPUs have.
+        }
         tools::HostCuller culler(workload.stage(), settings.method, settings.cpu);
-        return cull_path(workload, [&](const View& view) { return culler.cull(view); });
+        return cull_path(workload, [&](const View& view) {
+            const double edit_ms = workload.stage().commit();
+            Frame frame = culler.cull(
+                settings.states_facts ? view : with_facts_unstated(view, settings.method));
+            if (settings.method != tools::Method::none) frame.times.cull_host_ms += edit_ms;
+            return frame;
+        });
     }
     return run_on_device(options, [&](const tools::Device& device) {
         tools::Renderer renderer(device, workload.stage(), settings);

@@ -37,17 +37,21 @@ void add_times(Sample& sample, const tools::FrameTimes& times, int replays) {
     add(sample.frame_ms, times.frame_ms());
     add(sample.cull_ms, times.cull_ms());
     add(sample.cull_gpu_ms, times.cull_gpu_ms);
+    add(sample.gpu_ms, times.frame_gpu_ms);
+    add(sample.host_ms, times.host_ms);
 }
 
 }  // namespace
 
 VisibleSets DeviceBench::find_visible(Method method) {
     tools::RendererOptions settings{.method = method, .frames_in_flight = 1};
+    settings.depth_format = workload_.options().depth_format;
     settings.cpu.threads = workload_.options().threads;
     Renderer renderer(device_, workload_.stage(), settings);
     VisibleSets visible;
     for (std::size_t frame = 0; frame < workload_.frame_count(); ++frame) {
         show_progress("Finding what is visible", frame, workload_.frame_count());
+        workload_.move_to(frame);
         visible.push_back(renderer.draw(lossless_view(frame)).picture.visible_ids());
     }
     return visible;
@@ -60,7 +64,8 @@ std::string DeviceBench::draw_picture_png(Method method) {
     for (std::uint32_t* const side : {&view.viewport.width, &view.viewport.height}) {
         *side = std::max(*side * picture_pixels / longer, 1U);
     }
-    return encode_png(make_renderer(method, true).draw(view, Picture::shaded).rgba, view.viewport);
+    return encode_png(make_renderer(method, Drawing::lossless).draw(view, Picture::shaded).rgba,
+                      view.viewport);
 }
 
 Row DeviceBench::time_ideal(std::string name, const VisibleSets& visible) {
@@ -69,23 +74,30 @@ Row DeviceBench::time_ideal(std::string name, const VisibleSets& visible) {
         sort_for_merging(workload_.stage(),
                          lists.emplace_back(list_instances(workload_.stage(), ids)));
     }
-    Renderer renderer = make_renderer(Method::frustum, true);
+    Renderer renderer = make_renderer(Method::frustum, Drawing::lossless);
     return measure(std::move(name), renderer, 1, [&](std::size_t frame, ReadBack read_back) {
         renderer.submit_lists(lossless_view(frame), lists[frame], Picture::plain_ids, read_back);
     });
 }
 
 Row DeviceBench::time_method(Method method) {
-    Renderer renderer = make_renderer(method, false);
+    return time_culled(std::string(name_of(method)), method, Drawing::both_phases);
+}
+
+Row DeviceBench::time_exact(Method method) {
+    return time_culled(std::string(name_of(method)) + "-exact", method, Drawing::exact);
+}
+
+Row DeviceBench::time_culled(std::string name, Method method, Drawing drawing) {
+    Renderer renderer = make_renderer(method, drawing);
     const std::size_t step = method == Method::none ? unculled_step(workload_) : 1;
-    return measure(
-        std::string(name_of(method)), renderer, step, [&](std::size_t frame, ReadBack read_back) {
-            renderer.submit(workload_.view(frame, method), Picture::plain_ids, read_back);
-        });
+    return measure(std::move(name), renderer, step, [&](std::size_t frame, ReadBack read_back) {
+        renderer.submit(workload_.view(frame, method), Picture::plain_ids, read_back);
+    });
 }
 
 Row DeviceBench::time_baseline(std::string name, Method method) {
-    Renderer renderer = make_renderer(method, true);
+    Renderer renderer = make_renderer(method, Drawing::lossless);
     return measure(std::move(name), renderer, 1, [&](std::size_t frame, ReadBack read_back) {
         View view = lossless_view(frame);
         view.occlusion = false;
@@ -94,14 +106,16 @@ Row DeviceBench::time_baseline(std::string name, Method method) {
 }
 
 Verification DeviceBench::verify(Method method) {
-    Renderer renderer = make_renderer(method, false);
+    Renderer renderer = make_renderer(method, Drawing::exact);
     const std::size_t step = unculled_step(workload_);
     Verification verification;
     // The frame before each gives the method a history.
     for (std::size_t frame = step - 1; frame < workload_.frame_count(); frame += step) {
         show_progress("Verifying " + std::string(name_of(method)), frame, workload_.frame_count());
-        if (step > 1)
+        if (step > 1) {
+            workload_.move_to(frame - 1);
             renderer.draw(workload_.view(frame - 1, method), Picture::none, ReadBack::times);
+        }
         const tools::Difference difference =
             check_frame(workload_, renderer, method, frame).difference;
         if (difference.pixels > 0 && verification.first_loss.empty()) {
@@ -113,10 +127,11 @@ Verification DeviceBench::verify(Method method) {
     return verification;
 }
 
-Renderer DeviceBench::make_renderer(Method method, bool lossless) {
+Renderer DeviceBench::make_renderer(Method method, Drawing drawing) {
     tools::RendererOptions settings = renderer_options(workload_);
     settings.method = method;
-    if (lossless) settings.gpu.reprojection = false;
+    if (drawing == Drawing::lossless) settings.gpu.reprojection = false;
+    settings.colour_in_both_phases = drawing != Drawing::exact;
     settings.frames_in_flight = frames_in_flight;
     return {device_, workload_.stage(), settings};
 }
@@ -140,11 +155,13 @@ Row DeviceBench::measure(std::string name, Renderer& renderer, std::size_t step,
         for (const Sample& sample : row.samples) {
             show_progress(work, sample.frame, workload_.frame_count());
             if (renderer.frames_in_flight() == frames_in_flight) collect();
+            workload_.move_to(sample.frame);
             submit(sample.frame, ReadBack::times);
         }
         while (renderer.frames_in_flight() > 0) collect();
     };
     // These frames compile the pipelines and upload the scene.
+    workload_.move_to(0);
     for (int frame = 0; frame < 2; ++frame) {
         submit(0, ReadBack::times);
         renderer.collect();
@@ -152,6 +169,7 @@ Row DeviceBench::measure(std::string name, Renderer& renderer, std::size_t step,
     // A software device is timed here, by the clock: its timestamps miss what it does within calls.
     for (Sample& sample : row.samples) {
         show_progress(work, sample.frame, workload_.frame_count());
+        workload_.move_to(sample.frame);
         const tools::Stopwatch stopwatch;
         submit(sample.frame, ReadBack::lists);
         const Frame frame = renderer.collect();

@@ -26,8 +26,11 @@ public:
 
     /// Draws only what is visible, and pays nothing for culling it.
     Row time_ideal(std::string name, const VisibleSets& visible);
+    /// A method with two phases draws colour in both.
     Row time_method(tools::Method method);
-    /// The method's own back end, with occlusion off.
+    /// It draws only depth first, and then colour from one ordered list.
+    Row time_exact(tools::Method method);
+    /// The method's own back end, with occlusion off, in a single pass.
     Row time_baseline(std::string name, tools::Method method);
 
     /// Checks some frames, spread along the path.
@@ -36,7 +39,10 @@ public:
 private:
     using Submit = std::function<void(std::size_t frame, tools::ReadBack)>;
 
-    tools::Renderer make_renderer(tools::Method method, bool lossless);
+    enum class Drawing : std::uint8_t { lossless, both_phases, exact };
+
+    tools::Renderer make_renderer(tools::Method method, Drawing drawing);
+    Row time_culled(std::string name, tools::Method method, Drawing drawing);
     [[nodiscard]] View lossless_view(std::size_t frame) const;
     Row measure(std::string name, tools::Renderer& renderer, std::size_t step,
                 const Submit& submit);

@@ -22,11 +22,19 @@ ExitStatus run_on_device(const Options& options, const DeviceWork& work) {
 }
 
 tools::RendererOptions renderer_options(const Options& options) {
-    return {.method = options.method(),
-            .gpu = {.reprojection = options.reproject},
-            .cpu = {.threads = options.threads},
-            .frames_in_flight = 1,
-            .lighting = {.lights = options.lights, .shadows = options.shadows}};
+    tools::RendererOptions settings{
+        .method = options.method(),
+        .gpu = {.reprojection = options.reproject},
+        .cpu = {.threads = options.threads},
+        .frames_in_flight = 1,
+        .colour_in_both_phases = options.both_phases,
+        .states_facts = !options.unstated,
+        .depth_format = options.depth_format,
+        .lighting = {.lights = options.lights, .shadows = options.shadows}};
+    // These two show the same picture with every method.
+    if (options.verb != Verb::render && options.verb != Verb::view) settings.ties = options.ties;
+    if (options.draw_ns) settings.cpu.costs.draw_ns = *options.draw_ns;
+    return settings;
 }
 
 tools::RendererOptions renderer_options(const Workload& workload) {

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "loader/input_error.hpp"
+#include "renderer/stage.hpp"
 #include "sightline/limits.hpp"
 
 namespace sightline::cli {
@@ -52,6 +54,14 @@ std::array<std::uint32_t, Count> parse_dimensions(std::string_view text, const c
     return values;
 }
 
+std::uint32_t parse_up_to(std::uint32_t most, std::string_view text, const char* things) {
+    const std::uint32_t count = read_all<std::uint32_t>(text).value_or(0);
+    if (count == 0 || count > most) {
+        throw InputError(fmt::format("expected from 1 to {} {}", most, things));
+    }
+    return count;
+}
+
 }  // namespace
 
 double parse_number(std::string_view text) {
@@ -70,6 +80,18 @@ double parse_fov(std::string_view text) {
     const double degrees = parse_number(text);
     if (degrees <= 0 || degrees >= 180) throw InputError("expected degrees between 0 and 180");
     return degrees;
+}
+
+double parse_share(std::string_view text) {
+    const double share = parse_number(text);
+    if (share < 0 || share > 1) throw InputError("expected a share from 0 to 1, as in 0.1");
+    return share;
+}
+
+float parse_microseconds_as_ns(std::string_view text) {
+    const double time = parse_number(text);
+    if (time < 0 || time > 1e6) throw InputError("expected from 0 to 1000000 microseconds");
+    return static_cast<float>(1000 * time);
 }
 
 float parse_pixels(std::string_view text) {
@@ -92,13 +114,23 @@ std::uint32_t parse_frames(std::string_view text) {
     return frames;
 }
 
+std::uint32_t parse_random_frames(std::string_view text) {
+    return parse_up_to(1'000'000, text, "frames");
+}
+
+std::uint32_t parse_samples(std::string_view text) {
+    const std::uint32_t samples = read_all<std::uint32_t>(text).value_or(0);
+    if (!std::has_single_bit(samples) || samples > 8) throw InputError("expected 1, 2, 4 or 8");
+    return samples;
+}
+
+std::uint32_t parse_buckets(std::string_view text) {
+    if (text == "each") return tools::max_material_buckets;
+    return parse_up_to(tools::max_material_buckets, text, "buckets, or \"each\"");
+}
+
 std::uint32_t parse_threads(std::string_view text) {
-    constexpr std::uint32_t most = 256;
-    const std::uint32_t threads = read_all<std::uint32_t>(text).value_or(0);
-    if (threads == 0 || threads > most) {
-        throw InputError(fmt::format("expected from 1 to {} threads", most));
-    }
-    return threads;
+    return parse_up_to(256, text, "threads");
 }
 
 std::array<std::uint32_t, 2> parse_size(std::string_view text) {
@@ -124,6 +156,19 @@ tools::Method parse_method(std::string_view text) {
         throw InputError("expected vulkan, opengl, queries, cpu, frustum or none");
     }
     return static_cast<tools::Method>(found - method_names.begin());
+}
+
+tools::Ties parse_depth_test(std::string_view text) {
+    if (text != "less" && text != "lequal") throw InputError("expected less or lequal");
+    return text == "less" ? tools::Ties::first_drawn : tools::Ties::last_drawn;
+}
+
+tools::DepthFormat parse_depth_bits(std::string_view text) {
+    using enum tools::DepthFormat;
+    for (const tools::DepthFormat format : {unorm16, unorm24, float32}) {
+        if (read_all<std::uint32_t>(text) == bits_of(format)) return format;
+    }
+    throw InputError("expected 16, 24 or 32");
 }
 
 void add_section(std::string_view text, std::vector<Plane>& sections) {

@@ -89,9 +89,35 @@ void add_method_options(CLI::App& verb, Options& options) {
     add_value(verb, "--without", "FEATURE,...",
               "Leave off the device's draw-count, multi-draw or first-instance",
               [&](auto text) { turn_off_features(text, options.features); });
+    add_value(verb, "--draw-cost", "MICROSECONDS", "What the cullers are told that a draw costs",
+              [&](auto text) { options.draw_ns = parse_microseconds_as_ns(text); });
     verb.add_flag(
         "--validate", options.validate,
         "Run Vulkan's validation layers or OpenGL's debug output, and fail on any message");
+}
+
+void add_host_options(CLI::App& verb, Options& options) {
+    add_value(verb, "--depth-test", "TEST", "lequal (the default) or less",
+              [&](auto text) { options.ties = parse_depth_test(text); });
+    add_value(verb, "--depth-bits", "N", "16, 24, or 32 for floats (the default)",
+              [&](auto text) { options.depth_format = parse_depth_bits(text); });
+    add_value(verb, "--samples", "N", "In each pixel. Default: 1",
+              [&](auto text) { options.samples = parse_samples(text); });
+    verb.add_flag("--unstated", options.unstated,
+                  "Tell the culler only the matrices and the viewport");
+    add_value(verb, "--buckets", "N|each", "Deal the instances out among this many pipelines",
+              [&](auto text) { options.buckets = parse_buckets(text); });
+}
+
+void add_verify_options(CLI::App& verb, Options& options) {
+    verb.add_flag("--both-phases", options.both_phases,
+                  "Draw colour in both phases, which can flip a tie, in place of the exact frame");
+    CLI::Option* random =
+        add_value(verb, "--random", "FRAMES", "Random cameras at odd sizes, in place of the path",
+                  [&](auto text) { options.random_frames = parse_random_frames(text); });
+    add_value(verb, "--seed", "N", "Chooses other random cameras. Default: 0", [&](auto text) {
+        options.seed = parse_count(text);
+    })->needs(random);
 }
 
 void add_render_options(CLI::App& verb, Options& options) {
@@ -118,6 +144,12 @@ void add_options(CLI::App& verb, Verb which, Options& options) {
     verb.add_flag("--lights", options.lights, "Shade with the file's punctual lights");
     verb.add_flag("--shadows", options.shadows,
                   "Shadows from the sun, and with --lights from the eight nearest other lights");
+    if (which != Verb::render) {
+        add_value(verb, "--moving", "SHARE", "Move this share of the instances, from 0 to 1",
+                  [&](auto text) { options.moving_share = parse_share(text); });
+    }
+    if (which != Verb::render && which != Verb::view) add_host_options(verb, options);
+    if (which == Verb::verify) add_verify_options(verb, options);
     if (which == Verb::cull) {
         add_value(verb, "--explain", "ID,...",
                   "Say why each is kept or dropped, and what covers it",

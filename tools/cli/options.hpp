@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "renderer/method.hpp"
+#include "renderer/picture.hpp"
 #include "sightline/geometry.hpp"
 #include "sightline/gpu.hpp"
 
@@ -32,6 +33,7 @@ struct Options {
     std::array<std::uint32_t, 3> tiles{1, 1, 1};
     std::vector<std::uint32_t> hidden_ids;
     std::vector<Plane> sections;
+    double moving_share = 0;
 
     std::optional<std::filesystem::path> path;
     std::array<std::uint32_t, 2> size{1920, 1080};
@@ -46,12 +48,23 @@ struct Options {
     bool reproject = false;
     GpuFeatures features{.draw_count = true, .multi_draw = true, .first_instance = true};
     bool validate = false;
+    std::optional<float> draw_ns;
+
+    // The host that cull, verify and bench stand for.
+    tools::Ties ties = tools::Ties::last_drawn;
+    tools::DepthFormat depth_format = tools::DepthFormat::float32;
+    std::uint32_t samples = 1;
+    bool unstated = false;
+    std::uint32_t buckets = 1;
 
     bool lights = false;
     bool shadows = false;
 
     // Each of the rest belongs to one verb.
     std::vector<std::uint32_t> explained_ids;
+    bool both_phases = false;
+    std::uint32_t random_frames = 0;
+    std::uint32_t seed = 0;
     std::uint32_t frame = 0;
     std::filesystem::path output = "sightline.png";
     std::optional<std::filesystem::path> report;

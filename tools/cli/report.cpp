@@ -69,7 +69,9 @@ std::string methods_table(const BenchResult& result) {
         "<th>Triangles<th>Device memory\n";
     for (std::size_t index = 0; index < result.rows.size(); ++index) {
         const Row& row = result.rows[index];
-        const auto contest = std::ranges::find(result.contests, index, &Contest::row);
+        const auto contest = std::ranges::find_if(result.contests, [&](const Contest& each) {
+            return each.row == index || each.exact == index;
+        });
         const bool is_chief = contest != result.contests.end();
         const double frame_ms = row.mean(&Sample::frame_ms);
         html += fmt::format(
@@ -77,7 +79,7 @@ std::string methods_table(const BenchResult& result) {
             "<td>{}<td>{:.3f}<td>{}<td>{}<td>{}\n",
             is_chief ? "chief" : "lesser", html_text(row.name), title_of(row.api), frame_ms,
             slowest > 0 ? 100 * frame_ms / slowest : 0,
-            is_chief ? fmt::format("{:.2f}&times;", result.speed_up(*contest)) : "",
+            is_chief ? fmt::format("{:.2f}&times;", result.speed_up(*contest, index)) : "",
             row.mean(&Sample::cull_ms), grouped(std::llround(row.mean(&Sample::instances))),
             grouped(std::llround(row.mean(&Sample::triangles))),
             row.culler_bytes > 0 ? memory(row.culler_bytes) : "");
@@ -200,6 +202,13 @@ std::string describe_options(const Options& options) {
     }
     if (!options.sections.empty()) text += fmt::format("; sections: {}", options.sections.size());
     if (!options.hidden_ids.empty()) text += fmt::format("; hidden: {}", options.hidden_ids.size());
+    if (options.moving_share > 0) text += fmt::format("; moving: {:g}", options.moving_share);
+    if (options.buckets > 1) text += fmt::format("; buckets: at most {}", options.buckets);
+    if (options.draw_ns) text += fmt::format("; a draw costs {:g} ns", *options.draw_ns);
+    text += fmt::format("; depth bits: {}; samples: {}", bits_of(options.depth_format),
+                        options.samples);
+    if (options.ties == tools::Ties::first_drawn) text += "; depth test: less";
+    if (options.unstated) text += "; facts unstated";
     if (options.lights) text += "; lights";
     if (options.shadows) text += "; shadows";
     if (options.reproject) text += "; lossy reprojection";
@@ -248,11 +257,13 @@ std::string write_report(const BenchResult& result, Workload& workload) {
         html_text(options.scene ? options.scene->filename().string() : "The generated city"),
         report_style, grouped(model.instances.size()), grouped(tools::triangle_count(model)),
         grouped(workload.frame_count()), base64(result.picture_png), advice_card(result));
-    page += section("Times, draws and memory",
-                    "Means over the path. A speed-up is over the row below, which is the same back "
-                    "end with occlusion off. An ideal row draws only what is visible, and culls "
-                    "for free.",
-                    methods_table(result));
+    page += section(
+        "Times, draws and memory",
+        "Means over the path. A speed-up is over the next frustum row, which is the same back "
+        "end with occlusion off. An exact row draws depth first, and then colour from one "
+        "ordered list. An ideal row draws only what is visible, and culls "
+        "for free.",
+        methods_table(result));
     page += section("Verification",
                     "Frames spread along the path, each compared with the unculled picture.",
                     verification_list(result));

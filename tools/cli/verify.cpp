@@ -27,6 +27,17 @@ std::string json_line(const CheckedFrame& checked, std::size_t index, const Opti
     return text + '}';
 }
 
+/// With all its digits, so that it can be tried alone.
+std::string describe_camera(const Shot& shot, const tools::Lens& lens) {
+    const auto& [eye, target] = shot.pose;
+    return fmt::format(
+        "  Its camera is the path row {},{},{},{},{},{} with --size {}x{} {} --near={} --far={}",
+        eye[0], eye[1], eye[2], target[0], target[1], target[2], shot.size[0], shot.size[1],
+        lens.ortho_height ? fmt::format("--ortho {}", *lens.ortho_height)
+                          : fmt::format("--fov {}", shot.fov_degrees),
+        lens.near_distance, lens.far_distance);
+}
+
 /// Sums over the frames.
 struct LightingTotals {
     double listed = 0;
@@ -58,11 +69,12 @@ struct LightingTotals {
 
 }  // namespace
 
-CheckedFrame check_frame(const Workload& workload, tools::Renderer& renderer, tools::Method method,
+CheckedFrame check_frame(Workload& workload, tools::Renderer& renderer, tools::Method method,
                          std::size_t index) {
     const Options& options = workload.options();
     const tools::Picture picture =
         options.lights || options.shadows ? tools::Picture::ids_and_shaded : tools::Picture::ids;
+    workload.move_to(index);
     CheckedFrame checked{.frame = renderer.draw(workload.view(index, method), picture)};
     checked.difference =
         compare(checked.frame, renderer.draw_unculled(workload.reference_view(index), picture,
@@ -86,6 +98,7 @@ std::string describe(const tools::Difference& difference, std::size_t frame,
 ExitStatus verify_path(Workload& workload, tools::Renderer& renderer) {
     const Options& options = workload.options();
     const tools::Model& model = workload.stage().model();
+    const auto say = options.json ? print_note : print_result;
     Totals totals;
     LightingTotals lighting;
     std::size_t failed_frames = 0;
@@ -97,7 +110,9 @@ ExitStatus verify_path(Workload& workload, tools::Renderer& renderer) {
         if (options.json) print_result(json_line(checked, index, options));
         if (checked.difference.pixels > 0) {
             ++failed_frames;
-            (options.json ? print_note : print_result)(describe(checked.difference, index, model));
+            say(describe(checked.difference, index, model));
+            if (const Shot* const shot = workload.shot(index))
+                say(describe_camera(*shot, workload.lens()));
         }
     }
     if (!options.json) {

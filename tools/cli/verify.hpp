@@ -16,7 +16,7 @@ struct CheckedFrame {
 
 /// Draws a frame of the path with the renderer's method, and compares it with the unculled one: by
 /// ids, and with lights or shadows also by the shaded bytes.
-CheckedFrame check_frame(const Workload& workload, tools::Renderer& renderer, tools::Method method,
+CheckedFrame check_frame(Workload& workload, tools::Renderer& renderer, tools::Method method,
                          std::size_t index);
 
 /// A sentence that names what a frame lost.

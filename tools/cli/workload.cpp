@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "loader/camera_path.hpp"
@@ -57,7 +58,9 @@ tools::Stage set_up_stage(const Options& options, const LoadProgress& progress) 
     check_ids("--hide", options.hidden_ids, model);
     check_ids("--explain", options.explained_ids, model);
     progress(fmt::format("Setting up {} instances", grouped(model.instances.size())), 0.6);
-    tools::StageOptions settings;
+    tools::StageOptions settings{.material_buckets =
+                                     static_cast<std::uint32_t>(std::clamp<std::size_t>(
+                                         model.instances.size(), 1, options.buckets))};
     // Clusters take long to build, and only the shaders cull them.
     if (options.verb == Verb::cull && !culls_in_shaders(options.method())) {
         settings.max_unclustered_triangles = ~0U;
@@ -126,7 +129,13 @@ Workload::Workload(const Options& options, const LoadProgress& progress)
     progress("Measuring the scene", 0.9);
     bounds_ = tools::tight_bounds(stage_.model()).value_or(WorldBounds{{-1, -1, -1}, {1, 1, 1}});
     if (path_.empty()) path_ = tools::orbit_tour(bounds_);
+    if (options.random_frames > 0) {
+        shots_ = random_shots(options, path_, bounds_);
+        path_.resize(shots_.size());
+        std::ranges::transform(shots_, path_.begin(), &Shot::pose);
+    }
     lens_ = fit_lens(options, bounds_, path_);
+    motion_ = tools::Motion(stage_.model(), bounds_, options.moving_share);
     // The viewer moves its planes.
     if (!options.sections.empty() && options.verb != Verb::view) mask_cut_away();
 }
@@ -149,9 +158,20 @@ void Workload::mask_cut_away() {
             ids.push_back(id);
     }
     for (const std::uint32_t id : ids) {
+        if (motion_.home_of(id)) continue;  // It may come back across the planes.
         stage_.edit(id, [](InstanceDesc& desc) { desc.layers = cut_away_layer; });
     }
     stage_.commit();
+}
+
+void Workload::move_to(std::size_t frame) {
+    if (motion_.ids().empty() || std::exchange(motion_frame_, frame) == frame) return;
+    stage_.move(motion_.ids(), motion_.at(frame));
+}
+
+const Transform& Workload::resting_transform(std::uint32_t id) const {
+    const Transform* const home = motion_.home_of(id);
+    return home ? *home : stage_.model().instances[id].transform;
 }
 
 View Workload::view(std::size_t frame, tools::Method method) const {
@@ -163,7 +183,14 @@ View Workload::view(std::size_t frame, tools::Method method) const {
 }
 
 View Workload::reference_view(std::size_t frame) const {
-    View view = tools::make_view(path_[frame], lens_);
+    tools::Lens lens = lens_;
+    if (const Shot* const random = shot(frame)) {
+        lens.width = random->size[0];
+        lens.height = random->size[1];
+        lens.fov_degrees = random->fov_degrees;
+    }
+    View view = tools::make_view(path_[frame], lens);
+    view.samples = options_->samples;
     view.clip_planes = options_->sections;
     return view;
 }

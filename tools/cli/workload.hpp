@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "cli/options.hpp"
+#include "cli/random_cameras.hpp"
 #include "loader/measure.hpp"
+#include "loader/motion.hpp"
 #include "renderer/camera.hpp"
 #include "renderer/stage.hpp"
 
@@ -44,11 +46,21 @@ public:
     [[nodiscard]] std::size_t frame_count() const { return path_.size(); }
     [[nodiscard]] const Options& options() const { return *options_; }
 
+    /// Puts the instances of `--moving` where they are on that frame.
+    void move_to(std::size_t frame);
+    /// Where the model has it. Another thread may be moving the instances.
+    [[nodiscard]] const Transform& resting_transform(std::uint32_t id) const;
+
     /// To cull with.
     [[nodiscard]] View view(std::size_t frame, tools::Method method) const;
     [[nodiscard]] View view(std::size_t frame) const { return view(frame, options_->method()); }
     /// With nothing masked and nothing lossy, for the picture that culling must not change.
     [[nodiscard]] View reference_view(std::size_t frame) const;
+
+    /// Null unless the cameras are random.
+    [[nodiscard]] const Shot* shot(std::size_t frame) const {
+        return shots_.empty() ? nullptr : &shots_[frame];
+    }
 
     /// A distance at which haze gives depth to the picture without hiding the scene.
     [[nodiscard]] float haze_distance() const;
@@ -61,6 +73,9 @@ private:
     tools::Stage stage_;
     tools::WorldBounds bounds_;
     tools::Lens lens_;
+    std::vector<Shot> shots_;
+    tools::Motion motion_;
+    std::size_t motion_frame_ = 0;
 };
 
 }  // namespace sightline::cli

@@ -35,6 +35,7 @@ add_library(sightline_renderer STATIC
     vulkan_device.cpp
     vulkan_memory.cpp
     vulkan_pipelines.cpp
+    vulkan_records.cpp
     vulkan_targets.cpp)
 sightline_configure(sightline_renderer)
 target_include_directories(sightline_renderer PUBLIC ${PROJECT_SOURCE_DIR}/tools)
@@ -70,6 +71,7 @@ add_renderer_shader(shade_multisampled shade.frag MULTISAMPLED)
 add_renderer_shader(count_lights count_lights.frag)
 add_renderer_shader(count_lights_multisampled count_lights.frag MULTISAMPLED)
 add_renderer_shader(spread_samples spread_samples.frag)
+add_renderer_shader(spread_samples_multisampled spread_samples.frag MULTISAMPLED)
 file(GENERATE OUTPUT spirv/renderer_shader_names.h
     CONTENT "#define SIGHTLINE_RENDERER_SHADERS(X)${names}\n")
 file(GENERATE OUTPUT spirv/renderer_shaders.h CONTENT "${includes}")

@@ -10,6 +10,7 @@
 
 #include "renderer/draw_batches.hpp"
 #include "renderer/draw_state.hpp"
+#include "renderer/records.hpp"
 #include "renderer/renderer.hpp"
 #include "renderer/shader_inputs.hpp"
 
@@ -20,7 +21,7 @@ class OpenGlQueryCuller;
 namespace sightline::tools {
 
 /// The stage's buffers.
-enum class Table : std::uint8_t { positions, indices, instances };
+enum class Table : std::uint8_t { positions, indices };
 
 /// The images that a frame draws into.
 enum class Target : std::uint8_t {
@@ -66,20 +67,12 @@ struct RenderPass {
     std::span<const std::pair<Binding, Target>> textures{};
 };
 
-/// Consecutive instances whose records changed.
-struct RecordRun {
-    std::uint32_t first_id = 0;
-    std::uint32_t first_record = 0;
-    std::uint32_t count = 0;
-};
-
 /// What a frame's shaders read, beside the tables.
 struct FrameInputs {
     std::span<const ViewUniforms> views;
     const FrameUniforms& frame;
-    std::span<const LightRecord> lights;
-    std::span<const InstanceRecord> changed_records;
-    std::span<const RecordRun> changed_runs;
+    RecordUpload instances;
+    RecordUpload lights;
     std::size_t seen_words = 0;  ///< To be cleared, for the hash shader.
 };
 

@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "renderer/matrices.hpp"
+#include "renderer/shader_inputs.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -35,11 +36,33 @@ glm::dmat4 projection_of(const Lens& lens) {
 }  // namespace
 
 View make_view(const Pose& pose, const Lens& lens) {
-    return {.view = to_floats(rotation_of(pose)),
-            .projection = to_floats(projection_of(lens)),
-            .viewport = {.width = lens.width, .height = lens.height},
-            .clip = {.reversed_depth = true, .flipped_y = true},
-            .origin = pose.eye};
+    return {
+        .view = to_floats(rotation_of(pose)),
+        .projection = to_floats(projection_of(lens)),
+        .viewport = {.width = lens.width, .height = lens.height},
+        .clip = {.depth_range = DepthRange::zero_to_one, .reversed_depth = true, .flipped_y = true},
+        .origin = pose.eye,
+        .culled_faces = CulledFaces::back,
+        .samples = 1};
+}
+
+View with_facts_stated(View view) {
+    if (view.clip.depth_range == DepthRange::unstated) {
+        view.clip.depth_range = DepthRange::zero_to_one;
+    }
+    if (view.culled_faces == CulledFaces::unstated) view.culled_faces = CulledFaces::back;
+    view.samples = std::max(view.samples, 1U);
+    return view;
+}
+
+View with_facts_unstated(View view, Method method) {
+    view = with_unflipped_y(view);
+    const View unstated;
+    const bool is_orthographic = view.projection[11] == 0;
+    view.clip = {.reversed_depth = is_orthographic && view.clip.reversed_depth};
+    view.culled_faces = unstated.culled_faces;
+    if (method != Method::vulkan) view.samples = unstated.samples;
+    return view;
 }
 
 }  // namespace sightline::tools

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "loader/model.hpp"
+#include "renderer/method.hpp"
 #include "sightline/view.hpp"
 
 namespace sightline::tools {
@@ -20,5 +21,11 @@ struct Lens {
 /// A view with its origin at the eye, reversed depth, and the top of the picture in row 0. Up is
 /// +Y, or -Z when looking straight up or down.
 View make_view(const Pose& pose, const Lens& lens);
+
+/// How the renderer draws what a view leaves unstated: depths of 0 to 1, no back faces, one sample.
+View with_facts_stated(View view);
+
+/// The same camera, from a host that says no more of its target than the method's culler demands.
+View with_facts_unstated(View view, Method method);
 
 }  // namespace sightline::tools

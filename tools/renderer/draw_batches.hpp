@@ -10,6 +10,9 @@
 
 namespace sightline::tools {
 
+/// A range with no more commands is drawn faster without an indirect one.
+inline constexpr std::uint32_t most_direct_draws = 2;
+
 /// Orders the early and see-through lists as the GPU cullers do, so that they need few draws.
 void sort_for_merging(const Stage& stage, DrawnLists& lists);
 
@@ -24,19 +27,31 @@ public:
     void append(const Stage& stage, std::span<const std::uint32_t> listed,
                 const LevelChoices& levels, std::vector<BucketRange>& ranges);
 
-    /// By pipeline and mesh, and otherwise in their order, in linear time. Valid until the next
-    /// call.
+    /// Likewise, in the order that the manual gives for the lists of the GPU cullers: by bucket,
+    /// winding, mesh, cluster or level, and then as `listed`.
+    void append_as_gpu_list(const Stage& stage, std::span<const std::uint32_t> listed,
+                            const LevelChoices& levels, std::vector<BucketRange>& ranges);
+
+    /// By bucket, winding, mesh and level, and otherwise in their order, in linear time. Valid
+    /// until the next call.
     std::span<const std::uint32_t> grouped(const Stage& stage,
-                                           std::span<const std::uint32_t> listed);
+                                           std::span<const std::uint32_t> listed,
+                                           const LevelChoices& levels);
 
     std::vector<DrawCommand> commands;
     std::vector<std::uint32_t> ids;
 
 private:
+    void add_command(const Placement& placement, const DrawRange& part,
+                     std::vector<BucketRange>& ranges);
+    template <typename Key>
+    void regroup(std::size_t key_count, Key key_of);
+
     std::vector<std::uint32_t> keys_;
     std::vector<std::uint32_t> used_keys_;
     std::vector<std::uint32_t> places_;  ///< By key. All 0 between calls.
     std::vector<std::uint32_t> grouped_;
+    std::vector<std::uint32_t> regrouped_;
 };
 
 /// Reads the buffers of a GPU culler.

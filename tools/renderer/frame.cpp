@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <iterator>
 #include <stdexcept>
 
@@ -15,6 +16,11 @@ void note_owner(std::vector<std::uint32_t>& owners, std::uint32_t id) {
     }
 }
 
+/// Of ranges that have one size. Most pictures are the same, and this finds it far sooner.
+bool same_bytes(const auto& a, const auto& b) {
+    return a.empty() || std::memcmp(a.data(), b.data(), std::span(a).size_bytes()) == 0;
+}
+
 Difference compare_pixels(const IdPicture& picture, const IdPicture& reference,
                           std::span<const std::uint8_t> rgba,
                           std::span<const std::uint8_t> reference_rgba) {
@@ -23,10 +29,13 @@ Difference compare_pixels(const IdPicture& picture, const IdPicture& reference,
         throw std::invalid_argument("pictures of different sizes or kinds cannot be compared");
     }
     Difference difference;
+    const bool is_same = same_bytes(picture.ids, reference.ids) &&
+                         same_bytes(rgba, reference_rgba) &&
+                         same_bytes(picture.see_through_sums, reference.see_through_sums);
     const bool has_sums = !reference.see_through_sums.empty();
     const std::size_t samples = reference.ids.empty() ? 0 : reference.samples_per_pixel;
     const std::size_t pixels = samples == 0 ? rgba.size() / 4 : reference.ids.size() / samples;
-    for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
+    for (std::size_t pixel = 0; !is_same && pixel < pixels; ++pixel) {
         bool differs = !rgba.empty() && !std::ranges::equal(rgba.subspan(pixel * 4, 4),
                                                             reference_rgba.subspan(pixel * 4, 4));
         for (std::size_t at = pixel * samples; at < (pixel + 1) * samples; ++at) {

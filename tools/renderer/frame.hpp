@@ -36,7 +36,7 @@ struct DrawnLists {
     std::vector<std::uint32_t> early;  ///< For a method with one phase, all that is opaque.
     std::vector<std::uint32_t> late;
     std::vector<std::uint32_t> see_through;
-    std::vector<std::uint32_t> combined;  ///< Only with `GpuOptions::combined_list`.
+    std::vector<std::uint32_t> combined;  ///< Only of a GPU culler's exact frame.
     LevelChoices levels;                  ///< Also of the shadow casters.
     std::uint64_t triangles = 0;          ///< Of the early, late and see-through draws.
 
@@ -54,7 +54,8 @@ struct IdPicture {
     std::uint32_t samples_per_pixel = 1;
     std::vector<std::uint32_t> ids;
     /// For each sample, a sum of hashes of the see-through surfaces that no opaque one hides.
-    std::vector<std::uint32_t> see_through_sums;
+    /// Unless ties go to the lowest id, it depends on their order, as blending does.
+    std::vector<float> see_through_sums;
     /// The instances that have a part in those sums, ascending.
     std::vector<std::uint32_t> see_through_ids;
 
@@ -75,6 +76,7 @@ struct FrameTimes {
     /// In the library's calls. With queries, that includes their stalls and the draws that they ask
     /// for.
     double cull_host_ms = 0;
+    double host_ms = 0;       ///< All of the host's time: editing, culling and recording the draws.
     double cull_gpu_ms = 0;   ///< In the library's passes.
     double frame_gpu_ms = 0;  ///< Culling and drawing, without uploads and read-backs.
 
@@ -118,7 +120,7 @@ struct Frame {
     FrameTimes times;
     IdPicture picture;
     std::vector<std::uint8_t> rgba;  ///< The shaded picture, in sRGB, from the viewport's row 0.
-    /// From 0 to 1 as the view's depth buffer holds them, for each pixel from the viewport's row 0.
+    /// From 0 to 1 as the view's depth buffer holds them, laid out as `picture.ids`.
     std::vector<float> depths;
     Counters counters;
     LightCounts lights;

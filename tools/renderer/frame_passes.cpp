@@ -22,20 +22,21 @@ Size output_size(const View& camera, Target target) {
 
 }  // namespace
 
-void FramePasses::fit_targets(DepthFormat depth_format, Size atlas_size) const {
+void FramePasses::fit_targets(Size atlas_size) const {
     const auto fit = [&](bool needed, Target target, Format format) {
         if (!needed) return;
         TargetDesc desc{format, plan_.target_size, plan_.camera().samples};
         if (target >= Target::shaded) desc = {format, output_size(plan_.camera(), target)};
         backend_.set_target(target, desc);
     };
-    fit(true, Target::depth, static_cast<Format>(depth_format));
+    fit(true, Target::depth, static_cast<Format>(plan_.depth_format));
     fit(plan_.picture != Picture::none, Target::ids, Format::r32f);
     fit(plan_.has_hashes(), Target::hashes, Format::r32f);
     fit(plan_.is_shaded(), Target::glass, Format::rgba32f);
     fit(plan_.is_shaded(), Target::shaded, Format::rgba8);
     fit(plan_.counts_lights, Target::light_counts, Format::rg32f);
-    fit(plan_.spreads_samples(), Target::samples, Format::rgba32f);
+    fit(plan_.spreads_samples(), Target::samples,
+        plan_.reads_depths() ? Format::rgba32f : Format::rg32f);
     if (plan_.is_shaded() || plan_.draws_shadows()) {
         backend_.set_target(Target::shadow_atlas, {Format::depth32f, atlas_size});
     }
@@ -69,9 +70,9 @@ bool FramePasses::begin_camera_pass(Pass pass, Clear clear) const {
 
 void FramePasses::draw_ranges(const Draws& draws, const View& view) const {
     if (draws.ranges.empty()) return;
-    const DrawState state(draws.pass, view, device_);
+    const DrawState state(draws.pass, view, plan_.ties, plan_.polygon_offset, device_);
     for (const BucketRange& range : draws.ranges) {
-        backend_.draw(state.for_range(range), range,
+        backend_.draw(state.for_range(range, view), range,
                       plan_.culls_in_shaders ? Source::culler : Source::host);
     }
 }
@@ -85,6 +86,19 @@ void FramePasses::draw(Clear clear, std::initializer_list<Draws> lists) const {
 void FramePasses::draw_see_through(std::span<const BucketRange> ranges) const {
     if (plan_.has_hashes()) draw(Clear::colour, {{Pass::hashes, ranges}});
     if (plan_.is_shaded()) draw(Clear::colour, {{Pass::glass, ranges}});
+}
+
+void FramePasses::draw_colour(Clear clear, std::span<const BucketRange> first,
+                              std::span<const BucketRange> second,
+                              std::span<const BucketRange> see_through) const {
+    draw(clear, {{Pass::ids, first},
+                 {Pass::ids, second},
+                 {Pass::ids_over, see_through.first(plan_.is_plain() ? see_through.size() : 0)}});
+    draw_see_through(see_through);
+}
+
+Clear FramePasses::colour_clear(bool has_depth) const {
+    return has_depth && plan_.can_keep_depth() ? Clear::colour : Clear::colour_and_depth;
 }
 
 void FramePasses::draw_shadows(const std::function<void(std::uint32_t view)>& draw_casters) const {
@@ -103,10 +117,9 @@ void FramePasses::draw_shadows(const std::function<void(std::uint32_t view)>& dr
     backend_.end_pass();
 }
 
-double FramePasses::cull_and_draw(const RendererOptions& options) const {
-    const bool combined = options.gpu.combined_list;
+double FramePasses::cull_and_draw(const LightGridDesc& light_grid) const {
     const Stopwatch early_time;
-    backend_.cull_early(plan_.views);
+    backend_.cull_early(plan_.stated_views);
     double milliseconds = early_time.milliseconds();
     backend_.note_time(Moment::early_end);
     // Without occlusion, their early lists are whole. Drawn between the camera's passes, they made
@@ -115,38 +128,44 @@ double FramePasses::cull_and_draw(const RendererOptions& options) const {
         draw_ranges({Pass::depth, backend_.ranges(DrawList::early, view)}, plan_.views[view]);
     });
     const std::span<const BucketRange> early = backend_.ranges(DrawList::early, 0);
-    draw(Clear::colour_and_depth,
-         {{plan_.is_plain() && !combined ? Pass::ids : Pass::depth, early}});
+    const bool by_lowest_id = plan_.ties == Ties::lowest_id;
+    const bool has_depth = plan_.camera().occlusion || by_lowest_id;
+    const bool early_has_colour =
+        !plan_.is_exact && !by_lowest_id && plan_.picture != Picture::none;
+    if (has_depth) {
+        draw(Clear::colour_and_depth, {{early_has_colour ? Pass::ids : Pass::depth, early}});
+    }
 
     backend_.note_time(Moment::late_start);
     const Stopwatch late_time;
     backend_.cull_late(plan_.views.size());
-    if (plan_.clusters_lights) backend_.cull_lights(options.light_grid);
+    if (plan_.clusters_lights) backend_.cull_lights(light_grid);
     milliseconds += late_time.milliseconds();
     backend_.note_time(Moment::late_end);
     if (plan_.picture == Picture::none) return milliseconds;
 
     const std::span<const BucketRange> late = backend_.ranges(DrawList::late, 0);
     const std::span<const BucketRange> see_through = backend_.ranges(DrawList::see_through, 0);
-    const std::span<const BucketRange> last =
-        combined ? backend_.ranges(DrawList::combined, 0) : late;
-    if (plan_.is_plain()) {
-        draw(combined ? Clear::colour_and_depth : Clear::nothing,
-             {{Pass::ids, last}, {Pass::ids_over, see_through}});
-        return milliseconds;
+    const std::span<const BucketRange> none;
+    const std::span first = plan_.is_exact ? backend_.ranges(DrawList::combined, 0) : early;
+    const std::span second = plan_.is_exact ? none : late;
+    if (by_lowest_id) {
+        draw(Clear::nothing, {{Pass::depth, late}});
+        draw(Clear::colour, {{Pass::lowest_tied_ids, first}, {Pass::lowest_tied_ids, second}});
+        draw_see_through(see_through);
+    } else if (has_depth && early_has_colour) {
+        draw_colour(Clear::nothing, late, none, see_through);
+    } else {
+        draw_colour(colour_clear(has_depth), first, second, see_through);
     }
-    draw(Clear::nothing, {{Pass::depth, late}});
-    draw(Clear::colour, {{Pass::lowest_tied_ids, early.first(combined ? 0 : early.size())},
-                         {Pass::lowest_tied_ids, last}});
-    draw_see_through(see_through);
     return milliseconds;
 }
 
 double FramePasses::query_and_draw(Pass pass, const Stage& stage, DrawBatches& batches) const {
     const View& camera = plan_.camera();
     const bool began = begin_camera_pass(pass, Clear::colour_and_depth);
-    const DrawState opaque(pass, camera, device_);
-    const DrawState see_through(Pass::ids_over, camera, device_);
+    const DrawState opaque(pass, camera, plan_.ties, plan_.polygon_offset, device_);
+    const DrawState see_through(Pass::ids_over, camera, plan_.ties, plan_.polygon_offset, device_);
     LevelChoices levels;
     std::vector<BucketRange> ranges;
     std::exception_ptr failure;
@@ -155,18 +174,18 @@ double FramePasses::query_and_draw(Pass pass, const Stage& stage, DrawBatches& b
         try {
             note_levels(list.ids, list.levels, levels);
             batches.clear();
-            batches.append(stage, batches.grouped(stage, list.ids), levels, ranges);
+            batches.append(stage, batches.grouped(stage, list.ids, levels), levels, ranges);
             backend_.set_draws(batches);
             const DrawState& state = part == DrawStage::see_through ? see_through : opaque;
             for (const BucketRange& range : ranges) {
-                backend_.draw(state.for_range(range), range, Source::host);
+                backend_.draw(state.for_range(range, camera), range, Source::host);
             }
         } catch (...) {
             failure = std::current_exception();
         }
     };
     const Stopwatch stopwatch;
-    or_throw(backend_.query_culler()->draw(camera, draw_list));
+    or_throw(backend_.query_culler()->draw(plan_.stated_views.front(), draw_list));
     const double milliseconds = stopwatch.milliseconds();
     if (failure) std::rethrow_exception(failure);
     if (began) backend_.end_pass();
@@ -180,14 +199,9 @@ void FramePasses::draw_listed_shadows(const ListedRanges& ranges) const {
     });
 }
 
-void FramePasses::draw_listed(const ListedRanges& ranges) const {
-    if (plan_.is_plain()) {
-        draw(Clear::colour_and_depth,
-             {{Pass::ids, ranges.opaque}, {Pass::ids_over, ranges.see_through}});
-    } else if (plan_.picture != Picture::none) {
-        draw(Clear::colour_and_depth, {{Pass::ids, ranges.opaque}});
-        draw_see_through(ranges.see_through);
-    }
+void FramePasses::draw_listed(const ListedRanges& ranges, bool has_depth) const {
+    if (plan_.picture == Picture::none) return;
+    draw_colour(colour_clear(has_depth), ranges.opaque, {}, ranges.see_through);
 }
 
 void FramePasses::draw_screen(Shader shader, Target output, Target see_through) const {
@@ -216,8 +230,8 @@ void FramePasses::resolve() const {
                     Target::light_counts, Target::glass);
     }
     if (plan_.spreads_samples()) {
-        draw_screen(Shader::spread_samples, Target::samples,
-                    plan_.has_hashes() ? Target::hashes : Target::ids);
+        draw_screen(multisampled ? Shader::spread_samples_multisampled : Shader::spread_samples,
+                    Target::samples, plan_.has_hashes() ? Target::hashes : Target::ids);
     }
 }
 

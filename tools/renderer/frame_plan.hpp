@@ -19,6 +19,9 @@ struct FramePlan {
     }
     /// Whether it draws just what a host would, and is so fit to be timed.
     [[nodiscard]] bool is_plain() const { return picture == Picture::plain_ids; }
+    /// Whether the colour pass of an exact frame can start from the depth pass's depth. With LESS,
+    /// each surface of that pass would fail against its own depth.
+    [[nodiscard]] bool can_keep_depth() const { return ties == Ties::last_drawn; }
     [[nodiscard]] bool draws_shadows() const {
         return views.size() > 1 && (is_shaded() || is_plain());
     }
@@ -33,13 +36,23 @@ struct FramePlan {
         return reads_depths() || (reads_picture() && picture != Picture::shaded);
     }
     /// Samples come back through `Target::samples`.
-    [[nodiscard]] bool spreads_samples() const { return reads_ids() && camera().samples > 1; }
+    [[nodiscard]] bool spreads_samples() const {
+        return (reads_ids() && camera().samples > 1) ||
+               (reads_depths() && depth_format != DepthFormat::float32);
+    }
 
     /// The camera's, then those of the shadow maps. Their spans last only while the frame is
     /// recorded.
     std::vector<View> views;
+    /// The same, as the culler is told of them.
+    std::vector<View> stated_views;
     Picture picture = Picture::none;
     ReadBack read_back = ReadBack::everything;
+    Ties ties = Ties::lowest_id;
+    float polygon_offset = 0;
+    /// Colour comes from one ordered list, after a pass that draws only depth.
+    bool is_exact = false;
+    DepthFormat depth_format = DepthFormat::float32;
     Size target_size;
     std::size_t seen_words = 0;
     bool culls_in_shaders = false;

@@ -106,23 +106,22 @@ void FrameReader::read(Backend& backend, std::uint32_t slot, const FramePlan& pl
     if (plan.counts_lights) frame.lights = count_lights(image(Target::light_counts), pixels);
     if (!plan.reads_ids()) return;
 
-    const auto of_each_sample = [&](Target target, std::size_t place) {
-        return plan.spreads_samples() ? component<std::uint32_t>(image(Target::samples),
-                                                                 pixels * camera.samples, place, 4)
-                                      : component<std::uint32_t>(image(target), pixels);
+    const auto of_each_sample = [&]<typename Number>(Target target, std::size_t place,
+                                                     std::vector<Number>& numbers) {
+        numbers = plan.spreads_samples()
+                      ? component<Number>(image(Target::samples), pixels * camera.samples, place,
+                                          plan.reads_depths() ? 4 : 2)
+                      : component<Number>(image(target), pixels);
     };
-    frame.picture = {.samples_per_pixel = camera.samples, .ids = of_each_sample(Target::ids, 0)};
+    frame.picture.samples_per_pixel = camera.samples;
+    of_each_sample(Target::ids, 0, frame.picture.ids);
     if (plan.has_hashes()) {
-        frame.picture.see_through_sums = of_each_sample(Target::hashes, 1);
+        of_each_sample(Target::hashes, 1, frame.picture.see_through_sums);
         frame.picture.see_through_ids =
             set_bits(elements<std::uint32_t>(backend.fetched(slot, Store::seen_bits))
                          .first(plan.seen_words));
     }
-    if (plan.reads_depths()) {
-        frame.depths = plan.spreads_samples() ? component<float>(image(Target::samples), pixels, 2,
-                                                                 std::size_t{4} * camera.samples)
-                                              : component<float>(image(Target::depth), pixels);
-    }
+    if (plan.reads_depths()) of_each_sample(Target::depth, 2, frame.depths);
 }
 
 }  // namespace sightline::tools

@@ -1,5 +1,7 @@
 #include "renderer/host_culler.hpp"
 
+#include <algorithm>
+
 #include "renderer/errors.hpp"
 #include "renderer/stopwatch.hpp"
 
@@ -11,7 +13,7 @@ DrawnLists list_instances(const Stage& stage, std::span<const std::uint32_t> ids
     for (const std::uint32_t id : ids) {
         const Placement& placement = stage.placements()[id];
         (placement.see_through ? lists.see_through : lists.early).push_back(id);
-        if (has_triangles(placement.bucket)) {
+        if (has_triangles(kind_of(placement.bucket))) {
             lists.triangles += stage.range(id, level_of(lists.levels, id)).count / 3;
         }
     }
@@ -59,6 +61,8 @@ HostLists HostCuller::cull(std::span<const View> views) {
             lists.casters.push_back(list_instances(*stage_, culler_->visible(view)).early);
     }
     lists.frame.lists = list_instances(*stage_, culler_->visible(), std::move(levels));
+    std::ranges::sort(lists.frame.lists.early);
+    std::ranges::sort(lists.frame.lists.see_through);
     return lists;
 }
 

@@ -64,11 +64,6 @@ Culler or_no_device(Result<Culler> culler) {
     return or_throw(std::move(culler));
 }
 
-void bind_as_texels(Binding binding, OpenGlTexture& texture) {
-    glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(binding));
-    glBindTexture(GL_TEXTURE_BUFFER, texture.get());
-}
-
 class OpenGlBackend final : public Backend {
 public:
     OpenGlBackend(const OpenGlDevice& device, const Scene& scene, const RendererOptions& options)
@@ -94,7 +89,6 @@ public:
         glVertexAttribDivisor(id_binding, 1);
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, tables_[Table::indices].get());
         upload(GL_COPY_WRITE_BUFFER, no_light_grid_, std::vector<std::byte>(256), GL_STATIC_COPY);
-        set_lights({});
     }
 
     ~OpenGlBackend() override {
@@ -106,18 +100,13 @@ public:
     [[nodiscard]] DeviceTraits traits() const override {
         return {.is_software = device_.is_software(),
                 .subpixel_bits = static_cast<std::uint32_t>(opengl_limit(GL_SUBPIXEL_BITS)),
-                .max_texels = static_cast<std::uint64_t>(opengl_limit(GL_MAX_TEXTURE_BUFFER_SIZE)),
+                .max_texture_side = static_cast<std::uint32_t>(opengl_limit(GL_MAX_TEXTURE_SIZE)),
                 .clips_zero_to_one = device_.has_clip_control(),
                 .clips_minus_one_to_one = true};
     }
 
     void set_table(Table table, std::span<const std::byte> contents) override {
-        upload(GL_COPY_WRITE_BUFFER, tables_[table], contents,
-               table == Table::instances ? GL_STATIC_COPY : GL_STATIC_DRAW);
-        if (table == Table::instances) {
-            bind_as_texels(Binding::instances, instance_texture_);
-            glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, tables_[table].get());
-        }
+        upload(GL_COPY_WRITE_BUFFER, tables_[table], contents, GL_STATIC_DRAW);
         check_opengl("upload the scene");
     }
 
@@ -129,16 +118,14 @@ public:
         upload(GL_UNIFORM_BUFFER, slot_->views, std::as_bytes(inputs.views), GL_STREAM_DRAW);
         upload(GL_UNIFORM_BUFFER, slot_->frame, std::as_bytes(std::span(&inputs.frame, 1)),
                GL_STREAM_DRAW);
-        if (!inputs.lights.empty()) set_lights(inputs.lights);
-        upload_records(inputs);
+        instances_.upload(inputs.instances);
+        lights_.upload(inputs.lights);
         clear_seen_bits(inputs.seen_words);
 
         // Other renderers may share the context.
         glBindVertexArray(vertex_array_.get());
         glBindBufferBase(GL_UNIFORM_BUFFER, static_cast<GLuint>(Binding::frame),
                          slot_->frame.get());
-        bind_as_texels(Binding::instances, instance_texture_);
-        bind_as_texels(Binding::lights, light_texture_);
         glEnable(GL_DEPTH_TEST);
         glEnable(GL_SCISSOR_TEST);
         glDisable(GL_DITHER);
@@ -285,24 +272,6 @@ private:
         return *culler_;
     }
 
-    void set_lights(std::span<const LightRecord> lights) {
-        upload(GL_COPY_WRITE_BUFFER, lights_, std::as_bytes(lights), GL_STREAM_DRAW);
-        bind_as_texels(Binding::lights, light_texture_);
-        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, lights_.get());
-    }
-
-    void upload_records(const FrameInputs& inputs) {
-        if (inputs.changed_runs.empty()) return;
-        constexpr GLintptr size = sizeof(InstanceRecord);
-        upload(GL_COPY_READ_BUFFER, record_staging_, std::as_bytes(inputs.changed_records),
-               GL_STREAM_DRAW);
-        glBindBuffer(GL_COPY_WRITE_BUFFER, tables_[Table::instances].get());
-        for (const RecordRun& run : inputs.changed_runs) {
-            glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, run.first_record * size,
-                                run.first_id * size, run.count * size);
-        }
-    }
-
     void clear_seen_bits(std::size_t words) {
         if (!device_.is_modern()) return slot_->seen_queries.reset(words);
         slot_->seen_bytes = words * sizeof(std::uint32_t);
@@ -317,11 +286,9 @@ private:
     OpenGlDraws draws_;
     OpenGlVertexArray vertex_array_;
     std::map<Table, OpenGlBuffer> tables_;
-    OpenGlBuffer record_staging_;
-    OpenGlBuffer lights_;
     OpenGlBuffer no_light_grid_;
-    OpenGlTexture instance_texture_;
-    OpenGlTexture light_texture_;
+    OpenGlRecords instances_{Binding::instances};
+    OpenGlRecords lights_{Binding::lights};
     std::optional<OpenGlCuller> culler_;
     std::optional<OpenGlQueryCuller> query_culler_;
     std::vector<OpenGlDepth> depths_;

@@ -85,10 +85,10 @@ void OpenGlDraws::set(const DrawBatches& batches) {
 
 void OpenGlDraws::draw(const BucketRange& range) {
     if (has_few()) return draw_each(range, nullptr);
-    const GLenum mode = primitive_mode(static_cast<Bucket>(range.bucket));
+    const GLenum mode = primitive_mode(kind_of(range.bucket));
     glEnableVertexAttribArray(id_binding);
     glBindBuffer(GL_ARRAY_BUFFER, ids_.get());
-    if (has_multi_draw_) {
+    if (has_multi_draw_ && range.max_commands > most_direct_draws) {
         take_ids_from(0);
         glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_.get());
         glMultiDrawElementsIndirect(mode, GL_UNSIGNED_INT,
@@ -107,7 +107,7 @@ void OpenGlDraws::draw_each_in_a_query(const BucketRange& range, SeenQueries& qu
 }
 
 void OpenGlDraws::draw_each(const BucketRange& range, SeenQueries* queries) const {
-    const GLenum mode = primitive_mode(static_cast<Bucket>(range.bucket));
+    const GLenum mode = primitive_mode(kind_of(range.bucket));
     glDisableVertexAttribArray(id_binding);
     for (const DrawCommand& command : commands(range)) {
         for (const std::uint32_t id :

@@ -60,7 +60,7 @@ OpenGlPipelines::~OpenGlPipelines() {
 }
 
 GLuint OpenGlPipelines::program(const DrawState& state) {
-    GLuint& program = programs_[{state.vertex, state.fragment}];
+    GLuint& program = programs_[{state.vertex, state.fragment, state.material}];
     if (program != 0) return program;
     program = glCreateProgram();
     attach(program, GL_VERTEX_SHADER, state.vertex, *device_);
@@ -86,14 +86,17 @@ void OpenGlPipelines::bind(const DrawState& state) {
             set_enabled(GL_CLIP_DISTANCE0 + plane, state.vertex == Shader::place_clipped);
         }
     }
-    if (changes(&DrawState::vertex, &DrawState::fragment)) glUseProgram(program(state));
+    if (changes(&DrawState::vertex, &DrawState::fragment, &DrawState::material)) {
+        glUseProgram(program(state));
+    }
     if (changes(&DrawState::culled_faces, &DrawState::clockwise)) {
         set_enabled(GL_CULL_FACE, state.culled_faces != CulledFaces::none);
         glCullFace(state.culled_faces == CulledFaces::front ? GL_FRONT : GL_BACK);
         glFrontFace(state.clockwise ? GL_CCW : GL_CW);  // OpenGL has row 0 at the bottom.
     }
     if (changes(&DrawState::depth_test, &DrawState::writes_depth)) {
-        constexpr std::array<GLenum, 4> functions{GL_ALWAYS, GL_EQUAL, GL_LEQUAL, GL_GEQUAL};
+        constexpr std::array<GLenum, 6> functions{GL_ALWAYS, GL_EQUAL, GL_LEQUAL,
+                                                  GL_GEQUAL, GL_LESS,  GL_GREATER};
         glDepthFunc(functions[static_cast<std::size_t>(state.depth_test)]);
         glDepthMask(state.writes_depth);
     }
@@ -105,7 +108,7 @@ void OpenGlPipelines::bind(const DrawState& state) {
     if (changes(&DrawState::blend)) {
         set_enabled(GL_BLEND, state.blend != Blend::replace);
         glBlendEquation(state.blend == Blend::minimum ? GL_MIN : GL_FUNC_ADD);
-        glBlendFunc(GL_ONE, GL_ONE);
+        glBlendFunc(GL_ONE, state.blend == Blend::over ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     }
     bound_ = state;
 }

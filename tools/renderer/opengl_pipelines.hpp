@@ -2,7 +2,7 @@
 
 #include <map>
 #include <optional>
-#include <utility>
+#include <tuple>
 
 #include "renderer/draw_state.hpp"
 #include "renderer/opengl_device.hpp"
@@ -26,7 +26,7 @@ private:
     GLuint program(const DrawState& state);
 
     const OpenGlDevice* device_;
-    std::map<std::pair<Shader, Shader>, GLuint> programs_;
+    std::map<std::tuple<Shader, Shader, std::uint32_t>, GLuint> programs_;
     std::optional<DrawState> bound_;
 };
 

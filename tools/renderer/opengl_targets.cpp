@@ -48,6 +48,14 @@ void require_samples(const OpenGlDevice& device, const TargetDesc& desc) {
                                                            device.name(), desc.samples));
 }
 
+/// For the bound 2D texture.
+void make_storage(const FormatNames& names, GLsizei width, GLsizei height) {
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(names.stored), width, height, 0,
+                 names.components, names.type, nullptr);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
 template <typename Function, typename... Rest>
 void call_with_area(Function function, const Viewport& area, Rest... rest) {
     function(static_cast<GLint>(area.x), static_cast<GLint>(area.y),
@@ -59,6 +67,26 @@ void call_with_area(Function function, const Viewport& area, Rest... rest) {
 void set_viewport_and_scissor(const Viewport& area) {
     call_with_area(glViewport, area);
     call_with_area(glScissor, area);
+}
+
+void OpenGlRecords::upload(const RecordUpload& upload) {
+    const FormatNames names = binding_ == Binding::instances
+                                  ? FormatNames{GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT}
+                                  : names_of(Format::rgba32f);
+    glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(binding_));
+    glBindTexture(GL_TEXTURE_2D, texture_.get());
+    if (upload.rows > rows_) {
+        make_storage(names, records_per_row * texels_per_record, static_cast<GLsizei>(upload.rows));
+        check_opengl("upload the scene");
+        rows_ = upload.rows;
+    }
+    const std::byte* next = upload.records.data();
+    for (const RecordRun& run : upload.runs) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, run.x(), run.y(),
+                        static_cast<GLsizei>(run.count * texels_per_record), 1, names.components,
+                        names.type, next);
+        next += std::size_t{run.count} * record_bytes;
+    }
 }
 
 void OpenGlTargets::set(Target target, const TargetDesc& desc) {
@@ -79,10 +107,7 @@ void OpenGlTargets::set(Target target, const TargetDesc& desc) {
                                 names.stored, width, height, GL_TRUE);
         require_samples(*device_, desc);
     } else {
-        glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(names.stored), width, height, 0,
-                     names.components, names.type, nullptr);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        make_storage(names, width, height);
     }
     glBindTexture(kind_of(desc), 0);
     check_opengl("make a target");

@@ -11,6 +11,20 @@ namespace sightline::tools {
 
 void set_viewport_and_scissor(const Viewport& area);
 
+/// A texture of records: whole numbers for the instances, and floats for the lights.
+class OpenGlRecords {
+public:
+    explicit OpenGlRecords(Binding binding) : binding_(binding) {}
+
+    /// Leaves the texture bound for the shaders.
+    void upload(const RecordUpload& upload);
+
+private:
+    Binding binding_;
+    OpenGlTexture texture_;
+    std::uint32_t rows_ = 0;
+};
+
 /// The textures that frames are drawn into, and their framebuffers.
 class OpenGlTargets {
 public:

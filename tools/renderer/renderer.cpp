@@ -4,11 +4,13 @@
 #include <stdexcept>
 #include <string>
 
+#include "renderer/camera.hpp"
 #include "renderer/frame_passes.hpp"
 #include "renderer/frame_reader.hpp"
 #include "renderer/host_culler.hpp"
 #include "renderer/shadow_maps.hpp"
 #include "renderer/stage_tables.hpp"
+#include "renderer/stopwatch.hpp"
 #include "sightline/opengl_queries.hpp"
 
 namespace sightline::tools {
@@ -27,14 +29,21 @@ enum class Origin : std::uint8_t { method, caller, reference };
 
 CpuOptions matched_to_device(const RendererOptions& options, const DeviceTraits& device) {
     CpuOptions cpu = options.cpu;
-    // Depths from -1 to 1 lose what floats have beyond 24 bits.
-    cpu.depth_bits = std::array<std::uint32_t, 3>{
-        16, 24,
-        device.clips_zero_to_one ? 32U : 24U}[static_cast<std::size_t>(options.depth_format)];
-    cpu.subpixel_bits = std::min(device.subpixel_bits, cpu.subpixel_bits);
+    if (!options.states_facts) return cpu;
+    cpu.depth_bits = bits_of(options.depth_format);
     // The slope bias of the pipelines moves occluders back as coarser snapping would.
-    if (device.is_software) cpu.subpixel_bits = std::max(cpu.subpixel_bits - 1, 4U);
+    cpu.subpixel_bits =
+        std::clamp(std::min(device.subpixel_bits, 8U) - (device.is_software ? 1 : 0), 4U, 8U);
     return cpu;
+}
+
+RendererOptions completed(RendererOptions options) {
+    if (culls_in_shaders(options.method) &&
+        (options.gpu.layout == DrawLayout::unordered || options.gpu.reprojection)) {
+        options.colour_in_both_phases = true;
+    }
+    options.gpu.combined_list = !options.colour_in_both_phases;
+    return options;
 }
 
 std::unique_ptr<Backend> make_backend(const Device& device, Stage& stage,
@@ -69,42 +78,50 @@ class Renderer::State {
 public:
     State(const Device& device, Stage& stage, const RendererOptions& options)
         : stage_(stage),
-          options_(options),
-          backend_(make_backend(device, stage, options)),
+          options_(completed(options)),
+          backend_(make_backend(device, stage, options_)),
           device_(backend_->traits()),
           slots_(options.frames_in_flight) {
         if (!api_of(options.method)) {
             host_culler_.emplace(stage, options.method, matched_to_device(options, device_));
         }
-        tables_.follow(stage, *backend_, device_);
     }
 
     void submit_culled(const View& view, Picture picture, ReadBack read_back) {
+        const double edit_ms = stage_.commit();
         Slot& slot = begin(view, picture, read_back, Origin::method);
+        const Stopwatch stopwatch;
+        FrameTimes& times = slot.frame.times;
         if (host_culler_) {
-            HostLists culled = host_culler_->cull(slot.plan.views);
+            HostLists culled = host_culler_->cull(slot.plan.stated_views);
             slot.frame.lists = std::move(culled.frame.lists);
-            slot.frame.times = culled.frame.times;
+            times = culled.frame.times;
             slot.frame.counters = culled.frame.counters;
-            if (slot.plan.is_plain()) sort_for_merging(stage_, slot.frame.lists);
-            draw_listed(slot, culled.casters);
+            draw_listed(slot, culled.casters, Origin::method);
         } else if (options_.method == Method::queries) {
             draw_queried(slot);
         } else {
             start_clock(slot);
-            slot.frame.times.cull_host_ms = passes(slot).cull_and_draw(options_);
+            times.cull_host_ms = passes(slot).cull_and_draw(options_.light_grid);
             const std::span<const CullCounters> counters = backend_->report().counters;
             if (!counters.empty()) slot.frame.counters.gpu = counters.front();
             finish(slot);
         }
+        times.host_ms = stopwatch.milliseconds() + edit_ms;
+        if (options_.method != Method::none) times.cull_host_ms += edit_ms;
     }
 
     void submit_listed(const View& view, DrawnLists lists, Picture picture, ReadBack read_back,
                        Origin origin) {
+        stage_.commit();
         Slot& slot = begin(view, picture, read_back, origin);
+        const Stopwatch stopwatch;
         slot.frame.lists = std::move(lists);
-        draw_listed(slot, origin == Origin::reference ? list_all_casters(stage_, slot.plan.views)
-                                                      : cull_casters(slot));
+        draw_listed(slot,
+                    origin == Origin::reference ? list_all_casters(stage_, slot.plan.views)
+                                                : cull_casters(slot),
+                    origin);
+        slot.frame.times.host_ms = stopwatch.milliseconds();
     }
 
     Frame collect() {
@@ -129,6 +146,8 @@ public:
     }
 
     void set_lighting(const Lighting& lighting) { options_.lighting = lighting; }
+    void set_statement(Statement statement) { statement_ = std::move(statement); }
+    void set_polygon_offset(float slope_factor) { polygon_offset_ = slope_factor; }
 
     void require_idle() const {
         if (in_flight() != 0) throw std::logic_error("collect the frames in flight first");
@@ -150,6 +169,7 @@ private:
 
     /// The view as the device can draw it, which is also how a culler must see it.
     [[nodiscard]] View fitted(View view) const {
+        view = with_facts_stated(view);
         if (!device_.clips_zero_to_one) view = with_depth_from_minus_one(view);
         return options_.method == Method::queries ? with_unflipped_y(view) : view;
     }
@@ -162,6 +182,12 @@ private:
             .views = {fitted(view)},
             .picture = is_empty(view.viewport) ? Picture::none : picture,
             .read_back = read_back,
+            .ties = picture == Picture::plain_ids && options_.ties == Ties::lowest_id
+                        ? Ties::last_drawn
+                        : options_.ties,
+            .polygon_offset = polygon_offset_,
+            .is_exact = !options_.colour_in_both_phases,
+            .depth_format = options_.depth_format,
             .target_size = {std::max(x + width, least.width), std::max(y + height, least.height)},
             .culls_in_shaders = origin == Origin::method && culls_in_shaders(options_.method)};
         if (plan.has_hashes()) plan.seen_words = stage_.placements().size() / 32 + 1;
@@ -169,9 +195,6 @@ private:
         plan.clusters_lights = lit && plan.culls_in_shaders;
         plan.counts_lights =
             lit && origin != Origin::reference && plan.is_shaded() && plan.reads_ids();
-        if (plan.reads_depths() && options_.depth_format != DepthFormat::float32) {
-            throw std::logic_error("only depths of floats can be read back");
-        }
         return plan;
     }
 
@@ -211,7 +234,6 @@ private:
     Slot& begin(const View& view, Picture picture, ReadBack read_back, Origin origin) {
         if (in_flight() == slots_.size()) throw std::logic_error("too many frames are in flight");
         backend_->enter();
-        stage_.commit();
         const auto index = static_cast<std::uint32_t>(submitted_ % slots_.size());
         Slot& slot = slots_[index];
         slot.frame = {};
@@ -221,17 +243,26 @@ private:
         FrameUniforms uniforms = make_frame_uniforms(slot.plan.camera(), options_.haze_distance);
         set_sky(stage_.model().lights, stage_.light_summary(), options_.lighting, uniforms);
         add_shadow_maps(slot, uniforms);
+        slot.plan.stated_views = slot.plan.views;
+        View& told = slot.plan.stated_views.front();
+        if (!options_.states_facts) told = with_facts_unstated(told, options_.method);
+        if (statement_) statement_(told);
         const std::vector<LightRecord> lights = light_records(slot, origin, uniforms);
+        std::vector<RecordRun> light_runs;
+        for (std::uint32_t light = 0; light < lights.size(); ++light)
+            add_to_runs(light, light_runs);
         std::vector<ViewUniforms> views;
         for (const View& each : slot.plan.views) {
             views.push_back(make_view_uniforms(each, device_.clips_minus_one_to_one, slot.lost_id));
         }
 
-        passes(slot).fit_targets(options_.depth_format,
-                                 atlas_size(options_.shadow_map_size, options_.lighting));
-        tables_.follow(stage_, *backend_, device_);
-        backend_->begin_frame(index, {views, uniforms, lights, tables_.changed_records(),
-                                      tables_.changed_runs(), slot.plan.seen_words});
+        passes(slot).fit_targets(atlas_size(options_.shadow_map_size, options_.lighting));
+        backend_->begin_frame(
+            index, {views,
+                    uniforms,
+                    tables_.follow(stage_, *backend_, device_),
+                    {rows_for(lights.size()), light_runs, std::as_bytes(std::span(lights))},
+                    slot.plan.seen_words});
         return slot;
     }
 
@@ -253,59 +284,73 @@ private:
         return std::move(culled.casters);
     }
 
-    ListedRanges upload_lists(Slot& slot, const CasterLists& casters, bool with_camera) {
+    void append_camera_list(const Slot& slot, std::vector<std::uint32_t> ids, Origin origin,
+                            std::vector<BucketRange>& ranges) {
+        const LevelChoices& levels = slot.frame.lists.levels;
+        if (slot.plan.ties == Ties::lowest_id) {
+            // The last draw wins a tie, so this order gives it to the lowest id in one pass.
+            ids = sorted_once_each(std::move(ids));
+            std::ranges::reverse(ids);
+        } else if (origin == Origin::reference && culls_in_shaders(options_.method)) {
+            return batches_.append_as_gpu_list(stage_, ids, levels, ranges);
+        }
+        const bool merges = slot.plan.is_plain() && origin != Origin::caller;
+        batches_.append(stage_, merges ? batches_.grouped(stage_, ids, levels) : ids, levels,
+                        ranges);
+    }
+
+    ListedRanges upload_lists(Slot& slot, const CasterLists& casters, Origin origin,
+                              bool with_camera) {
         const DrawnLists& lists = slot.frame.lists;
         ListedRanges ranges;
         batches_.clear();
         if (with_camera && slot.plan.picture != Picture::none) {
-            std::vector<std::uint32_t> opaque = joined(lists);
-            std::vector<std::uint32_t> see_through = lists.see_through;
-            if (!slot.plan.is_plain()) {
-                // The last draw wins a tie, so this order gives it to the lowest id in one pass.
-                opaque = sorted_once_each(std::move(opaque));
-                std::ranges::reverse(opaque);
-                see_through = sorted_once_each(std::move(see_through));
-            }
-            batches_.append(stage_, opaque, lists.levels, ranges.opaque);
-            batches_.append(stage_, see_through, lists.levels, ranges.see_through);
+            append_camera_list(slot, joined(lists), origin, ranges.opaque);
+            append_camera_list(slot, lists.see_through, origin, ranges.see_through);
         }
         for (std::size_t map = 0; map < slot.frame.shadows.maps.size(); ++map) {
             slot.frame.shadows.maps[map].draws = casters[std::min(map, casters.size() - 1)].size();
             if (map >= casters.size() || !slot.plan.draws_shadows()) continue;
-            batches_.append(stage_, batches_.grouped(stage_, casters[map]), lists.levels,
-                            ranges.casters.emplace_back());
+            batches_.append(stage_, batches_.grouped(stage_, casters[map], lists.levels),
+                            lists.levels, ranges.casters.emplace_back());
         }
         backend_->set_draws(batches_);
         return ranges;
     }
 
-    void draw_listed(Slot& slot, const CasterLists& casters) {
-        const ListedRanges ranges = upload_lists(slot, casters, true);
+    void draw_listed(Slot& slot, const CasterLists& casters, Origin origin) {
+        const ListedRanges ranges = upload_lists(slot, casters, origin, true);
         start_clock(slot);
         passes(slot).draw_listed_shadows(ranges);
-        passes(slot).draw_listed(ranges);
+        passes(slot).draw_listed(ranges, false);
         finish(slot);
     }
 
-    /// A plain picture is drawn as the queries go. For any other they are a depth pass, and it is
-    /// drawn from their list.
+    /// The queries are a depth pass, and the picture is drawn from their list, unless a plain one
+    /// can be drawn as they go.
     void draw_queried(Slot& slot) {
-        const bool directly = slot.plan.is_plain() && !options_.gpu.combined_list;
+        const bool directly =
+            slot.plan.is_plain() && (!slot.plan.is_exact || !slot.plan.camera().occlusion);
         Frame& frame = slot.frame;
         start_clock(slot);
         frame.times.cull_host_ms =
             passes(slot).query_and_draw(directly ? Pass::ids : Pass::depth, stage_, batches_);
         frame.counters.queries = backend_->query_culler()->counters();
         const auto list_drawn = [&] {
-            const InstanceList drawn = backend_->query_culler()->drawn();
-            note_levels(drawn.ids, drawn.levels, frame.lists.levels);
-            frame.lists = list_instances(stage_, drawn.ids, std::move(frame.lists.levels));
+            const OpenGlQueryCuller& culler = *backend_->query_culler();
+            std::vector<std::uint32_t> ids;
+            for (const InstanceList& list :
+                 {culler.opaque_by_id(), culler.drawn(DrawStage::see_through)}) {
+                note_levels(list.ids, list.levels, frame.lists.levels);
+                ids.insert(ids.end(), list.ids.begin(), list.ids.end());
+            }
+            frame.lists = list_instances(stage_, ids, std::move(frame.lists.levels));
         };
         if (!directly) list_drawn();
-        if (!directly && slot.plan.is_plain()) sort_for_merging(stage_, frame.lists);
-        const ListedRanges ranges = upload_lists(slot, cull_casters(slot), !directly);
+        const ListedRanges ranges =
+            upload_lists(slot, cull_casters(slot), Origin::method, !directly);
         passes(slot).draw_listed_shadows(ranges);
-        if (!directly) passes(slot).draw_listed(ranges);
+        if (!directly) passes(slot).draw_listed(ranges, true);
         finish(slot);
         if (directly) list_drawn();  // Only now, so that the device does not wait for it.
     }
@@ -320,6 +365,8 @@ private:
 
     Stage& stage_;
     RendererOptions options_;
+    Statement statement_;
+    float polygon_offset_ = 0;
     std::unique_ptr<Backend> backend_;
     DeviceTraits device_;
     StageTables tables_;
@@ -343,10 +390,11 @@ Frame Renderer::draw(const View& view, Picture picture, ReadBack read_back) {
     return collect();
 }
 
-Frame Renderer::draw_unculled(const View& view, Picture picture, const LevelChoices& levels) {
+Frame Renderer::draw_unculled(const View& view, Picture picture, const LevelChoices& levels,
+                              ReadBack read_back) {
     state_->require_idle();
-    state_->submit_listed(view, list_unculled(state_->stage(), view, levels), picture,
-                          ReadBack::everything, Origin::reference);
+    state_->submit_listed(view, list_unculled(state_->stage(), view, levels), picture, read_back,
+                          Origin::reference);
     return collect();
 }
 
@@ -370,12 +418,21 @@ std::optional<std::uint32_t> Renderer::pick(const View& view, DrawnLists lists, 
     // See-through instances are drawn as opaque ones, so that the nearest wins.
     submit_lists(view, {.early = lists.ids(), .levels = std::move(lists.levels)}, Picture::ids);
     const std::uint32_t id =
-        collect().picture.ids[(std::size_t{y} * view.viewport.width + x) * view.samples];
+        collect()
+            .picture.ids[(std::size_t{y} * view.viewport.width + x) * std::max(view.samples, 1U)];
     return id == IdPicture::background ? std::nullopt : std::optional(id);
 }
 
 void Renderer::set_lighting(const Lighting& lighting) {
     state_->set_lighting(lighting);
+}
+
+void Renderer::set_statement(Statement statement) {
+    state_->set_statement(std::move(statement));
+}
+
+void Renderer::set_polygon_offset(float slope_factor) {
+    state_->set_polygon_offset(slope_factor);
 }
 
 std::uint32_t Renderer::frames_in_flight() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -20,8 +21,6 @@ class VulkanCuller;
 
 namespace sightline::tools {
 
-enum class DepthFormat : std::uint8_t { unorm16, unorm24, float32 };
-
 struct Size {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
@@ -31,12 +30,20 @@ struct Size {
 
 struct RendererOptions {
     Method method = Method::vulkan;
-    GpuOptions gpu{};
-    CpuOptions cpu{};  ///< Its depth and sub-pixel bits are set to the renderer's own.
+    GpuOptions gpu{};  ///< The renderer asks for the combined list if its frame needs that.
+    CpuOptions cpu{};
     QueryOptions queries{};
     LightGridDesc light_grid{};
     std::uint32_t frames_in_flight = 2;
     std::uint32_t max_workgroups = ~0U;
+
+    /// With any but `lowest_id`, frames are drawn as the manual tells a host to.
+    Ties ties = Ties::lowest_id;
+    /// In place of the exact frame, draws colour in both phases, or as the queries go. Unordered
+    /// lists and reprojection have no exact frame.
+    bool colour_in_both_phases = false;
+    /// Off to tell the culler no more of the camera and the target than it demands.
+    bool states_facts = true;
 
     DepthFormat depth_format = DepthFormat::float32;
     /// The target grows to hold each frame's viewport. Its other pixels hold the nearest depth.
@@ -52,6 +59,9 @@ struct RendererOptions {
     /// For tests: draws as if the method had lost this instance.
     std::optional<std::uint32_t> lose_id{};
 };
+
+/// Turns the camera that is drawn into the one that its culler is told of.
+using Statement = std::function<void(View&)>;
 
 /// The reference renderer: headless, on either API, and a user of the library's public headers
 /// only.
@@ -79,10 +89,11 @@ public:
                ReadBack read_back = ReadBack::everything);
 
     /// The reference: draws everything, at these levels, through no culler, with every light
-    /// at every pixel and every caster in every shadow map. It leaves the method's
-    /// history alone. No frame may be in flight.
+    /// at every pixel and every caster in every shadow map. The order is that of the method's
+    /// lists: the documented one of the GPU cullers, with ascending ids where that leaves a choice,
+    /// and else ascending id. It leaves the method's history alone. No frame may be in flight.
     Frame draw_unculled(const View& view, Picture picture = Picture::ids,
-                        const LevelChoices& levels = {});
+                        const LevelChoices& levels = {}, ReadBack read_back = ReadBack::everything);
 
     /// Starts to cull and draw a frame. Fewer than `frames_in_flight` must be in flight.
     void submit(const View& view, Picture picture, ReadBack read_back = ReadBack::everything);
@@ -103,6 +114,10 @@ public:
 
     /// For the frames that are submitted from now on.
     void set_lighting(const Lighting& lighting);
+    /// Likewise. With `{}` the culler is told the truth.
+    void set_statement(Statement statement);
+    /// Likewise. Pushes each triangle away by its change of depth over this many pixels.
+    void set_polygon_offset(float slope_factor);
 
     [[nodiscard]] std::uint32_t frames_in_flight() const;
 

@@ -31,10 +31,9 @@ enum class Binding : std::uint8_t {
     // Storage buffers.
     seen_bits,
     light_grid,
-    // Buffers that are read as textures.
+    // Textures.
     instances,
     lights,
-    // Textures.
     shadow_atlas,
     ids,
     see_through,

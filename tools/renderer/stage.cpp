@@ -4,9 +4,11 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 #include <limits>
+#include <utility>
 
 #include "renderer/errors.hpp"
 #include "renderer/needles.hpp"
+#include "renderer/stopwatch.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -44,9 +46,9 @@ Stage::Stage(Model model, StageOptions options)
     : model_(std::move(model)),
       options_(std::move(options)),
       scene_(or_throw(Scene::create(options_.scene))) {
-    for (const Bucket bucket : {Bucket::two_sided, Bucket::lines, Bucket::points}) {
-        or_throw(
-            scene_.set_bucket(static_cast<std::uint32_t>(bucket), {.separate_mirrored = false}));
+    for (std::uint32_t bucket = 0; bucket < options_.material_buckets * bucket_kinds; ++bucket) {
+        if (kind_of(bucket) == Bucket::one_sided) continue;
+        or_throw(scene_.set_bucket(bucket, {.separate_mirrored = false}));
     }
     meshes_.resize(model_.geometries.size());
     for (std::uint32_t index = 0; index < meshes_.size(); ++index) set_up_mesh(index, {});
@@ -96,7 +98,8 @@ void Stage::set_up_mesh(std::uint32_t index, std::span<const CoarserLevel> coars
     } else {
         or_throw(scene_.set_mesh(mesh.handle, desc));
     }
-    if (desc.triangles.indices.size() / 3 > options_.max_unclustered_triangles) {
+    mesh.has_clusters = desc.triangles.indices.size() / 3 > options_.max_unclustered_triangles;
+    if (mesh.has_clusters) {
         std::ranges::copy(or_throw(scene_.build_clusters(mesh.handle)),
                           indices_.begin() + desc.range.first);
     }
@@ -122,13 +125,17 @@ void Stage::complete(InstanceDesc& desc) {
     const Topology topology = model_.geometries[model_.instances[desc.id].geometry].topology;
     Placement& placement = placements_[desc.id];
     placement.layers = desc.layers;
-    placement.bucket = bucket_of(topology, desc.flags.two_sided);
-    placement.mirrored = placement.bucket == Bucket::one_sided && mirrors(desc.transform);
+    const Bucket kind = bucket_of(topology, desc.flags.two_sided);
+    desc.bucket =
+        desc.id % options_.material_buckets * bucket_kinds + static_cast<std::uint32_t>(kind);
+    placement.bucket = static_cast<std::uint16_t>(desc.bucket);
+    placement.mirrored = kind == Bucket::one_sided && mirrors(desc.transform);
+    placement.drawn_whole =
+        desc.flags.transform_on_gpu || !std::holds_alternative<std::monostate>(desc.bounds);
     placement.see_through = desc.flags.see_through;
     placement.hidden = desc.flags.hidden;
     placement.never_casts = desc.flags.never_casts;
     placement.only_casts = desc.flags.only_casts;
-    desc.bucket = static_cast<std::uint32_t>(placement.bucket);
 }
 
 std::uint32_t Stage::add(const ModelInstance& instance) {
@@ -145,10 +152,22 @@ void Stage::remove(std::uint32_t id) {
 }
 
 void Stage::move(std::uint32_t id, const Transform& transform) {
-    Placement& placement = placements_.at(id);
-    or_throw(scene_.move(placement.handle, transform));
-    placement.mirrored = placement.bucket == Bucket::one_sided && mirrors(transform);
-    displace(id, transform);
+    move({&id, 1}, {&transform, 1});
+}
+
+void Stage::move(std::span<const std::uint32_t> ids, std::span<const Transform> transforms) {
+    std::vector<InstanceHandle> handles(ids.size());
+    std::ranges::transform(ids, handles.begin(),
+                           [&](std::uint32_t id) { return placements_.at(id).handle; });
+    const Stopwatch stopwatch;
+    or_throw(scene_.move(handles, transforms));
+    move_ms_ += stopwatch.milliseconds();
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        Placement& placement = placements_[ids[index]];
+        placement.mirrored =
+            kind_of(placement.bucket) == Bucket::one_sided && mirrors(transforms[index]);
+        displace(ids[index], transforms[index]);
+    }
 }
 
 void Stage::set_hidden(std::uint32_t id, bool hidden) {
@@ -188,12 +207,20 @@ void Stage::set_lights(std::vector<ModelLight> lights) {
     model_.lights = std::move(lights);
 }
 
-void Stage::commit() {
+double Stage::commit() {
+    const Stopwatch stopwatch;
     or_throw(scene_.commit());
+    return stopwatch.milliseconds() + std::exchange(move_ms_, 0);
 }
 
 DrawRange Stage::range(std::uint32_t id, std::uint32_t level) const {
     return meshes_[placements_[id].geometry].levels.at(level);
+}
+
+std::span<const Cluster> Stage::clusters(std::uint32_t id) const {
+    const Mesh& mesh = meshes_[placements_[id].geometry];
+    if (!mesh.has_clusters || placements_[id].drawn_whole) return {};
+    return or_throw(scene_.clusters(mesh.handle));
 }
 
 void Stage::note_change(std::uint32_t id) {

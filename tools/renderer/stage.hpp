@@ -8,12 +8,22 @@
 
 #include "loader/model.hpp"
 #include "renderer/lights.hpp"
+#include "sightline/limits.hpp"
 #include "sightline/scene.hpp"
 
 namespace sightline::tools {
 
-/// The renderers' pipelines. Opaque and see-through instances share them, in different lists.
+/// The kinds of the renderers' pipelines. Opaque and see-through instances share them, in different
+/// lists.
 enum class Bucket : std::uint8_t { one_sided, two_sided, lines, points };
+
+inline constexpr std::uint32_t bucket_kinds = 4;
+inline constexpr std::uint32_t max_material_buckets = limits::buckets / bucket_kinds;
+
+/// Of one of the scene's buckets.
+constexpr Bucket kind_of(std::uint32_t bucket) {
+    return static_cast<Bucket>(bucket % bucket_kinds);
+}
 
 constexpr bool has_triangles(Bucket bucket) {
     return bucket == Bucket::one_sided || bucket == Bucket::two_sided;
@@ -29,8 +39,9 @@ struct Placement {
     InstanceHandle handle{};  ///< `{}` once it is removed.
     std::uint32_t layers = ~0U;
     std::uint32_t geometry = 0;
-    Bucket bucket = Bucket::one_sided;
+    std::uint16_t bucket = 0;
     bool mirrored = false;
+    bool drawn_whole = false;  ///< Even if its mesh has clusters.
     bool see_through = false;
     bool hidden = false;
     bool never_casts = false;
@@ -43,6 +54,8 @@ struct StageOptions {
     std::function<Bounds(const Geometry&)> fit_bounds{};
     /// A mesh with more triangles than this is split into clusters.
     std::uint32_t max_unclustered_triangles = 8192;
+    /// Deals the instances out among this many buckets of each kind, as a host's materials would.
+    std::uint32_t material_buckets = 1;
 };
 
 /// A model, set up both as a Scene to cull and as packed geometry to draw, with any graphics API.
@@ -55,6 +68,7 @@ public:
     std::uint32_t add(const ModelInstance& instance);
     void remove(std::uint32_t id);
     void move(std::uint32_t id, const Transform& transform);
+    void move(std::span<const std::uint32_t> ids, std::span<const Transform> transforms);
     void set_hidden(std::uint32_t id, bool hidden);
 
     /// Changes the transform, flags, layers, bounds or margin. The bucket follows the flags.
@@ -70,8 +84,9 @@ public:
     /// Replaces the model's lights.
     void set_lights(std::vector<ModelLight> lights);
 
-    /// Applies the edits so far. The renderers call it at the start of each frame.
-    void commit();
+    /// Applies the edits so far. The renderers call it at the start of each frame. Returns the
+    /// milliseconds that the library took for it, and for the moves since the last one.
+    double commit();
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     /// Its instances have the transforms that are drawn, and include the removed ones.
@@ -83,6 +98,8 @@ public:
     [[nodiscard]] std::span<const Vec3> positions() const { return positions_; }
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_; }
     [[nodiscard]] DrawRange range(std::uint32_t id, std::uint32_t level) const;
+    /// Those that a GPU culler draws the instance's finest level in, if any.
+    [[nodiscard]] std::span<const Cluster> clusters(std::uint32_t id) const;
 
     /// Counts the times that an instance was added, or its drawn transform or opacity changed.
     [[nodiscard]] std::uint64_t revision() const { return forgotten_changes_ + changes_.size(); }
@@ -94,6 +111,7 @@ private:
     struct Mesh {
         MeshHandle handle{};
         std::vector<DrawRange> levels;
+        bool has_clusters = false;
     };
 
     DrawRange pack(const Geometry& geometry);
@@ -112,6 +130,7 @@ private:
     std::vector<std::uint32_t> indices_;
     std::vector<std::uint32_t> changes_;
     std::uint64_t forgotten_changes_ = 0;
+    double move_ms_ = 0;
 };
 
 }  // namespace sightline::tools

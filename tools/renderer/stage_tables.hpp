@@ -12,18 +12,13 @@ namespace sightline::tools {
 /// Keeps a back end's tables in step with a stage.
 class StageTables {
 public:
-    /// Replaces the tables that the stage has outgrown, and lists the records that the next frame
-    /// must upload.
-    void follow(const Stage& stage, Backend& backend, const DeviceTraits& device);
-
-    [[nodiscard]] std::span<const InstanceRecord> changed_records() const { return records_; }
-    [[nodiscard]] std::span<const RecordRun> changed_runs() const { return runs_; }
+    /// Replaces the tables that the stage has outgrown, and returns the records that the next frame
+    /// must upload. They are valid until the next call.
+    RecordUpload follow(const Stage& stage, Backend& backend, const DeviceTraits& device);
 
 private:
-    void upload_all_records(const Stage& stage, Backend& backend, const DeviceTraits& device);
-
     std::optional<std::size_t> index_count_;
-    std::size_t record_capacity_ = 0;
+    std::uint32_t rows_ = 0;
     std::uint64_t revision_ = 0;
     std::vector<InstanceRecord> records_;
     std::vector<RecordRun> runs_;

@@ -4,6 +4,7 @@
 
 #include "renderer/backend.hpp"
 #include "renderer/vulkan_pipelines.hpp"
+#include "renderer/vulkan_records.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -11,9 +12,6 @@ namespace {
 constexpr VkImageLayout sampled = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 constexpr Access fragment_update{VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
                                  VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-constexpr Access drawing{
-    VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-    VK_ACCESS_SHADER_READ_BIT};
 
 /// What one frame in flight owns.
 struct Slot {
@@ -25,8 +23,6 @@ struct Slot {
     Buffer views;
     Buffer frame;
     Buffer light_staging;
-    Buffer lights;
-    Owned<VkBufferView> light_view;
     Buffer record_staging;
     Buffer draw_staging;
     Buffer commands_then_ids;
@@ -46,6 +42,8 @@ public:
         : device_(device),
           pipelines_(device),
           targets_(device),
+          instances_(device, VK_FORMAT_R32G32B32A32_UINT),
+          lights_(device, VK_FORMAT_R32G32B32A32_SFLOAT),
           no_texture_(device, {VK_FORMAT_R32_SFLOAT, {1, 1}, VK_IMAGE_USAGE_SAMPLED_BIT}),
           no_light_grid_(device, std::vector<std::byte>(256), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) {
         run_and_wait(device, [&](VkCommandBuffer commands) {
@@ -63,18 +61,14 @@ public:
     [[nodiscard]] DeviceTraits traits() const override {
         return {.is_software = device_.is_software(),
                 .subpixel_bits = device_.limits().subPixelPrecisionBits,
-                .max_texels = device_.limits().maxTexelBufferElements};
+                .max_texture_side = device_.limits().maxImageDimension2D};
     }
 
     void set_table(Table table, std::span<const std::byte> contents) override {
-        constexpr std::array<VkBufferUsageFlags, 3> usages{
-            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
-            VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT};
         wait_for_all();
-        tables_[table] = Buffer(device_, contents, usages[static_cast<std::size_t>(table)]);
-        if (table == Table::instances) {
-            instance_view_ = as_texels(tables_[table], VK_FORMAT_R32G32B32A32_UINT);
-        }
+        tables_[table] = Buffer(device_, contents,
+                                table == Table::positions ? VK_BUFFER_USAGE_VERTEX_BUFFER_BIT
+                                                          : VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
     }
 
     void set_target(Target target, const TargetDesc& desc) override {
@@ -84,6 +78,9 @@ public:
     }
 
     void begin_frame(std::uint32_t slot, const FrameInputs& inputs) override {
+        if (instances_.must_grow_for(inputs.instances) || lights_.must_grow_for(inputs.lights)) {
+            wait_for_all();
+        }
         slot_ = &slots_[slot];
         commands_ = slot_->command_buffer.begin();
         slot_->timestamps.reset(commands_);
@@ -92,8 +89,8 @@ public:
         fill(slot_->views, std::as_bytes(inputs.views), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
         fill(slot_->frame, std::as_bytes(std::span(&inputs.frame, 1)),
              VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
-        upload_lights(std::as_bytes(inputs.lights));
-        upload_records(inputs);
+        instances_.upload(commands_, inputs.instances, slot_->record_staging);
+        lights_.upload(commands_, inputs.lights, slot_->light_staging);
 
         slot_->seen_bits.reserve(device_, inputs.seen_words * sizeof(std::uint32_t),
                                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::device);
@@ -137,8 +134,8 @@ public:
         bindings.set(Binding::frame, whole(slot_->frame));
         bindings.set(Binding::seen_bits, whole(slot_->seen_bits));
         bindings.set(Binding::light_grid, light_grid_);
-        bindings.set(Binding::instances, instance_view_.get());
-        bindings.set(Binding::lights, slot_->light_view.get());
+        bindings.set(Binding::instances, instances_.image());
+        bindings.set(Binding::lights, lights_.image());
         // Lavapipe reads even the descriptors that no shader uses.
         for (const Binding binding :
              {Binding::shadow_atlas, Binding::ids, Binding::see_through, Binding::depths}) {
@@ -149,6 +146,7 @@ public:
         }
         format_ = targets_.begin(commands_, pass);
         area_ = pass.area;
+        has_host_ids_ = false;
         tables_[Table::positions].bind_as_vertices(commands_, position_binding);
         vkCmdBindIndexBuffer(commands_, tables_[Table::indices].handle(), 0, VK_INDEX_TYPE_UINT32);
     }
@@ -157,11 +155,15 @@ public:
 
     void draw(const DrawState& state, const BucketRange& range, Source source) override {
         bind(state);
+        const bool has_host_ids = std::exchange(has_host_ids_, source == Source::host);
         if (source == Source::culler) return culler().draw(commands_, range, id_binding);
 
         const Buffer& buffer = slot_->commands_then_ids;
-        buffer.bind_as_vertices(commands_, id_binding, host_commands_.size_bytes());
+        if (!has_host_ids) {
+            buffer.bind_as_vertices(commands_, id_binding, host_commands_.size_bytes());
+        }
         if (device_.features().multi_draw && device_.features().first_instance &&
+            range.max_commands > most_direct_draws &&
             range.max_commands <= device_.limits().maxDrawIndirectCount) {
             vkCmdDrawIndexedIndirect(commands_, buffer.handle(),
                                      range.first_command * sizeof(DrawCommand), range.max_commands,
@@ -270,50 +272,9 @@ private:
         for (Slot& slot : slots_) slot.command_buffer.wait();
     }
 
-    [[nodiscard]] Owned<VkBufferView> as_texels(const Buffer& buffer, VkFormat format) const {
-        return device_.create(
-            vkCreateBufferView, vkDestroyBufferView,
-            VkBufferViewCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                                   .buffer = buffer.handle(),
-                                   .format = format,
-                                   .range = VK_WHOLE_SIZE});
-    }
-
     void fill(Buffer& buffer, std::span<const std::byte> contents, VkBufferUsageFlags usage) const {
         buffer.reserve(device_, contents.size(), usage, Memory::host);
         std::ranges::copy(contents, buffer.mapped<std::byte>().begin());
-    }
-
-    void upload_lights(std::span<const std::byte> records) {
-        Buffer& lights = slot_->lights;
-        if (!slot_->light_view || records.size() > lights.size()) {
-            slot_->light_view.reset();
-            lights.reserve(device_, records.size(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT,
-                           Memory::device);
-            slot_->light_view = as_texels(lights, VK_FORMAT_R32G32B32A32_SFLOAT);
-        }
-        if (records.empty()) return;
-        fill(slot_->light_staging, records, 0);
-        copy_buffer(commands_, slot_->light_staging.handle(), lights, records.size());
-        buffer_barrier(commands_, lights, transfer_write, drawing);
-    }
-
-    void upload_records(const FrameInputs& inputs) {
-        if (inputs.changed_runs.empty()) return;
-        fill(slot_->record_staging, std::as_bytes(inputs.changed_records), 0);
-        constexpr VkDeviceSize size = sizeof(InstanceRecord);
-        std::vector<VkBufferCopy> copies;
-        copies.reserve(inputs.changed_runs.size());
-        for (const RecordRun& run : inputs.changed_runs) {
-            copies.push_back({run.first_record * size, run.first_id * size, run.count * size});
-        }
-        const Buffer& records = tables_[Table::instances];
-        buffer_barrier(commands_, records,
-                       {drawing.stages | transfer_write.stages, transfer_write.kinds},
-                       transfer_write);
-        vkCmdCopyBuffer(commands_, slot_->record_staging.handle(), records.handle(),
-                        static_cast<std::uint32_t>(copies.size()), copies.data());
-        buffer_barrier(commands_, records, transfer_write, drawing);
     }
 
     void select(std::uint32_t view, const Viewport& area) {
@@ -337,7 +298,8 @@ private:
     Pipelines pipelines_;
     VulkanTargets targets_;
     std::map<Table, Buffer> tables_;
-    Owned<VkBufferView> instance_view_;
+    VulkanRecords instances_;
+    VulkanRecords lights_;
     Image no_texture_;
     Buffer no_light_grid_;
     std::optional<VulkanCuller> culler_;
@@ -350,6 +312,7 @@ private:
     VkDescriptorBufferInfo light_grid_{};
     PassFormat format_;
     Viewport area_;
+    bool has_host_ids_ = false;  ///< They are bound.
 
     std::deque<Slot> slots_;  ///< Last, so that their frames finish before the rest is destroyed.
 };

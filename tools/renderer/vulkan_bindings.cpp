@@ -9,7 +9,7 @@ namespace {
 constexpr std::array descriptor_types{
     VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,         VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,   VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+    VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
 constexpr std::uint32_t binding_count = descriptor_types.size();
@@ -82,10 +82,6 @@ void Bindings::write(Binding binding, VkWriteDescriptorSet what) {
 
 void Bindings::set(Binding binding, const VkDescriptorBufferInfo& buffer) {
     write(binding, {.pBufferInfo = &buffer});
-}
-
-void Bindings::set(Binding binding, VkBufferView view) {
-    write(binding, {.pTexelBufferView = &view});
 }
 
 void Bindings::set(Binding binding, const Image& sampled) {

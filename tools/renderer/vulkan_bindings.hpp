@@ -27,7 +27,6 @@ public:
     void start_set();
 
     void set(Binding binding, const VkDescriptorBufferInfo& buffer);
-    void set(Binding binding, VkBufferView view);
     void set(Binding binding, const Image& sampled);
 
     /// `view_offset` is in bytes, into the buffer of `Binding::view`.

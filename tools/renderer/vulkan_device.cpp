@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 namespace sightline::tools {
@@ -67,6 +68,18 @@ bool can_draw(VkPhysicalDevice device) {
     return std::ranges::all_of(drawing_features, [&](auto feature) { return features.*feature; });
 }
 
+/// Of the instance, or of `device` if one is given.
+template <typename... Device>
+bool has_extension(auto enumerate, std::string_view name, Device... device) {
+    std::uint32_t count = 0;
+    enumerate(device..., nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> extensions(count);
+    enumerate(device..., nullptr, &count, extensions.data());
+    return std::ranges::any_of(extensions, [&](const VkExtensionProperties& extension) {
+        return extension.extensionName == name;
+    });
+}
+
 }  // namespace
 
 void check(VkResult result, const char* action) {
@@ -94,8 +107,7 @@ void VulkanDevice::create_instance(bool validate) {
     const VkValidationFeaturesEXT checks{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                          .enabledValidationFeatureCount = 1,
                                          .pEnabledValidationFeatures = &synchronisation};
-    constexpr std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                                    VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    std::vector<const char*> extensions;
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                               .pApplicationInfo = &application};
     if (validate) {
@@ -103,9 +115,16 @@ void VulkanDevice::create_instance(bool validate) {
         info.pNext = &checks;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;
-        info.enabledExtensionCount = extensions.size();
-        info.ppEnabledExtensionNames = extensions.data();
+        extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     }
+    // The loader hides MoltenVK from a program that does not ask for it.
+    if (has_extension(vkEnumerateInstanceExtensionProperties,
+                      VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+        extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
+    info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
     VkInstance instance = VK_NULL_HANDLE;
     const VkResult result = vkCreateInstance(&info, nullptr, &instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT) {
@@ -185,10 +204,16 @@ void VulkanDevice::create_device(const GpuFeatures& wanted) {
                                         .queueFamilyIndex = queue_family_,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
+    // A device that has it must be opened with it.
+    const char* const subset = "VK_KHR_portability_subset";
+    const bool is_subset =
+        has_extension(vkEnumerateDeviceExtensionProperties, subset, physical_device_);
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = &enabled_1_2,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
+                                  .enabledExtensionCount = is_subset ? 1U : 0U,
+                                  .ppEnabledExtensionNames = &subset,
                                   .pEnabledFeatures = &enabled};
     VkDevice device = VK_NULL_HANDLE;
     check(vkCreateDevice(physical_device_, &info, nullptr, &device), "open the Vulkan device");

@@ -66,8 +66,9 @@ VkPipelineRasterizationStateCreateInfo rasterisation(const DrawState& state) {
 }
 
 VkPipelineDepthStencilStateCreateInfo depth_test(const DrawState& state) {
-    constexpr std::array operations{VK_COMPARE_OP_ALWAYS, VK_COMPARE_OP_EQUAL,
-                                    VK_COMPARE_OP_LESS_OR_EQUAL, VK_COMPARE_OP_GREATER_OR_EQUAL};
+    constexpr std::array operations{VK_COMPARE_OP_ALWAYS,        VK_COMPARE_OP_EQUAL,
+                                    VK_COMPARE_OP_LESS_OR_EQUAL, VK_COMPARE_OP_GREATER_OR_EQUAL,
+                                    VK_COMPARE_OP_LESS,          VK_COMPARE_OP_GREATER};
     return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
             .depthTestEnable = VK_TRUE,
             .depthWriteEnable = state.writes_depth,
@@ -78,7 +79,8 @@ VkPipelineColorBlendAttachmentState blending(Blend blend) {
     const VkBlendOp operation = blend == Blend::minimum ? VK_BLEND_OP_MIN : VK_BLEND_OP_ADD;
     return {.blendEnable = blend != Blend::replace,
             .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-            .dstColorBlendFactor = VK_BLEND_FACTOR_ONE,
+            .dstColorBlendFactor =
+                blend == Blend::over ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
             .colorBlendOp = operation,
             .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
             .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,

@@ -110,7 +110,10 @@ void frame_all(Session& session) {
 
 void frame_selection(Session& session) {
     if (!session.wanted.selected) return;
-    Ball ball = ball_around(model_of(session), *session.wanted.selected);
+    const tools::Model& model = model_of(session);
+    const std::uint32_t id = *session.wanted.selected;
+    Ball ball = ball_around(model.geometries[model.instances[id].geometry].bounds,
+                            session.wanted.culling.setup.scene->workload.resting_transform(id));
     ball.radius *= 1.5;
     frame(session, ball);
 }

@@ -24,9 +24,8 @@ Ball ball_around(const tools::WorldBounds& bounds) {
     return {(low + high) / 2.0, glm::distance(low, high) / 2};
 }
 
-Ball ball_around(const tools::Model& model, std::uint32_t instance) {
-    const auto& [basis, position] = model.instances[instance].transform;
-    const Box& box = model.geometries[model.instances[instance].geometry].bounds;
+Ball ball_around(const Box& box, const Transform& transform) {
+    const auto& [basis, position] = transform;
     const glm::dmat3 axes(glm::make_mat3(basis.data()));
     const glm::dvec3 low(glm::make_vec3(box.min.data()));
     const glm::dvec3 half = (glm::dvec3(glm::make_vec3(box.max.data())) - low) / 2.0;

@@ -24,7 +24,7 @@ struct Ball {
 };
 
 Ball ball_around(const tools::WorldBounds& bounds);
-Ball ball_around(const tools::Model& model, std::uint32_t instance);
+Ball ball_around(const Box& box, const Transform& transform);
 
 /// A camera that a user steers. It never rolls, and `target` is what it orbits by default.
 struct Camera {

@@ -165,6 +165,7 @@ std::shared_ptr<const Snapshot> FrameMaker::make(Request request, bool cull) {
     tools::Frame* picture = nullptr;
     if (cull || !rig->last) {
         stage_edits(*culling.setup.scene, culling.edits);
+        culling.setup.scene->workload.move_to(culling.motion_frame);
         const std::shared_ptr<CulledFrame> culled = draw_culled(rig->renderer, culling);
         culled->device = opened.device->name();
         if (rig->last) keep_cpu_counters(*culled, *rig->last->culled);

@@ -36,8 +36,8 @@ struct Edits {
     bool operator==(const Edits&) const = default;
 };
 
-/// The window's thread reads the model, which never changes. The rest of the stage, and its edits,
-/// are the render thread's.
+/// The window's thread reads the model, but for its transforms. Those, the rest of the stage and
+/// its edits are the render thread's.
 struct LoadedScene {
     LoadedScene(cli::Options chosen, const cli::LoadProgress& progress)
         : options(std::move(chosen)), workload(options, progress) {
@@ -72,6 +72,7 @@ struct Culling {
     std::array<std::uint32_t, 2> size{};
     std::vector<Section> sections;
     Edits edits;
+    std::size_t motion_frame = 0;  ///< Of `--moving`.
     FalseColour false_colour = FalseColour::none;
     int pyramid_level = 1;  ///< Its cells are 4 pixels wide on level 0.
 

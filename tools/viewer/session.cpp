@@ -24,10 +24,12 @@ bool names_a_path(const std::filesystem::path& file) {
 cli::Options options_for(const std::filesystem::path& scene, const cli::Options& given) {
     return {.verb = given.verb,
             .scene = scene,
+            .moving_share = given.moving_share,
             .fov_degrees = given.fov_degrees,
             .threads = given.threads,
             .min_pixels = given.min_pixels,
-            .reproject = given.reproject};
+            .reproject = given.reproject,
+            .draw_ns = given.draw_ns};
 }
 
 Section to_section(const Plane& plane, const glm::dvec3& near_to) {
@@ -178,6 +180,8 @@ void Session::send(const Viewport& size) {
     if (answer_.valid() || !wanted.culling.setup.scene || finished()) return;
     advance_path();
     record_pose();
+    // A frozen frame stays as it was culled.
+    if (options_->moving_share > 0 && ready() && !wanted.observer) ++wanted.culling.motion_frame;
     wanted.culling.size = {size.width, size.height};
     if (wanted.culling != sent_.culling) culls_to_settle_ = settling_frames;
     const bool must_cull = culls_to_settle_ > 0 || preferences.keep_culling || frames_to_show();

@@ -5,7 +5,7 @@
 // Adds a see-through surface to its samples' sums, and notes that its instance shows.
 
 layout(location = 0) flat in uint id;
-layout(location = 0) out float result;
+layout(location = 0) out vec4 result;
 
 // Without storage buffers, the host asks with a query for each instance.
 #ifndef OPENGL_3_3
@@ -22,5 +22,6 @@ void main() {
 
     // From 1 to 256: never 0, so that any loss shows, and small enough for 65,536 exact layers.
     const uint golden_ratio = 0x9E3779B9u;
-    result = float((id * golden_ratio >> 24) + 1u);
+    // Where the order of draws must show, alpha fades the layers before, but too little to hide one.
+    result = vec4(float((id * golden_ratio >> 24) + 1u), 0.0, 0.0, 1.0 / 1024.0);
 }

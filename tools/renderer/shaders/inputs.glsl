@@ -37,16 +37,21 @@ layout(binding = 1, std140) uniform Frame {
     ShadowMap maps[cascade_count + 6 * shadowed_light_count];
 } frame;
 
-// Not a storage buffer, which lavapipe limits to two million records and OpenGL 3.3 lacks.
-layout(binding = 4) uniform usamplerBuffer instances;
+// Records of four texels lie in rows of an image. OpenGL 3.3 has no storage buffers, and a device
+// may limit a buffer of texels to 16,384 records.
+ivec2 record_texel(uint record, int part) {
+    return ivec2(int(record & 1023u) * 4 + part, record >> 10);
+}
+
+layout(binding = 4) uniform usampler2D instances;
 
 vec4 instance_row(uint id, int row) {
-    return uintBitsToFloat(texelFetch(instances, int(id) * 4 + row));
+    return uintBitsToFloat(texelFetch(instances, record_texel(id, row), 0));
 }
 
 // Linear, with alpha.
 precise vec4 instance_colour(uint id) {
-    uint word = texelFetch(instances, int(id) * 4 + 3).w;
+    uint word = texelFetch(instances, record_texel(id, 3), 0).w;
     vec4 stored = vec4(uvec4(word) >> uvec4(0, 8, 16, 24) & 255u) * (1.0 / 255.0);
     return vec4(stored.rgb * stored.rgb, stored.a);
 }

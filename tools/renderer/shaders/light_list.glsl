@@ -6,11 +6,11 @@
 #include "../../../include/sightline/lights.glsl"
 #endif
 
-layout(binding = 5) uniform samplerBuffer lights;
+layout(binding = 5) uniform sampler2D lights;
 
 const uint no_light = 0xFFFFFFFFu;
 
-vec4 light_row(uint light, int row) { return texelFetch(lights, int(light) * 4 + row); }
+vec4 light_row(uint light, int row) { return texelFetch(lights, record_texel(light, row), 0); }
 
 struct LightWalk {
 #ifndef OPENGL_3_3

@@ -1,10 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#define MULTISAMPLED
 #include "inputs.glsl"
 #include "targets.glsl"
 
-// A multisampled image cannot be copied, so this lays its samples side by side in a plain one.
+// Lays the samples side by side in a plain image of floats. A multisampled one cannot be copied, and
+// each API copies whole-numbered depths in its own way.
 
 layout(location = 0) out vec4 result;
 
@@ -13,5 +13,5 @@ void main() {
     ivec2 pixel = frame.viewport.xy + ivec2(at.x / frame.samples, at.y);
     int index = at.x % frame.samples;
     result = vec4(texelFetch(ids, pixel, index).r, texelFetch(see_through, pixel, index).r,
-                  depth_at(pixel), 0.0);
+                  texelFetch(depths, pixel, index).r, 0.0);
 }
