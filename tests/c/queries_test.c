@@ -10,7 +10,7 @@ typedef struct Device {
 
 static const char* begin(void* user, const SlView* view, SlTargetPrecision* precision) {
     Device* device = user;
-    CHECK(view->viewport.width == SIDE && precision->depth_bits == 24);
+    CHECK(view->viewport.width == SIDE && precision->depth_bits == 16);
     device->drawn = 0;
     return device->failure;
 }

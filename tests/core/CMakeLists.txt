@@ -8,6 +8,7 @@ sightline_add_tests(core_tests
         culling_test.cpp
         editing_test.cpp
         geometry_test.cpp
+        host_data_test.cpp
         oracle.cpp
         scene_test.cpp
         shadows_test.cpp

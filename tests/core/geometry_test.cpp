@@ -141,7 +141,7 @@ TEST(Frustum, ABadViewIsRefusedByName) {
     EXPECT_THAT(refusal({.clip_planes = planes}), HasSubstr("limit: 7 clip planes"));
     EXPECT_THAT(refusal({.clip_planes = std::span(planes).first(1)}), HasSubstr("has no normal"));
     EXPECT_THAT(refusal({.min_pixels = -1}), HasSubstr("min_pixels"));
-    EXPECT_THAT(refusal({.projection = {1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}}),
+    EXPECT_THAT(refusal({.projection = {1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 2}}),
                 HasSubstr("leaves a side of the view open"));
 }
 

@@ -91,7 +91,7 @@ TEST_F(AScene, RefusesABadMeshAndSaysWhy) {
     EXPECT_THAT(mesh_refusal({.triangles = {floats, past_the_end}}), HasSubstr("index 3 is past"));
     EXPECT_THAT(mesh_refusal({.triangles = {floats.first(6)}}), HasSubstr("whole triangles"));
     EXPECT_THAT(mesh_refusal({.triangles = {floats.first(8)}}), HasSubstr("within a position"));
-    EXPECT_THAT(mesh_refusal({.triangles = {floats, {}, 2}}), HasSubstr("stride of 2"));
+    EXPECT_THAT(mesh_refusal({.triangles = {floats, {}, 2}}), HasSubstr("stride of 8 bytes"));
     EXPECT_THAT(mesh_refusal({unit_cube, {}, {~0U, 3}}), HasSubstr("draw range"));
     EXPECT_THAT(mesh_refusal({unit_cube, {}, {}, falling}), HasSubstr("level 2: its error"));
     EXPECT_THAT(mesh_refusal({unit_cube, {}, {}, too_many}), StartsWith("limit: 17 levels"));

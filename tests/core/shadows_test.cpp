@@ -345,9 +345,10 @@ TEST(LightViews, BadLightsAreRefusedByName) {
 
     const auto refusal = [](const CascadeDesc& desc) {
         std::array<Cascade, 2> cascades;
-        return describe(
-            fit_cascades(view_of({.far_distance = HUGE_VALF, .clip = {.reversed_depth = true}}),
-                         desc, {}, cascades));
+        return describe(fit_cascades(
+            view_of({.far_distance = HUGE_VALF,
+                     .clip = {.depth_range = DepthRange::zero_to_one, .reversed_depth = true}}),
+            desc, {}, cascades));
     };
     const std::array<float, 2> descending{9, 3};
     EXPECT_THAT(refusal({}), HasSubstr("need a distance"));

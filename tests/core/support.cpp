@@ -98,7 +98,7 @@ Transform Random::transform(const DVec3& site, float reach) {
 View view_of(const Camera& camera) {
     const double near_distance = camera.near_distance;
     const double far_distance = camera.far_distance;
-    const double lowest = camera.clip.depth_range == DepthRange::zero_to_one ? 0 : -1;
+    const double lowest = camera.clip.depth_range == DepthRange::minus_one_to_one ? -1 : 0;
     const double at_near = camera.clip.reversed_depth ? 1 : lowest;
     const double at_far = camera.clip.reversed_depth ? lowest : 1;
     const bool parallel = camera.parallel_height > 0;
@@ -118,7 +118,9 @@ View view_of(const Camera& camera) {
             .projection = to_array(projection),
             .viewport = {.width = 1920, .height = 1080},
             .clip = camera.clip,
-            .origin = camera.eye};
+            .origin = camera.eye,
+            .culled_faces = CulledFaces::back,
+            .samples = 1};
 }
 
 Camera random_camera(Random& random, const DVec3& site, float reach) {

@@ -57,10 +57,10 @@ struct Camera {
     float far_distance = 1000;  ///< May be infinite, unless the view is parallel.
     float parallel_height = 0;  ///< 0 for a perspective of 60 degrees.
     float off_axis = 0;         ///< Shifts the picture sideways, in half widths.
-    ClipConvention clip{};
+    ClipConvention clip = conventions::vulkan;
 };
 
-/// 1920x1080, with its origin at the eye.
+/// 1920x1080, with its origin at the eye, one sample, and back faces culled.
 View view_of(const Camera& camera);
 
 /// Any projection in any convention, somewhere near `site`.

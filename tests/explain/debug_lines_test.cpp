@@ -156,9 +156,9 @@ TEST_F(Lines, AFrustumEndsAtItsFarPlaneOrAtTheDepthGiven) {
     const float slope = 1 / std::sqrt(3.0F);
     expect_frustum({.eye = {5e6, 0, 0}, .near_distance = 1, .far_distance = 9},
                    {16 * slope, 9 * slope, -9}, -1);
-    expect_frustum(
-        {.far_distance = std::numeric_limits<float>::infinity(), .clip = {.reversed_depth = true}},
-        {160 * slope, 90 * slope, -90}, -0.1F);
+    expect_frustum({.far_distance = std::numeric_limits<float>::infinity(),
+                    .clip = {.depth_range = DepthRange::zero_to_one, .reversed_depth = true}},
+                   {160 * slope, 90 * slope, -90}, -0.1F);
     expect_frustum({.near_distance = -10, .parallel_height = 18}, {16, 9, -80}, 10);
     EXPECT_THAT(describe(lines.add_frustum(view_of({}), white, NAN)), HasSubstr("max_depth"));
 }

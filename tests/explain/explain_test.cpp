@@ -79,8 +79,9 @@ TEST_F(Explain, ThePlaneIsNamedInEveryConvention) {
         {{0, 20, -10}, "top"},   {{30, 0, 5}, "near_plane"}, {{0, 0, -2000}, "far_plane"}};
     for (const auto& [place, name] : cases) add_cube(place);
     for (int variant = 0; variant < 8; ++variant) {
-        view = view_of(
-            {.clip = {.reversed_depth = (variant & 1) != 0, .flipped_y = (variant & 2) != 0}});
+        view = view_of({.clip = {.depth_range = DepthRange::zero_to_one,
+                                 .reversed_depth = (variant & 1) != 0,
+                                 .flipped_y = (variant & 2) != 0}});
         if ((variant & 4) != 0) view.projection[5] *= -1;  // As many Vulkan hosts do.
         for (std::uint32_t id = 0; id < cases.size(); ++id) {
             const Explanation explanation = explain(id, {});

@@ -42,8 +42,8 @@ void SoftwareDevice::draw_instance(const World::Entry& entry, const Visit& visit
 
     RasterState state{.clamp_depth = !view_.near_plane};
     if (!desc.flags.two_sided && view_.culled_faces != CulledFaces::none) {
-        const bool flipped =
-            (glm::determinant(basis) < 0) != (view_.culled_faces == CulledFaces::front);
+        const bool flipped = (glm::determinant(basis) < 0 && view_.flips_mirrored) !=
+                             (view_.culled_faces == CulledFaces::front);
         state.culled_winding = flipped ? 1 : -1;
     }
     for (std::size_t first = 0; first < entry.shape.indices.size(); first += 3) {

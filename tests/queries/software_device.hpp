@@ -25,7 +25,10 @@ public:
     /// What wins or ties a sample if all of the world is drawn in the last view. Sorted.
     [[nodiscard]] Ids truly_visible() const;
 
-    TargetPrecision precision{};
+    /// Of each sample, after the last frame.
+    [[nodiscard]] const std::vector<double>& nearness() const { return nearness_; }
+
+    TargetPrecision precision{.depth_bits = 24, .subpixel_bits = 8};
     /// A result is ready after this many further calls.
     std::uint32_t latency = 0;
     /// If set, nothing is rasterised or recorded, and every query passes.

@@ -247,6 +247,21 @@ TEST(Queries, WhatIsCheaperDrawnThanAskedAboutIsDrawn) {
     EXPECT_THAT(Host(world, {.instance_cost = 100'000}).draw(small_view(), 8), ElementsAre(wall));
 }
 
+TEST(Queries, ListsTheOpaqueInstancesThatItDrewByAscendingId) {
+    World world;
+    const auto far_cube = world.add_cube({3, 0, -9});
+    world.add_wall({0, 0, -4}, 1, 1, {.flags = {.see_through = true}});
+    const auto decal = world.add_wall({-2, 0, -6}, 1, 1, {.flags = {.never_occludes = true}});
+    world.add_cube({0, 0, -15});
+    const auto wall = world.add_wall({0, 0, -10});
+    const auto near_cube = world.add_cube({0, 1, -3});
+    Host host(world, thorough);
+    EXPECT_THAT(ids_of(host.culler.opaque_by_id()), IsEmpty());
+    host.draw(small_view(), 3);
+    EXPECT_THAT(host.culler.opaque_by_id().ids, ElementsAre(far_cube, decal, wall, near_cube));
+    EXPECT_THAT(host.culler.opaque_by_id().levels, ElementsAre(0, 0, 0, 0));
+}
+
 TEST(Queries, ADecalThatTiesAfterRoundingIsKept) {
     for (const std::uint32_t bits : {16U, 24U}) {
         World world;
@@ -437,8 +452,8 @@ TEST(Queries, MisuseIsNamed) {
     bad = view;
     bad.view[0] = std::numeric_limits<float>::quiet_NaN();
     EXPECT_THAT(describe(host.culler.draw(bad)), HasSubstr("not finite"));
-    host.device.precision.depth_bits = 8;
-    EXPECT_THAT(describe(host.culler.draw(view)), HasSubstr("8 depth bits"));
+    host.device.precision.depth_bits = 7;
+    EXPECT_THAT(describe(host.culler.draw(view)), HasSubstr("7 depth bits"));
     host.device.precision = {};
     EXPECT_EQ(host.draw(view).size(), 8U);
 

@@ -113,8 +113,10 @@ TEST_F(CpuCulling, BoxesAndSpheresAreTestedAgainstTheLastCull) {
 
 TEST_F(CpuCulling, TheDepthBufferIsInTheViewsOwnConvention) {
     for (const bool reversed : {false, true}) {
-        View view = view_of(
-            {.near_distance = 1, .far_distance = 100, .clip = {.reversed_depth = reversed}});
+        View view =
+            view_of({.near_distance = 1,
+                     .far_distance = 100,
+                     .clip = {.depth_range = DepthRange::zero_to_one, .reversed_depth = reversed}});
         view.viewport = {0, 0, 160, 90};
         world.drawn(culler, view);
         const std::vector<float> depths = depths_of(culler, view);
@@ -139,7 +141,7 @@ TEST_F(CpuCulling, BadInputIsRefusedByName) {
     };
     EXPECT_THAT(creating({.occluder_share = -1}), HasSubstr("occluder_share"));
     EXPECT_THAT(creating({.depth_bits = 8}), HasSubstr("depth_bits"));
-    EXPECT_THAT(creating({.subpixel_bits = 0}), HasSubstr("subpixel_bits"));
+    EXPECT_THAT(creating({.subpixel_bits = 3}), HasSubstr("subpixel_bits"));
     EXPECT_THAT(creating({.threads = 0}), HasSubstr("threads"));
     EXPECT_THAT(creating({.threads = limits::threads + 1}), StartsWith("limit"));
 

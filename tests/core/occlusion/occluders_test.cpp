@@ -14,7 +14,7 @@ using ::testing::Not;
 /// A cube at z = -15, behind whatever a test puts at z = -10.
 class Occluders : public testing::Test {
 protected:
-    bool hides_cube(const CpuOptions& options = {.back_off = false}) {
+    bool hides_cube(const CpuOptions& options = desktop) {
         return !testing::Value(world.settled(view, options), Contains(behind));
     }
 
@@ -117,13 +117,16 @@ TEST_F(Occluders, AFinelyDividedSurfaceGoesOnHidingWhileTheEyeMoves) {
     }
 }
 
-TEST_F(Occluders, AbuttingPanelsAddUpUnlessJointsAreNotSealed) {
+constexpr CpuOptions sealing{
+    .back_off = false, .seal_joints = true, .depth_bits = 24, .subpixel_bits = 8};
+
+TEST_F(Occluders, AbuttingPanelsAddUpOnlyIfJointsAreSealed) {
     add_panels();
     int hidden_unsealed = 0;
     for (int step = 0; step < 20; ++step) {
         view = askew(step);
-        EXPECT_TRUE(hides_cube()) << step;
-        hidden_unsealed += hides_cube({.back_off = false, .seal_joints = false}) ? 1 : 0;
+        EXPECT_TRUE(hides_cube(sealing)) << step;
+        hidden_unsealed += hides_cube() ? 1 : 0;
     }
     EXPECT_LT(hidden_unsealed, 20);
 }
@@ -133,7 +136,7 @@ TEST_F(Occluders, AMultisampledViewCullsBehindTheJointOfTwoPanels) {
     world.add_wall({10, 0, -10}, 20, 20);
     view = askew(0);
     view.samples = 4;
-    EXPECT_TRUE(hides_cube());
+    EXPECT_TRUE(hides_cube(sealing));
 }
 
 TEST_F(Occluders, ASlitCountsOnlyWhereASampleCanFallInIt) {

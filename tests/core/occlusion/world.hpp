@@ -22,6 +22,9 @@ Shape cube();
 
 Transform scaled(const Vec3& scale, const DVec3& position);
 
+/// The target of a desktop GPU, with occlusion always on.
+inline constexpr CpuOptions desktop{.back_off = false, .depth_bits = 24, .subpixel_bits = 8};
+
 /// A scene whose meshes have triangles, with a plain record of it. An id is an index.
 class World {
 public:
@@ -39,12 +42,12 @@ public:
                            const InstanceDesc& desc = {});
     void move(std::uint32_t id, const Transform& transform);
 
-    CpuCuller culler(const CpuOptions& options = {.back_off = false});
+    CpuCuller culler(const CpuOptions& options = desktop);
 
     /// Commits, and culls one frame. Sorted.
     Ids drawn(CpuCuller& culler, const View& view);
     /// The fourth frame of a new culler.
-    Ids settled(const View& view, const CpuOptions& options = {.back_off = false});
+    Ids settled(const View& view, const CpuOptions& options = desktop);
 
     Scene scene = require(Scene::create());
     std::vector<Entry> entries;
