@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "sightline/costs.hpp"
 #include "sightline/version.hpp"
 
 namespace sightline {
@@ -20,31 +21,57 @@ enum class DrawLayout : std::uint8_t {
     instanced,
     /// In the same order, with one draw for each instance.
     separate,
-    /// One draw for each instance, in an order that changes from frame to frame. It is the fastest
-    /// to cull, and suits passes where order cannot show, such as depth-only ones.
+    /// One draw for each instance, with no promise of order and no combined list. It suits passes
+    /// where order cannot show, such as depth-only ones.
     unordered,
+};
+
+/// How work is spread over the device. It never changes the picture. 0 leaves each to the culler.
+struct GpuTuning {
+    /// How many of its widest workgroups the GPU runs at once: its multiprocessors or compute
+    /// units. Setting it also gives a software driver the work that a real GPU gets.
+    std::uint32_t processors = 0;
+    std::uint32_t max_width = 0;         ///< Lowers the threads of a workgroup, to 128 at least.
+    std::uint32_t max_shared_bytes = 0;  ///< Lowers its shared memory, to 16,384 at least.
 };
 
 struct GpuOptions {
     DrawLayout layout = DrawLayout::instanced;
     /// After the test of its screen rectangle, tests a box's own faces against single pixels.
     bool tight_tests = true;
-    /// Suspends occlusion in a view while it saves less than it costs. It needs `counters`.
+    /// Suspends occlusion in a view while it saves less than it costs.
     bool back_off = true;
     /// Fills `GpuReport::counters`.
     bool counters = true;
     /// Fills `GpuReport::visible_bits`.
     bool visible_bits = false;
-    /// Fills `DrawList::combined`.
-    bool combined_list = false;
+    /// Fills `DrawList::combined`, unless the layout is `unordered`.
+    bool combined_list = true;
     /// Lossy: puts everything in the early list, tested only against the last frame's depth,
     /// reprojected to the new camera. What that depth wrongly hides appears a frame late.
     bool reprojection = false;
+    /// Says that the host draws a camera's early list as a depth pass. That list is then empty in a
+    /// frame that tests no occlusion, and `back_off` counts the cost of drawing it.
+    bool early_depth_only = false;
+    /// Sorts the draws of each early range from near to far. That can change a tie in depth, so it
+    /// is meant for a depth pass.
+    bool early_near_to_far = false;
+    /// Gives each see-through instance a draw, and sorts each range from far to near by the centres
+    /// of the bounds. A range with a `BucketOrder::by_id` bucket keeps that order.
+    bool see_through_back_to_front = false;
+    /// Fills the words at `BucketRange::first_instance_word`.
+    bool instance_words = false;
+    /// An instance that covers fewer pixels than this hides little, so it is left to the late list.
+    /// That shortens a depth pass.
+    float early_min_pixels = 0;
+    /// What `back_off` weighs the tests against, in time on the GPU.
+    DrawCosts costs{.draw_ns = 4, .triangle_ns = 1};
+    GpuTuning tuning{};
 };
 
 enum class DrawList : std::uint8_t {
-    early,        ///< Opaque, visible last frame and in the frustum. Ready after the early phase.
-    late,         ///< Opaque and newly visible. This and the rest are ready after the late phase.
+    early,        ///< Opaque and visible last frame. Ready after the early phase.
+    late,         ///< The rest of what is opaque and visible. All but `early` wait for that phase.
     see_through,  ///< Draw it last.
     combined,     ///< All that is opaque and visible, whichever phase drew it.
 };
@@ -76,6 +103,11 @@ struct BucketRange {
     std::uint32_t count_index = 0;
     /// Without `GpuFeatures::first_instance`, command i draws the one id at `first_id + i`.
     std::uint32_t first_id = 0;
+    /// Which word of the count buffer is 0 if the range draws nothing, for conditional rendering.
+    std::uint32_t condition_index = 0;
+    /// With `GpuOptions::instance_words`: the count buffer's word at this plus an instance's slot
+    /// is 0 if the list does not draw it, or else 1 plus its level of detail.
+    std::uint32_t first_instance_word = 0;
 };
 
 /// One view's frame. Each cluster of a clustered instance counts as an instance.

@@ -9,9 +9,6 @@ namespace sightline::gpu {
 namespace {
 
 std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features) {
-    if (options.layout == DrawLayout::unordered && options.combined_list) {
-        throw Error(ErrorCode::invalid_argument, "the combined list needs an ordered layout");
-    }
     const bool compacts = features.draw_count && features.multi_draw && features.first_instance;
     const bool unordered = options.layout == DrawLayout::unordered && compacts;
     const bool separate =
@@ -20,7 +17,8 @@ std::uint32_t variant_of(const GpuOptions& options, const GpuFeatures& features)
            (compacts ? 0 : with_static_commands) | (features.first_instance ? 0 : with_static_ids) |
            (options.tight_tests && !options.reprojection ? with_tight_tests : 0) |
            (options.counters ? with_counters : 0) | (options.visible_bits ? with_visible_bits : 0) |
-           (options.combined_list ? with_combined_list : 0) |
+           (options.combined_list && options.layout != DrawLayout::unordered ? with_combined_list
+                                                                             : 0) |
            (options.reprojection ? with_reprojection : 0);
 }
 

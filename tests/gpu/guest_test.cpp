@@ -145,9 +145,6 @@ TEST_P(Guest, AnIncompleteHostOrOptionsThatConflictAreRefused) {
               ErrorCode::invalid_argument);
     EXPECT_THAT([&] { make_host({.frames_in_flight = 0}); },
                 testing::ThrowsMessage<tools::LibraryError>(HasSubstr("frames_in_flight")));
-    EXPECT_THAT(
-        [&] { make_host({.options = {.layout = DrawLayout::unordered, .combined_list = true}}); },
-        testing::ThrowsMessage<tools::LibraryError>(HasSubstr("ordered layout")));
 }
 
 TEST_P(Guest, TheEditsOfADiscardedFrameReachTheNext) {

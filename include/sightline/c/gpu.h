@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sightline/c/base.h"
+#include "sightline/c/costs.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,6 +17,12 @@ typedef struct SlGpuFeatures {
 typedef uint8_t SlDrawLayout;
 enum { SL_LAYOUT_INSTANCED, SL_LAYOUT_SEPARATE, SL_LAYOUT_UNORDERED };
 
+typedef struct SlGpuTuning {
+    uint32_t processors;
+    uint32_t max_width;
+    uint32_t max_shared_bytes;
+} SlGpuTuning;
+
 typedef struct SlGpuOptions {
     SlDrawLayout layout;
     bool tight_tests;
@@ -24,6 +31,13 @@ typedef struct SlGpuOptions {
     bool visible_bits;
     bool combined_list;
     bool reprojection;  ///< Lossy.
+    bool early_depth_only;
+    bool early_near_to_far;
+    bool see_through_back_to_front;
+    bool instance_words;
+    float early_min_pixels;
+    SlDrawCosts costs;
+    SlGpuTuning tuning;
 } SlGpuOptions;
 
 typedef uint8_t SlDrawList;
@@ -49,6 +63,8 @@ typedef struct SlBucketRange {
     uint32_t max_commands;
     uint32_t count_index;
     uint32_t first_id;
+    uint32_t condition_index;
+    uint32_t first_instance_word;
 } SlBucketRange;
 
 typedef struct SlBucketRanges {
