@@ -50,6 +50,7 @@ endif()
 
 add_subdirectory(core)
 add_subdirectory(explain)
+add_subdirectory(check)
 add_subdirectory(robustness)
 if(SIGHTLINE_TOOLS)
     add_subdirectory(loader)

@@ -16,6 +16,7 @@
 // The Vulkan culler is declared if Vulkan's header was included first.
 #pragma once
 
+#include "sightline/c/check.h"
 #include "sightline/c/cpu.h"
 #include "sightline/c/debug_lines.h"
 #include "sightline/c/explain.h"

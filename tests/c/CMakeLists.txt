@@ -7,7 +7,8 @@ add_library(c_test_world OBJECT world.c)
 sightline_configure(c_test_world)
 target_link_libraries(c_test_world PUBLIC sightline::core)
 
-add_executable(c_tests cpu_test.c explain_test.c main.c queries_test.c scene_test.c shadows_test.c)
+add_executable(c_tests
+    check_test.c cpu_test.c explain_test.c main.c queries_test.c scene_test.c shadows_test.c)
 add_executable(c_vulkan_tests vulkan_test.c)
 add_executable(c_opengl_tests opengl_test.c)
 target_link_libraries(c_vulkan_tests PRIVATE sightline::vulkan Vulkan::Vulkan)

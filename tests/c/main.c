@@ -6,5 +6,6 @@ int main(void) {
     test_shadows();
     test_queries();
     test_explain();
+    test_check();
     return 0;
 }

@@ -45,3 +45,4 @@ void test_cpu(void);
 void test_shadows(void);
 void test_queries(void);
 void test_explain(void);
+void test_check(void);
