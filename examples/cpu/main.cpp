@@ -1,5 +1,5 @@
 // The smallest use of Sightline. Of four squares, the wall hides one and another is out of view.
-// `*` takes a result's value unchecked; an engine would test each result first.
+// `*` ends the program with the message of a failed result; an engine would test each first.
 
 #include <array>
 #include <cstdint>

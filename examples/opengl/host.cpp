@@ -74,6 +74,7 @@ Host::Host(std::span<const Panel> panels) : panel_count_(static_cast<GLsizei>(pa
     depth_texture = attach_texture(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
     glViewport(0, 0, size, size);
     glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
     glEnable(GL_CULL_FACE);
 
     const GLuint program = glCreateProgram();

@@ -34,6 +34,8 @@ Scene describe(std::span<const Panel> panels) {
     return scene;
 }
 
+// The exact frame. The host tests with GL_LEQUAL, so it can keep the early depth; with GL_LESS it
+// would clear that before it draws colour.
 void draw_culled(OpenGlCuller& culler, const Host& host, const Matrix& view_matrix) {
     const auto draw = [&](DrawList list) {
         for (const BucketRange& range : culler.ranges(list)) culler.draw(range, Host::id_binding);
@@ -41,10 +43,13 @@ void draw_culled(OpenGlCuller& culler, const Host& host, const Matrix& view_matr
     must(culler.record_early({.view = view_matrix,
                               .projection = projection,
                               .viewport = {0, 0, Host::size, Host::size},
-                              .clip = {.depth_range = DepthRange::minus_one_to_one}}));
+                              .clip = conventions::opengl}));
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     draw(DrawList::early);
     must(culler.record_late({.texture = host.depth_texture}));
-    draw(DrawList::late);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    draw(DrawList::combined);
+    draw(DrawList::see_through);
 }
 
 }  // namespace

@@ -31,15 +31,22 @@ inline VulkanCuller create_culler(const Gpu& gpu, const Scene& scene) {
     return must(VulkanCuller::create(host, scene));
 }
 
+// The exact frame. The host tests with LESS, so its colour pass clears the early depth; with
+// LESS_OR_EQUAL it could keep that.
 inline void record_culled(VulkanCuller& culler, Host& host, const Camera& camera) {
-    const auto draw = [&](DrawList list, VkAttachmentLoadOp load) {
-        host.begin_pass(camera, load);
+    const auto draw = [&](DrawList list) {
         for (const BucketRange& range : culler.ranges(list)) culler.draw(host.commands, range, 0);
-        host.end_pass();
     };
-    must(culler.record_early(host.commands, {camera.view, camera.projection, {0, 0, side, side}}));
-    draw(DrawList::early, VK_ATTACHMENT_LOAD_OP_CLEAR);
+    must(culler.record_early(
+        host.commands, {camera.view, camera.projection, {0, 0, side, side}, conventions::vulkan}));
+    host.begin_pass(camera, Pass::depth);
+    draw(DrawList::early);
+    host.end_pass();
+
     const auto& [image, view, format, usage] = host.depth;
     must(culler.record_late(host.commands, {image, view, format, {side, side}, usage}));
-    draw(DrawList::late, VK_ATTACHMENT_LOAD_OP_LOAD);
+    host.begin_pass(camera, Pass::colour);
+    draw(DrawList::combined);
+    draw(DrawList::see_through);
+    host.end_pass();
 }

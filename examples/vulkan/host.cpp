@@ -35,7 +35,7 @@ Host::Host(Gpu& gpu, std::span<const Cube> cubes)
     all_ids_ = upload(ids, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
     pixels_ = upload(std::vector<std::uint32_t>(std::size_t{side} * side),
                      VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    create_pipeline(upload(cubes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+    create_pipelines(upload(cubes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
 
     const VkCommandBufferAllocateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -46,7 +46,7 @@ Host::Host(Gpu& gpu, std::span<const Cube> cubes)
     check(vkAllocateCommandBuffers(gpu.device, &info, &commands));
 }
 
-void Host::create_pipeline(const Buffer& cubes) {
+void Host::create_pipelines(const Buffer& cubes) {
     constexpr VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     const VkDescriptorSetLayoutBinding binding{0, storage, 1, VK_SHADER_STAGE_VERTEX_BIT};
     VkDescriptorSetLayout set_layout =
@@ -110,31 +110,36 @@ void Host::create_pipeline(const Buffer& cubes) {
         .depthWriteEnable = VK_TRUE,
         .depthCompareOp = VK_COMPARE_OP_LESS};
     const VkPipelineColorBlendAttachmentState opaque{.colorWriteMask = VK_COLOR_COMPONENT_R_BIT};
-    const VkPipelineColorBlendStateCreateInfo blend{
+    VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
         .pAttachments = &opaque};
-    const VkPipelineRenderingCreateInfo targets{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                nullptr,
-                                                0,
-                                                1,
-                                                &colour_.format,
-                                                depth.format};
-    const VkGraphicsPipelineCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        .pNext = &targets,
-        .stageCount = stages.size(),
-        .pStages = stages.data(),
-        .pVertexInputState = &input,
-        .pInputAssemblyState = &assembly,
-        .pViewportState = &viewports,
-        .pRasterizationState = &raster,
-        .pMultisampleState = &samples,
-        .pDepthStencilState = &depth_test,
-        .pColorBlendState = &blend,
-        .layout = layout_};
-    check(vkCreateGraphicsPipelines(gpu_.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_));
-    gpu_.own(pipeline_, vkDestroyPipeline);
+    VkPipelineRenderingCreateInfo targets{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                          nullptr,
+                                          0,
+                                          1,
+                                          &colour_.format,
+                                          depth.format};
+    VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                      .pNext = &targets,
+                                      .stageCount = stages.size(),
+                                      .pStages = stages.data(),
+                                      .pVertexInputState = &input,
+                                      .pInputAssemblyState = &assembly,
+                                      .pViewportState = &viewports,
+                                      .pRasterizationState = &raster,
+                                      .pMultisampleState = &samples,
+                                      .pDepthStencilState = &depth_test,
+                                      .pColorBlendState = &blend,
+                                      .layout = layout_};
+    const auto create = [&](VkPipeline& pipeline) {
+        check(vkCreateGraphicsPipelines(gpu_.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+        gpu_.own(pipeline, vkDestroyPipeline);
+    };
+    create(colour_pipeline_);
+    info.stageCount = 1;
+    targets.colorAttachmentCount = blend.attachmentCount = 0;
+    create(depth_pipeline_);
 }
 
 void Host::barrier(const Image& image, VkImageLayout from, VkImageLayout to) {
@@ -161,20 +166,25 @@ void Host::begin_frame() {
     barrier(depth, VK_IMAGE_LAYOUT_UNDEFINED, depth_layout);
 }
 
-void Host::begin_pass(const Camera& camera, VkAttachmentLoadOp load) {
+void Host::begin_pass(const Camera& camera, Pass pass) {
     const auto attach = [&](const Image& image, VkImageLayout layout, VkClearValue clear) {
         return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                          .imageView = image.view,
                                          .imageLayout = layout,
-                                         .loadOp = load,
+                                         .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                          .clearValue = clear};
     };
     const VkRenderingAttachmentInfo colours = attach(colour_, colour_layout, {});
     const VkRenderingAttachmentInfo depths = attach(depth, depth_layout, {.depthStencil = {1}});
-    const VkRenderingInfo info{
-        VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, whole_picture, 1, 0, 1, &colours, &depths};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = whole_picture,
+                               .layerCount = 1,
+                               .colorAttachmentCount = pass == Pass::colour ? 1U : 0U,
+                               .pColorAttachments = &colours,
+                               .pDepthAttachment = &depths};
     vkCmdBeginRendering(commands, &info);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                      pass == Pass::colour ? colour_pipeline_ : depth_pipeline_);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &set_, 0,
                             nullptr);
     vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(camera), &camera);
@@ -188,7 +198,7 @@ void Host::end_pass() {
 }
 
 void Host::record_unculled(const Camera& camera) {
-    begin_pass(camera, VK_ATTACHMENT_LOAD_OP_CLEAR);
+    begin_pass(camera, Pass::colour);
     const VkDeviceSize offset = 0;
     vkCmdBindVertexBuffers(commands, 0, 1, &all_ids_.buffer, &offset);
     vkCmdDrawIndexed(commands, 36, cube_count_, 0, 0, 0);

@@ -13,13 +13,15 @@ struct Camera {
     std::array<float, 16> view, projection;  // Column-major.
 };
 
+enum class Pass : std::uint8_t { depth, colour };
+
 class Host {
 public:
     Host(Gpu& gpu, std::span<const Cube> cubes);
 
     void begin_frame();
-    /// Binds all that a draw needs but the ids, which are vertex binding 0.
-    void begin_pass(const Camera& camera, VkAttachmentLoadOp load);
+    /// Clears, and binds all that a draw needs but the ids, which are vertex binding 0.
+    void begin_pass(const Camera& camera, Pass pass);
     void end_pass();
     void record_unculled(const Camera& camera);
     /// Submits the frame, waits, and returns its pixels.
@@ -29,7 +31,7 @@ public:
     Image depth;
 
 private:
-    void create_pipeline(const Buffer& cubes);
+    void create_pipelines(const Buffer& cubes);
     void barrier(const Image& image, VkImageLayout from, VkImageLayout to);
 
     Gpu& gpu_;
@@ -38,5 +40,5 @@ private:
     Buffer indices_{}, all_ids_{}, pixels_{};
     VkDescriptorSet set_{};
     VkPipelineLayout layout_{};
-    VkPipeline pipeline_{};
+    VkPipeline depth_pipeline_{}, colour_pipeline_{};
 };

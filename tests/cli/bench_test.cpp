@@ -37,14 +37,22 @@ TEST_F(CommandLine, BenchTimesEachMethodBesideABaselineOnItsApi) {
     const Outcome outcome = run_well("bench --json --validate" + walk);
     ASSERT_THAT(
         rows_of(outcome),
-        ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-exact/vulkan", "frustum/vulkan",
-                    "cpu/vulkan", "frustum-cpu/vulkan", "none/vulkan", "ideal-opengl/opengl",
-                    "opengl/opengl", "opengl-exact/opengl", "frustum-opengl/opengl",
-                    "queries/opengl", "queries-exact/opengl", "frustum-queries/opengl"));
+        ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-sorted/vulkan", "vulkan-exact/vulkan",
+                    "frustum/vulkan", "cpu/vulkan", "frustum-cpu/vulkan", "none/vulkan",
+                    "ideal-opengl/opengl", "opengl/opengl", "opengl-sorted/opengl",
+                    "opengl-exact/opengl", "frustum-opengl/opengl", "queries/opengl",
+                    "queries-exact/opengl", "frustum-queries/opengl"));
     for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "frame_ms"), 0);
-    for (const int ideal : {0, 7}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
-    for (const auto& [row, baseline_row] :
-         {std::pair(1, 3), {2, 3}, {4, 5}, {8, 10}, {9, 10}, {11, 13}, {12, 13}}) {
+    for (const int ideal : {0, 8}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
+    for (const auto& [row, baseline_row] : {std::pair(1, 4),
+                                            {2, 4},
+                                            {3, 4},
+                                            {5, 6},
+                                            {9, 12},
+                                            {10, 12},
+                                            {11, 12},
+                                            {13, 15},
+                                            {14, 15}}) {
         const std::string& baseline = outcome.lines[baseline_row];
         EXPECT_EQ(json_number(baseline, "instances"), 4);
         EXPECT_NEAR(json_number(outcome.lines[row], "speed_up"),
@@ -67,8 +75,8 @@ TEST_F(CommandLine, BenchSetsAHostWithManyBucketsBesideOneThatCullsOnTheCpu) {
     const Outcome outcome =
         run_well("bench --json --validate --method vulkan --buckets each --moving 0.5" + walk);
     ASSERT_THAT(rows_of(outcome),
-                ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-exact/vulkan",
-                            "frustum/vulkan", "frustum-cpu/vulkan"));
+                ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-sorted/vulkan",
+                            "vulkan-exact/vulkan", "frustum/vulkan", "frustum-cpu/vulkan"));
     for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "host_ms"), 0);
 }
 

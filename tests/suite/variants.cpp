@@ -38,6 +38,15 @@ constexpr Change both_phases{"both_phases",
                              [](Variant& v) { v.options.colour_in_both_phases = true; }};
 constexpr Change three_in_flight{"3_in_flight", [](Variant& v) { v.options.frames_in_flight = 3; }};
 constexpr Change few_workgroups{"16_workgroups", [](Variant& v) { v.options.max_workgroups = 16; }};
+// The shapes of work that real GPUs get, and those of Vulkan's smallest limits.
+constexpr Change large_gpu{"large_gpu",
+                           [](Variant& v) { v.options.gpu.tuning = {.processors = 132}; }};
+constexpr Change small_gpu{
+    "small_gpu", [](Variant& v) { v.options.gpu.tuning = {.processors = 3, .max_width = 256}; }};
+constexpr Change least_limits{"least_limits", [](Variant& v) {
+                                  v.options.gpu.tuning = {
+                                      .processors = 1, .max_width = 128, .max_shared_bytes = 16384};
+                              }};
 constexpr Change light_masks{"light_masks", [](Variant& v) {
                                  v.options.light_grid.output = LightOutput::masks;
                                  v.is_lit = true;
@@ -84,15 +93,17 @@ std::vector<Variant> gpu_variants() {
         variants.insert(
             variants.end(),
             {vulkan(backing_off, no_draw_count, three_in_flight),
-             vulkan(no_features, few_workgroups, light_masks),
+             vulkan(no_features, few_workgroups, light_masks, least_limits),
              vulkan(no_multi_draw, separate, no_tight_tests), vulkan(no_first_instance, unordered),
-             opengl(no_draw_count, from_minus_one, three_in_flight, short_light_list),
+             vulkan(large_gpu),
+             opengl(no_draw_count, from_minus_one, three_in_flight, short_light_list, small_gpu),
              opengl(no_features, few_workgroups, both_phases)});
         return variants;
     }
-    for (const Change& change : {backing_off, no_draw_count, no_multi_draw, no_first_instance,
-                                 no_features, separate, unordered, no_tight_tests, both_phases,
-                                 three_in_flight, few_workgroups, light_masks, short_light_list}) {
+    for (const Change& change :
+         {backing_off, no_draw_count, no_multi_draw, no_first_instance, no_features, separate,
+          unordered, no_tight_tests, both_phases, three_in_flight, few_workgroups, light_masks,
+          short_light_list, large_gpu, small_gpu, least_limits}) {
         variants.insert(variants.end(), {vulkan(change), opengl(change)});
     }
     variants.push_back(opengl(from_minus_one));

@@ -109,24 +109,27 @@ private:
             add_row(bench.time_method(method));
             return;
         }
-        Row row = bench.time_method(method);
-        Row baseline = bench.time_baseline(first_or("frustum", name_of(method)), method);
-        // The CPU culler's one list is exact already, and reprojection has no second phase.
-        std::optional<Row> exact;
-        if (api_of(method) && !(options_.reproject && culls_in_shaders(method))) {
-            exact = bench.time_exact(method);
-        }
         const std::size_t first = result_.rows.size();
-        Contest contest{method, first, first + (exact ? 2 : 1), ideal_};
-        if (exact) contest.exact = first + 1;
+        Contest contest{.method = method, .row = first, .ideal = ideal_};
+        std::vector<Row> rows{bench.time_method(method)};
+        const auto add_drawing = [&](Drawing drawing) {
+            rows.push_back(bench.time_method(method, drawing));
+            return first + rows.size() - 1;
+        };
+        // The CPU culler's one list is exact already, and reprojection has no second phase.
+        const bool has_two_phases = culls_in_shaders(method) && !options_.reproject;
+        if (has_two_phases) contest.sorted = add_drawing(Drawing::sorted);
+        if (has_two_phases || method == Method::queries)
+            contest.exact = add_drawing(Drawing::exact);
+        Row baseline = bench.time_baseline(first_or("frustum", name_of(method)), method);
+        contest.baseline = first + rows.size();
         if (options_.report) contest.verification = bench.verify(method);
         if (contest.verification && contest.verification->differing_pixels > 0) {
             print_note(fmt::format("{}: {}", name_of(method), contest.verification->first_loss));
             if (!options_.is_lossy()) status_ = ExitStatus::check_failed;
         }
         result_.contests.push_back(contest);
-        add_row(std::move(row), &baseline);
-        if (exact) add_row(std::move(*exact), &baseline);
+        for (Row& row : rows) add_row(std::move(row), &baseline);
         add_row(std::move(baseline));
         // What the host would do without the method.
         if (options_.chosen_method && options_.buckets > 1 && method != Method::cpu) {

@@ -50,6 +50,7 @@ struct Contest {
     std::optional<Verification> verification{};
     /// The exact frame, where `row` draws colour in both phases and so is not that.
     std::optional<std::size_t> exact{};
+    std::optional<std::size_t> sorted{};  ///< As `row`, with the early list from near to far.
 };
 
 struct BenchDevice {

@@ -92,6 +92,7 @@ ExitStatus cull_path(Workload& workload, const std::function<Frame(const View&)>
 ExitStatus run_cull(const Options& options) {
     Workload workload(options);
     tools::RendererOptions settings = renderer_options(workload);
+    settings.colour_in_both_phases = true;
     settings.gpu.back_off = false;
     settings.cpu.back_off = false;
     settings.queries.weigh_costs = false;

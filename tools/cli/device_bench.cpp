@@ -1,6 +1,7 @@
 #include "cli/device_bench.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "cli/console.hpp"
 #include "cli/device_run.hpp"
@@ -80,15 +81,10 @@ Row DeviceBench::time_ideal(std::string name, const VisibleSets& visible) {
     });
 }
 
-Row DeviceBench::time_method(Method method) {
-    return time_culled(std::string(name_of(method)), method, Drawing::both_phases);
-}
-
-Row DeviceBench::time_exact(Method method) {
-    return time_culled(std::string(name_of(method)) + "-exact", method, Drawing::exact);
-}
-
-Row DeviceBench::time_culled(std::string name, Method method, Drawing drawing) {
+Row DeviceBench::time_method(Method method, Drawing drawing) {
+    std::string name(name_of(method));
+    if (drawing == Drawing::sorted) name += "-sorted";
+    if (drawing == Drawing::exact) name += "-exact";
     Renderer renderer = make_renderer(method, drawing);
     const std::size_t step = method == Method::none ? unculled_step(workload_) : 1;
     return measure(std::move(name), renderer, step, [&](std::size_t frame, ReadBack read_back) {
@@ -131,6 +127,7 @@ Renderer DeviceBench::make_renderer(Method method, Drawing drawing) {
     tools::RendererOptions settings = renderer_options(workload_);
     settings.method = method;
     if (drawing == Drawing::lossless) settings.gpu.reprojection = false;
+    settings.gpu.early_near_to_far = drawing == Drawing::sorted;
     settings.colour_in_both_phases = drawing != Drawing::exact;
     settings.frames_in_flight = frames_in_flight;
     return {device_, workload_.stage(), settings};
@@ -149,10 +146,12 @@ Row DeviceBench::measure(std::string name, Renderer& renderer, std::size_t step,
         row.samples.push_back({.frame = frame});
     }
     const std::string work = "Timing " + row.name;
-    const auto replay = [&](int replays) {
+    const auto replay = [&](int replays, double longest_ms) {
+        const tools::Stopwatch stopwatch;
         auto next = row.samples.begin();
         const auto collect = [&] { add_times(*next++, renderer.collect().times, replays); };
         for (const Sample& sample : row.samples) {
+            if (stopwatch.milliseconds() > longest_ms) break;
             show_progress(work, sample.frame, workload_.frame_count());
             if (renderer.frames_in_flight() == frames_in_flight) collect();
             workload_.move_to(sample.frame);
@@ -178,9 +177,12 @@ Row DeviceBench::measure(std::string name, Renderer& renderer, std::size_t step,
         sample.instances = static_cast<double>(frame.lists.ids().size());
         sample.triangles = static_cast<double>(frame.lists.triangles);
     }
-    for (int pass = 0; pass < (device_.is_software() ? 0 : 2); ++pass) {
+    if (!device_.is_software()) {
         const tools::Stopwatch stopwatch;
-        for (int replays = 0; stopwatch.milliseconds() < least_pass_ms; ++replays) replay(replays);
+        while (stopwatch.milliseconds() < least_pass_ms) replay(0, least_pass_ms);
+        const tools::Stopwatch timed;
+        for (int replays = 0; timed.milliseconds() < least_pass_ms; ++replays)
+            replay(replays, std::numeric_limits<double>::infinity());
     }
     row.culler_bytes = renderer.culler_bytes();
     return row;

@@ -14,6 +14,14 @@ namespace sightline::cli {
 /// For each frame of the path, the ids of what owns a pixel or shows through to one.
 using VisibleSets = std::vector<std::vector<std::uint32_t>>;
 
+/// How a method with two phases draws its frame.
+enum class Drawing : std::uint8_t {
+    both_phases,  ///< Colour in both, or as the queries go.
+    sorted,       ///< Likewise, with the early list from near to far.
+    exact,        ///< Only depth first, and then colour from one ordered list.
+    lossless,     ///< As `both_phases`, but with no lossy option.
+};
+
 /// Plays a workload on one device.
 class DeviceBench {
 public:
@@ -26,10 +34,7 @@ public:
 
     /// Draws only what is visible, and pays nothing for culling it.
     Row time_ideal(std::string name, const VisibleSets& visible);
-    /// A method with two phases draws colour in both.
-    Row time_method(tools::Method method);
-    /// It draws only depth first, and then colour from one ordered list.
-    Row time_exact(tools::Method method);
+    Row time_method(tools::Method method, Drawing drawing = Drawing::both_phases);
     /// The method's own back end, with occlusion off, in a single pass.
     Row time_baseline(std::string name, tools::Method method);
 
@@ -39,10 +44,7 @@ public:
 private:
     using Submit = std::function<void(std::size_t frame, tools::ReadBack)>;
 
-    enum class Drawing : std::uint8_t { lossless, both_phases, exact };
-
     tools::Renderer make_renderer(tools::Method method, Drawing drawing);
-    Row time_culled(std::string name, tools::Method method, Drawing drawing);
     [[nodiscard]] View lossless_view(std::size_t frame) const;
     Row measure(std::string name, tools::Renderer& renderer, std::size_t step,
                 const Submit& submit);

@@ -33,7 +33,7 @@ tools::RendererOptions renderer_options(const Options& options) {
         .lighting = {.lights = options.lights, .shadows = options.shadows}};
     // These two show the same picture with every method.
     if (options.verb != Verb::render && options.verb != Verb::view) settings.ties = options.ties;
-    if (options.draw_ns) settings.cpu.costs.draw_ns = *options.draw_ns;
+    if (options.draw_ns) settings.cpu.costs.draw_ns = settings.gpu.costs.draw_ns = *options.draw_ns;
     return settings;
 }
 

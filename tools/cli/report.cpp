@@ -70,7 +70,7 @@ std::string methods_table(const BenchResult& result) {
     for (std::size_t index = 0; index < result.rows.size(); ++index) {
         const Row& row = result.rows[index];
         const auto contest = std::ranges::find_if(result.contests, [&](const Contest& each) {
-            return each.row == index || each.exact == index;
+            return each.row == index || each.exact == index || each.sorted == index;
         });
         const bool is_chief = contest != result.contests.end();
         const double frame_ms = row.mean(&Sample::frame_ms);
@@ -260,7 +260,8 @@ std::string write_report(const BenchResult& result, Workload& workload) {
     page += section(
         "Times, draws and memory",
         "Means over the path. A speed-up is over the next frustum row, which is the same back "
-        "end with occlusion off. An exact row draws depth first, and then colour from one "
+        "end with occlusion off. A sorted row draws the early list from near to far. An exact row "
+        "draws depth first, and then colour from one "
         "ordered list. An ideal row draws only what is visible, and culls "
         "for free.",
         methods_table(result));

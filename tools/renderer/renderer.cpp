@@ -43,6 +43,9 @@ RendererOptions completed(RendererOptions options) {
         options.colour_in_both_phases = true;
     }
     options.gpu.combined_list = !options.colour_in_both_phases;
+    if (options.gpu.combined_list && options.ties != Ties::lowest_id) {
+        options.gpu.early_depth_only = options.gpu.early_near_to_far = true;
+    }
     return options;
 }
 

@@ -30,7 +30,7 @@ struct Size {
 
 struct RendererOptions {
     Method method = Method::vulkan;
-    GpuOptions gpu{};  ///< The renderer asks for the combined list if its frame needs that.
+    GpuOptions gpu{};  ///< The renderer adds the options that its kind of frame calls for.
     CpuOptions cpu{};
     QueryOptions queries{};
     LightGridDesc light_grid{};
