@@ -44,6 +44,23 @@ TEST_F(Verify, PassesWhenTheLostInstanceIsHidden) {
     EXPECT_THAT(output, HasSubstr("0 differing pixels in 3 frames"));
 }
 
+TEST_F(Verify, ChecksTheHostAndFailsIfItDrawsAnOccluderElsewhere) {
+    const cli::Options options{.scene = folder / "house.gltf",
+                               .path = folder / "walk.csv",
+                               .size = {160, 90},
+                               .check_host = true};
+    cli::Workload workload(options);
+    const auto device = open_device(tools::Method::frustum);
+    tools::Renderer renderer(*device, workload.stage(), {.method = tools::Method::frustum});
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(cli::verify_path(workload, renderer), ExitStatus::done);
+    workload.stage().displace(0, {.position = {0, 0, 10}});
+    EXPECT_EQ(cli::verify_path(workload, renderer), ExitStatus::check_failed);
+    EXPECT_THAT(testing::internal::GetCapturedStdout(),
+                testing::AllOf(HasSubstr("Mistakes of the host: 0"), HasSubstr("Frame 0: "),
+                               testing::Not(HasSubstr("frames differ"))));
+}
+
 TEST(Printable, KeepsLettersOfAnyScriptAndEscapesTheRest) {
     EXPECT_EQ(cli::printable("Tür 門 🚪"), "Tür 門 🚪");
     EXPECT_EQ(cli::printable("a\n\xc2\x9b\xff\xe9"), R"(a\x0a\xc2\x9b\xff\xe9)");

@@ -112,6 +112,9 @@ void add_host_options(CLI::App& verb, Options& options) {
 void add_verify_options(CLI::App& verb, Options& options) {
     verb.add_flag("--both-phases", options.both_phases,
                   "Draw colour in both phases, which can flip a tie, in place of the exact frame");
+    verb.add_flag(
+        "--check-host", options.check_host,
+        "Also check every fiftieth unculled frame's depth against the scene and the view");
     CLI::Option* random =
         add_value(verb, "--random", "FRAMES", "Random cameras at odd sizes, in place of the path",
                   [&](auto text) { options.random_frames = parse_random_frames(text); });

@@ -63,6 +63,7 @@ struct Options {
     // Each of the rest belongs to one verb.
     std::vector<std::uint32_t> explained_ids;
     bool both_phases = false;
+    bool check_host = false;
     std::uint32_t random_frames = 0;
     std::uint32_t seed = 0;
     std::uint32_t frame = 0;

@@ -7,11 +7,28 @@
 #include "cli/console.hpp"
 #include "cli/device_run.hpp"
 #include "cli/totals.hpp"
+#include "sightline/check.hpp"
 
 namespace sightline::cli {
 namespace {
 
-std::string json_line(const CheckedFrame& checked, std::size_t index, const Options& options) {
+/// The library's check of a host rasterises the scene in software, which is slow.
+constexpr std::size_t frames_per_host_check = 50;
+
+HostReport check_depths(Workload& workload, tools::Renderer& renderer, std::size_t index,
+                        const tools::LevelChoices& levels) {
+    const Options& options = workload.options();
+    const View view = workload.reference_view(index);
+    const tools::Frame frame =
+        renderer.draw_unculled(view, tools::Picture::ids, levels, tools::ReadBack::surfaces);
+    return tools::or_throw(
+        check_host(workload.stage().scene(),
+                   options.unstated ? with_facts_unstated(view, options.method()) : view,
+                   {frame.depths, view.viewport.width, view.viewport.height, view.samples}));
+}
+
+std::string json_line(const CheckedFrame& checked, const std::optional<HostReport>& report,
+                      std::size_t index, const Options& options) {
     const auto& [frame, difference] = checked;
     std::string text = fmt::format(R"({{"frame":{},"differing_pixels":{},"lost":{})", index,
                                    difference.pixels, json_array(difference.lost));
@@ -23,6 +40,13 @@ std::string json_line(const CheckedFrame& checked, std::size_t index, const Opti
     if (options.shadows) {
         text += fmt::format(R"(,"shadow_draws":{},"shadow_draws_unculled":{})", frame.shadows.draws,
                             frame.shadows.unculled_draws);
+    }
+    if (report) {
+        text += R"(,"mistakes":[)";
+        for (const Finding& mistake : report->mistakes) {
+            text += (text.back() == '[' ? "" : ",") + json_string(name_of(mistake.fact));
+        }
+        text += ']';
     }
     return text + '}';
 }
@@ -102,12 +126,21 @@ ExitStatus verify_path(Workload& workload, tools::Renderer& renderer) {
     Totals totals;
     LightingTotals lighting;
     std::size_t failed_frames = 0;
+    std::size_t mistakes = 0;
     for (std::size_t index = 0; index < workload.frame_count(); ++index) {
         show_progress("Verifying", index, workload.frame_count());
         const CheckedFrame checked = check_frame(workload, renderer, options.method(), index);
         totals.add(checked.frame.lists.ids().size(), checked.frame.lists.triangles);
         lighting.add(checked.frame);
-        if (options.json) print_result(json_line(checked, index, options));
+        std::optional<HostReport> report;
+        if (options.check_host && index % frames_per_host_check == 0) {
+            report = check_depths(workload, renderer, index, checked.frame.lists.levels);
+            mistakes += report->mistakes.size();
+            for (const Finding& mistake : report->mistakes) {
+                say(fmt::format("Frame {}: {}", index, mistake.message));
+            }
+        }
+        if (options.json) print_result(json_line(checked, report, index, options));
         if (checked.difference.pixels > 0) {
             ++failed_frames;
             say(describe(checked.difference, index, model));
@@ -118,13 +151,14 @@ ExitStatus verify_path(Workload& workload, tools::Renderer& renderer) {
     if (!options.json) {
         print_result(totals.describe_savings(model));
         lighting.print_means(totals.frames, options);
+        if (options.check_host) print_result("Mistakes of the host: " + grouped(mistakes));
         print_result(failed_frames == 0
                          ? fmt::format("0 differing pixels in {} {}.", grouped(totals.frames),
                                        totals.frames == 1 ? "frame" : "frames")
                          : fmt::format("{} of {} frames differ from the unculled picture.",
                                        grouped(failed_frames), grouped(totals.frames)));
     }
-    return failed_frames == 0 ? ExitStatus::done : ExitStatus::check_failed;
+    return failed_frames + mistakes == 0 ? ExitStatus::done : ExitStatus::check_failed;
 }
 
 ExitStatus run_verify(const Options& options) {
