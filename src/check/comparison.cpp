@@ -39,7 +39,6 @@ Comparison::Comparison(const SceneData& scene, const View& view, const HostDepth
             find_in_bounds(box);
         }
     }
-    if (std::ranges::count(sources, Source::nothing) == 0) return;
     for (const Part& part : sight.parts) {
         if (part.instance->own_bounds != no_index) find_overflow(part);
     }
@@ -117,13 +116,14 @@ void Comparison::find_in_bounds(const UprightBox& box) {
 }
 
 void Comparison::find_overflow(const Part& part) {
+    const UprightBox box = sight.box_of(part);
     std::vector<std::size_t> outside;
     std::uint64_t seen_through = 0;
     sight.rasterise(
         part, pixels, [&](double x, double y, std::size_t pixel, const Fragment& fragment) {
             if (!shows(part, x, y, pixel, fragment)) {
                 seen_through += !fragment.is_back && nearness[pixel] < fragment.nearness ? 1 : 0;
-            } else if (sources[pixel] == Source::nothing) {
+            } else if (sources[pixel] != Source::triangles && !is_within(place_in(box, pixel))) {
                 outside.push_back(pixel);
             }
         });

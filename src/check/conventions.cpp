@@ -84,6 +84,11 @@ public:
             turned.upside_down = !turned.upside_down;
             return ties(found.survey, turned);
         }
+        if (fact == Fact::viewport) {
+            Mapping whole = found.mapping;
+            whole.viewport = {0, 0, host_.width, host_.height};
+            return !(whole.viewport == found.mapping.viewport) && ties(found.survey, whole);
+        }
         const ClipConvention& own = found.survey->sight.view.clip;
         return std::ranges::any_of(surveys_, [&](const std::shared_ptr<const Survey>& survey) {
             const ClipConvention& clip = survey->sight.view.clip;
@@ -287,6 +292,10 @@ Account check_conventions(const SceneData& scene, const View& view, const HostDe
     if (search.leaves_open(found, Fact::flipped_y)) {
         add(report.doubts, Fact::flipped_y,
             "the picture fits as well upside down: tilt the camera");
+    }
+    if (search.leaves_open(found, Fact::viewport)) {
+        add(report.doubts, Fact::viewport,
+            "the whole picture fits as well as the viewport: give a mesh in view its triangles");
     }
     return found;
 }

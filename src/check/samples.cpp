@@ -1,3 +1,5 @@
+#include <set>
+
 #include "check/conventions.hpp"
 #include "check/findings.hpp"
 
@@ -10,18 +12,28 @@ double check_samples(const Account& account, const HostDepths& host, HostReport&
     const DepthScale scale = account.survey->scale(host, account.mapping);
     double at_centre = 0;
     double elsewhere = 0;
+    double farther = 0;
+    std::set<std::uint32_t> parts;
     account.survey->read(host, account.mapping, [&](const Probe& probe, const Reading& reading) {
         // Another face may lie within a pixel's reach, so take the one that fits best.
         const Layer& layer = *std::ranges::min_element(probe.layers, {}, [&](const Layer& any) {
             return any.nearness > 0 ? std::abs(reading.before(any)) : HUGE_VAL;
         });
         const double limit = off_centre * glm::length(layer.slope);
-        if (reading.shows(layer) && limit > 2 * (scale.noise(reading.nearness) + layer.slack)) {
-            ++(std::abs(reading.before(layer)) > limit ? elsewhere : at_centre);
+        if (!reading.shows(layer) || limit <= 2 * (scale.noise(reading.nearness) + layer.slack))
+            return;
+        if (std::abs(reading.before(layer)) <= limit) {
+            ++at_centre;
+            return;
         }
+        ++elsewhere;
+        farther += reading.before(layer) < 0 ? 1 : 0;
+        parts.insert(layer.part);
     });
-    const bool measured = at_centre + elsewhere >= 4 * least_evidence;
-    const bool shifted = measured && 2 * elsewhere > at_centre;
+    // A thin covering that the scene lacks also brings a wall or two a little nearer.
+    const bool shifted = 2 * elsewhere > at_centre + 8 * least_evidence &&
+                         (farther > elsewhere / 10 || parts.size() > 3);
+    const bool centred = at_centre > 2 * elsewhere + 4 * least_evidence;
 
     if (host.samples != 0 && stated != 0 && host.samples != stated) {
         add(report.mistakes, Fact::samples,
@@ -38,11 +50,11 @@ double check_samples(const Account& account, const HostDepths& host, HostReport&
                   "View::projection"
                 : "the depths were not taken at the pixels' centres, as with MSAA: set "
                   "View::samples, or else put this frame's jitter in View::projection");
-    } else if (host.samples == 0 && !shifted && (stated > 1 || !measured)) {
+    } else if (host.samples == 0 && !shifted && (stated > 1 || !centred)) {
         add(report.doubts, Fact::samples,
             "the depths do not show the target's samples: give DepthPicture::samples");
     }
-    return measured && !shifted ? off_centre : anywhere_in_pixel;
+    return centred ? off_centre : anywhere_in_pixel;
 }
 
 }  // namespace sightline::check

@@ -41,6 +41,7 @@ public:
     }
 
     std::vector<Patch> patches;
+    std::size_t tested = 0;  ///< Parts with something in their bounds, or closely around them.
 
 private:
     // The labels of pixels that are in none of `patches`.
@@ -163,7 +164,11 @@ private:
         // What merely stands before the bounds is farther from their centre than it is wide.
         const bool wraps =
             before + passing > 0.7 * covered && whole.toward_eye <= 1.5 * whole.sideways;
-        if (!passes_through && !wraps) return;
+        tested += inside > 0 || wraps ? 1 : 0;
+        // Triangles that do not show are most often just covered, unless their outline speaks.
+        const bool in_view = glm::all(glm::greaterThan(box.min, glm::dvec2(0))) &&
+                             glm::all(glm::lessThan(box.max, glm::dvec2(size)));
+        if (part.solid ? !(wraps && in_view) : !(passes_through || wraps)) return;
         for (const auto& [label, reach] : reaches) {
             if (reach.along_axes > patches[label].growth) continue;
             patches[label].owner = &part;
@@ -205,7 +210,8 @@ void check_spills(const Comparison& comparison, HostReport& report) {
                             "that is geometry which the scene lacks"});
     }
     // Among much geometry that the scene lacks, some will lie close to an instance by chance.
-    const bool is_sure = foreign_patches <= 2 + claimed.size() || foreign_pixels < owned_pixels;
+    const bool is_sure = foreign_patches <= 2 || foreign_pixels < owned_pixels / 10 ||
+                         2 * claimed.size() > spills.tested + 2;
     add(is_sure ? report.mistakes : report.doubts, Fact::bounds, comparison.sight,
         std::move(suspects), is_sure ? charge : "may be drawn outside its bounds");
     if (foreign_pixels != 0) {

@@ -57,8 +57,11 @@ Survey::Survey(const SceneData& scene, const View& view)
             continue;
         if (!part.solid) {
             lattice.for_each(box.min, box.max, [&](double x, double y, std::size_t index) {
-                const NearnessSpan span = sight.span_of(box, x, y);
+                NearnessSpan span = sight.span_of(box, x, y);
                 if (span.nearest < span.farthest) return;
+                // Depth that is read the wrong way round lies just past the near plane, where any
+                // bounds around the eye would hold it.
+                if (span.nearest == 1) span.nearest = std::max(span.farthest, 0.5);
                 bounded += probes_[index].span_count == 0 ? 1 : 0;
                 add_span(probes_[index], {span.farthest, span.nearest});
             });

@@ -1,6 +1,6 @@
 sightline_add_tests(renderer_tests
-    SOURCES lit_city_test.cpp old_machine_test.cpp picture_test.cpp sample_paths.cpp
-            sample_scenes_test.cpp
+    SOURCES check_test.cpp lit_city_test.cpp old_machine_test.cpp picture_test.cpp
+            sample_paths.cpp sample_scenes_test.cpp
     LIBRARIES sightline_loader sightline_renderer)
 set_tests_properties(renderer_tests PROPERTIES ENVIRONMENT GTEST_FILTER=-OldMachine.*)
 
