@@ -50,9 +50,11 @@ WorldBox SceneData::world_box(const InstanceRecord& instance) const noexcept {
 void require_draw_ranges(const SceneData& scene, const InstanceRecord& instance) {
     const std::vector<LevelRecord>& levels = scene.meshes[instance.mesh].levels;
     for (std::size_t level = 0; level < levels.size(); ++level) {
-        // A coarser level with no triangles either is how a host draws nothing from afar.
-        if (levels[level].range.count != 0 || (level > 0 && levels[level].indices.empty()))
-            continue;
+        // An empty range is how a host draws nothing, from afar or at all. It is no range if it
+        // has triangles, or is the finest level's and was left as it started.
+        const DrawRange& range = levels[level].range;
+        const bool untouched = level == 0 && range.first == 0 && range.vertex_offset == 0;
+        if (range.count != 0 || (levels[level].indices.empty() && !untouched)) continue;
         throw bad_argument(
             "level %zu of mesh %u, which the instance with id %u uses, has no draw range: a GPU "
             "culler needs its `range`, the place of its indices in your buffers",

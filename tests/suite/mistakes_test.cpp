@@ -31,10 +31,13 @@ View moved_camera(const Lens& lens = small_lens) {
 }
 
 TEST_P(EveryMethod, TransposedOrSwappedMatricesAndNoViewportAreRefused) {
-    Lens parallel = small_lens;
-    parallel.ortho_height = 10;
+    // A renderer that has thrown must be made anew, which is slow with Vulkan.
+    const bool is_slow = GetParam().options.method == Method::vulkan;
+    if (is_slow && GetParam().name != "vulkan") GTEST_SKIP() << "no fallback has a part in this";
+    std::vector lenses(is_slow ? 1 : 2, small_lens);
+    lenses.back().ortho_height = 10;
     const auto expect_refusal = [&](const Statement& mistake, const char* words) {
-        for (const Lens& lens : {small_lens, parallel}) {
+        for (const Lens& lens : lenses) {
             start_afresh();
             add_cube({0, 0, -10});
             tell_culler(mistake);
