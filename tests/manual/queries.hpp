@@ -8,5 +8,5 @@
 extern QueryDevice& my_device;
 
 OpenGlFunction glfwGetProcAddress(const char* name);
-void draw_instance(std::uint32_t id, std::uint32_t level);
+void draw_list(const InstanceList& list);
 void use_blending(bool on);
