@@ -15,15 +15,15 @@ namespace sightline {
 
 enum class ResultOrder : std::uint8_t {
     /// Two instances keep their order from frame to frame, whatever the camera does, until the
-    /// scene is edited.
+    /// scene is edited. It is the fastest.
     stable,
-    front_to_back,  ///< By the depth of the centre of the bounds, then as `stable`.
+    front_to_back,  ///< By the depth of the centre of the bounds, then as `by_id`.
     back_to_front,
     by_id,  ///< By ascending id, and equal ids by slot. No edit of other instances changes it.
 };
 
 struct CpuOptions {
-    ResultOrder order = ResultOrder::stable;
+    ResultOrder order = ResultOrder::by_id;
     /// Suspends occlusion in a view while it hides little, and tries it again now and then.
     bool back_off = true;
     /// Off to let only the occluders of `set_occluders` hide anything.

@@ -38,9 +38,11 @@ enum class Reason : std::uint8_t {
     faces_away,     ///< The host would discard every face of those clusters that are in view.
     occluded,       ///< In view, but no sample of it shows past the other surfaces.
     missing,        ///< Nothing accounts for it, so the list is another view's or another frame's.
+
+    out_of_range,  ///< Dropped: its distance from the eye is outside its `distances`.
 };
 
-inline constexpr std::uint32_t reason_count = static_cast<std::uint32_t>(Reason::missing) + 1;
+inline constexpr std::uint32_t reason_count = static_cast<std::uint32_t>(Reason::out_of_range) + 1;
 
 constexpr bool is_kept(Reason reason) noexcept {
     return reason < Reason::hidden;

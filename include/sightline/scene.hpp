@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,8 +46,7 @@ public:
 
     Result<MeshHandle> add_mesh(const MeshDesc& desc) noexcept;
 
-    /// Replaces all of the mesh, for all its instances, and drops its clusters. If it has
-    /// instances, the next commit looks through the scene for them.
+    /// Replaces all of the mesh, for all its instances, and drops its clusters.
     Result<void> set_mesh(MeshHandle mesh, const MeshDesc& desc) noexcept;
 
     /// Fails while the mesh has instances.
@@ -66,10 +66,18 @@ public:
     /// Makes room for this many instances in all, so that adding them allocates no more.
     Result<void> reserve(std::uint32_t instances) noexcept;
 
+    /// Makes room for this many meshes in all, and starts the index of each mesh's instances that
+    /// the first change of a shared mesh would otherwise build.
+    Result<void> reserve_meshes(std::uint32_t meshes) noexcept;
+
     /// Amortised O(1): the hierarchy catches up in `commit`.
     Result<InstanceHandle> add(const InstanceDesc& desc) noexcept;
 
-    /// Replaces all of the instance: mesh, transform, bucket, layers, flags, bounds and margin.
+    /// Adds all of `descs` or none. `handles` is as long, or empty if they are not wanted.
+    Result<void> add(std::span<const InstanceDesc> descs,
+                     std::span<InstanceHandle> handles) noexcept;
+
+    /// Replaces all of the instance.
     Result<void> set(InstanceHandle instance, const InstanceDesc& desc) noexcept;
 
     /// An instance's own bounds come back as an OrientedBox.
@@ -77,11 +85,19 @@ public:
 
     Result<void> move(InstanceHandle instance, const Transform& transform) noexcept;
 
-    /// Moves all of `instances`, or none if one is stale. Faster than one at a time.
+    /// Moves all of `instances`, or none if one is stale. It is fastest when they come in the
+    /// same order on every frame.
     Result<void> move(std::span<const InstanceHandle> instances,
                       std::span<const Transform> transforms) noexcept;
 
+    /// The same, with one matrix for each instance. A few 4x4 ones are checked for being
+    /// transposed; the last row of the others is not read.
+    Result<void> move(std::span<const InstanceHandle> instances,
+                      const MatrixArray& matrices) noexcept;
+
     Result<void> set_hidden(InstanceHandle instance, bool hidden) noexcept;
+    Result<void> set_hidden(std::span<const InstanceHandle> instances, bool hidden) noexcept;
+    Result<void> set_level(InstanceHandle instance, std::optional<std::uint32_t> level) noexcept;
     Result<void> set_bounds(InstanceHandle instance, const Bounds& bounds) noexcept;
 
     Result<void> remove(InstanceHandle instance) noexcept;
@@ -99,7 +115,8 @@ public:
     [[nodiscard]] std::span<const Light> lights() const noexcept;
 
     /// Applies the edits so far. Cullers refuse a scene with edits that are not committed. The
-    /// cost follows the number of edits.
+    /// cost follows the number of edits. Call it on every frame, so that what has stopped moving
+    /// goes back into the hierarchy.
     Result<void> commit() noexcept;
 
     [[nodiscard]] std::uint32_t instance_count() const noexcept;

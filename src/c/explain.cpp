@@ -31,12 +31,13 @@ static_assert(numbered_alike(
      SL_REASON_EMPTY_VIEWPORT, SL_REASON_OUTSIDE_PLANE, SL_REASON_TOO_SMALL,
      SL_REASON_OUTSIDE_LIGHT,  SL_REASON_SHADOW_UNSEEN, SL_REASON_PLACED_ON_GPU,
      SL_REASON_CUT_AWAY,       SL_REASON_OUTSIDE_VIEW,  SL_REASON_FACES_AWAY,
-     SL_REASON_OCCLUDED,       SL_REASON_MISSING},
+     SL_REASON_OCCLUDED,       SL_REASON_MISSING,       SL_REASON_OUT_OF_RANGE},
     {Reason::visible,       Reason::in_view,        Reason::always_drawn,  Reason::borderline,
      Reason::stale_list,    Reason::hidden,         Reason::masked,        Reason::never_casts,
      Reason::only_casts,    Reason::empty_viewport, Reason::outside_plane, Reason::too_small,
      Reason::outside_light, Reason::shadow_unseen,  Reason::placed_on_gpu, Reason::cut_away,
-     Reason::outside_view,  Reason::faces_away,     Reason::occluded,      Reason::missing}));
+     Reason::outside_view,  Reason::faces_away,     Reason::occluded,      Reason::missing,
+     Reason::out_of_range}));
 static_assert(numbered_alike({SL_PLANE_NONE, SL_PLANE_LEFT, SL_PLANE_RIGHT, SL_PLANE_BOTTOM,
                               SL_PLANE_TOP, SL_PLANE_NEAR, SL_PLANE_FAR, SL_PLANE_CLIP},
                              {ViewPlane::none, ViewPlane::left, ViewPlane::right, ViewPlane::bottom,

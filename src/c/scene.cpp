@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "sightline/limits.hpp"
+#include "support/vectors.hpp"
 
 namespace sightline::c {
 
@@ -10,6 +11,7 @@ SIGHTLINE_TWINS(SceneDesc, split_rule);
 SIGHTLINE_TWINS(DrawRange, first, count, vertex_offset);
 SIGHTLINE_TWINS(Cluster, first_index, index_count, bounds, cone_axis, cone_cosine);
 SIGHTLINE_TWINS(BucketDesc, indexed, order, separate_mirrored);
+SIGHTLINE_TWINS(DistanceRange, from, to, fade_in, fade_out, anchor);
 SIGHTLINE_TWINS(Light, position, range, direction, half_angle, layers);
 static_assert(SIGHTLINE_HAS_FIELDS(Triangles, positions, indices, stride, indices16, indices64,
                                    vertices, stride_bytes, base_vertex, topology));
@@ -20,7 +22,12 @@ static_assert(numbered_alike({SL_TOPOLOGY_LIST, SL_TOPOLOGY_STRIP, SL_TOPOLOGY_F
 static_assert(SIGHTLINE_HAS_FIELDS(Level, range, error, triangles));
 static_assert(SIGHTLINE_HAS_FIELDS(MeshDesc, bounds, triangles, range, coarser_levels));
 static_assert(SIGHTLINE_HAS_FIELDS(InstanceDesc, mesh, transform, id, bucket, layers, flags, bounds,
-                                   margin_pixels));
+                                   margin_pixels, level, distances));
+static_assert(SIGHTLINE_HAS_FIELDS(MatrixArray, bytes, format, doubles, stride_bytes, origin));
+static_assert(numbered_alike({SL_MATRIX_COLUMNS_4X4, SL_MATRIX_ROWS_4X4, SL_MATRIX_COLUMNS_3X4,
+                              SL_MATRIX_ROWS_3X4},
+                             {MatrixFormat::columns_4x4, MatrixFormat::rows_4x4,
+                              MatrixFormat::columns_3x4, MatrixFormat::rows_3x4}));
 static_assert(numbered_alike({SL_SPLIT_MIDDLE, SL_SPLIT_MEAN, SL_SPLIT_MEDIAN},
                              {SplitRule::middle, SplitRule::mean, SplitRule::median}));
 static_assert(numbered_alike({SL_BUCKET_BY_MESH, SL_BUCKET_BY_ID},
@@ -29,6 +36,9 @@ static_assert(numbered_alike({SL_BUCKET_BY_MESH, SL_BUCKET_BY_ID},
 namespace {
 
 constexpr std::uint32_t from_defaults = 0x51647E1E;
+
+/// Room for a batch of up to this many is kept, so that streaming allocates nothing.
+constexpr std::size_t kept_descs = 1 << 14;
 
 HWY_INLINE Bounds from_c(const SlBounds& bounds) {
     switch (bounds.kind) {
@@ -110,6 +120,10 @@ SlInstanceFlags to_c(InstanceFlags flags) noexcept {
     return bits;
 }
 
+std::optional<std::uint32_t> pinned_level(std::uint32_t level) noexcept {
+    return level == SL_ANY_LEVEL ? std::nullopt : std::optional(level);
+}
+
 HWY_INLINE InstanceDesc from_c(const SlInstanceDesc& desc) {
     if (desc.from_defaults != from_defaults) {
         throw Error(ErrorCode::invalid_argument,
@@ -121,13 +135,22 @@ HWY_INLINE InstanceDesc from_c(const SlInstanceDesc& desc) {
     }
     return {twin(desc.mesh),     twin(desc.transform), desc.id,
             desc.bucket,         desc.layers,          flags_by_bits[desc.flags],
-            from_c(desc.bounds), desc.margin_pixels};
+            from_c(desc.bounds), desc.margin_pixels,   pinned_level(desc.level),
+            twin(desc.distances)};
 }
 
 SlInstanceDesc to_c(const InstanceDesc& desc) noexcept {
-    return {twin(desc.mesh),   twin(desc.transform), desc.id,
-            desc.bucket,       desc.layers,          to_c(desc.flags),
-            to_c(desc.bounds), desc.margin_pixels,   from_defaults};
+    return {twin(desc.mesh),
+            twin(desc.transform),
+            desc.id,
+            desc.bucket,
+            desc.layers,
+            to_c(desc.flags),
+            to_c(desc.bounds),
+            desc.margin_pixels,
+            from_defaults,
+            desc.level.value_or(SL_ANY_LEVEL),
+            twin(desc.distances)};
 }
 
 }  // namespace
@@ -222,6 +245,10 @@ SlStatus sl_scene_reserve(SlScene* scene, uint32_t instances, SlError* error) {
     return call(error, [&] { return of(scene).reserve(instances); });
 }
 
+SlStatus sl_scene_reserve_meshes(SlScene* scene, uint32_t meshes, SlError* error) {
+    return call(error, [&] { return of(scene).reserve_meshes(meshes); });
+}
+
 SlStatus sl_scene_add(SlScene* scene, const SlInstanceDesc* desc, SlInstanceHandle* instance,
                       SlError* error) {
     return call(error, [&] {
@@ -229,6 +256,23 @@ SlStatus sl_scene_add(SlScene* scene, const SlInstanceDesc* desc, SlInstanceHand
         const Result<InstanceHandle> added = of(scene).add(from_c(required(desc, "desc")));
         if (!added) throw Error(added.error());
         if (instance != nullptr) *instance = twin(*added);
+    });
+}
+
+SlStatus sl_scene_add_many(SlScene* scene, const SlInstanceDesc* descs, SlInstanceHandle* instances,
+                           size_t count, SlError* error) {
+    return call(error, [&] {
+        Scene& target = of(scene);
+        const std::span<const SlInstanceDesc> given =
+            array(descs, count, "descs", limits::instances);
+        scene->descs.clear();
+        scene->descs.reserve(count);
+        for (const SlInstanceDesc& desc : given) scene->descs.push_back(from_c(desc));
+        const Result<void> added = target.add(
+            scene->descs,
+            {reinterpret_cast<InstanceHandle*>(instances), instances != nullptr ? count : 0});
+        if (count > kept_descs) release(scene->descs);
+        return added;
     });
 }
 
@@ -259,9 +303,33 @@ SlStatus sl_scene_move_many(SlScene* scene, const SlInstanceHandle* instances,
     });
 }
 
+SlStatus sl_scene_move_matrices(SlScene* scene, const SlInstanceHandle* instances, size_t count,
+                                const SlMatrixArray* matrices, SlError* error) {
+    return call(error, [&] {
+        const SlMatrixArray& given = required(matrices, "matrices");
+        return of(scene).move(twin_array(instances, count, "instances"),
+                              MatrixArray{array(static_cast<const std::byte*>(given.bytes),
+                                                given.byte_count, "bytes"),
+                                          MatrixFormat{given.format}, given.doubles,
+                                          given.stride_bytes, std::to_array(given.origin)});
+    });
+}
+
 SlStatus sl_scene_set_hidden(SlScene* scene, SlInstanceHandle instance, bool hidden,
                              SlError* error) {
     return call(error, [&] { return of(scene).set_hidden(twin(instance), hidden); });
+}
+
+SlStatus sl_scene_set_hidden_many(SlScene* scene, const SlInstanceHandle* instances, size_t count,
+                                  bool hidden, SlError* error) {
+    return call(error, [&] {
+        return of(scene).set_hidden(twin_array(instances, count, "instances"), hidden);
+    });
+}
+
+SlStatus sl_scene_set_level(SlScene* scene, SlInstanceHandle instance, uint32_t level,
+                            SlError* error) {
+    return call(error, [&] { return of(scene).set_level(twin(instance), pinned_level(level)); });
 }
 
 SlStatus sl_scene_set_bounds(SlScene* scene, SlInstanceHandle instance, const SlBounds* bounds,

@@ -10,6 +10,7 @@
 struct SlScene {
     sightline::Scene scene;
     std::vector<std::uint32_t> clustered_indices{};
+    std::vector<sightline::InstanceDesc> descs{};  ///< A batch, converted.
 };
 
 namespace sightline::c {

@@ -16,7 +16,7 @@ Part part_of(const SceneData& scene, const InstanceRecord& instance, const View&
              const ViewSetup& setup, const ViewFrustum& frustum) {
     const WorldBox box = scene.world_box(instance);
     const MeshRecord& mesh = scene.meshes[instance.mesh];
-    const LevelRecord& level = mesh.levels[choose_level(mesh, box, setup.levels)];
+    const LevelRecord& level = mesh.levels[choose_level(scene, instance, setup.levels)];
     // A frame with no culling may well draw the finest level.
     const double level_error = double{level.error} * box.scale;
     return {.instance = &instance,
@@ -25,7 +25,8 @@ Part part_of(const SceneData& scene, const InstanceRecord& instance, const View&
             .slack = box.slack + frustum.rounding_at(to_dvec3(box.centre) - frustum.origin) +
                      view.depth_tolerance + level_error,
             .solid = has_known_surface(scene, instance) && !instance.flags.see_through &&
-                     !instance.flags.never_occludes};
+                     !instance.flags.never_occludes &&
+                     presence_of(scene, instance, setup.levels) == Presence::solid};
 }
 
 /// They follow the box's own, which may be flat or sheared.
@@ -69,7 +70,7 @@ Sight::Sight(const SceneData& scene_data, const View& own_view)
         for_each_lane(test_leaf(scene, frustum, leaf, crossed), [&](std::uint32_t lane) {
             const InstanceRecord& instance = scene.instances[scene.leaf_slots(leaf)[lane]];
             const Part part = part_of(scene, instance, view, setup, frustum);
-            if (part.box.trusted && !instance.flags.transform_on_gpu) parts.push_back(part);
+            if (part.box.trusted) parts.push_back(part);
         });
         return true;
     });

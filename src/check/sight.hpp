@@ -128,7 +128,7 @@ public:
             volume_.crossing(to_dvec3(part.box.centre) - origin_, part.box.half_axes, 0);
         const bool trusts_box = part.instance->own_bounds == no_index;
         Outline outline;
-        any_primitive(triangles_of(*part.level), {part.instance->transform, origin_},
+        any_primitive(triangles_of(*part.level), {part.instance->transform(), origin_},
                       [&](Polygon& triangle) {
                           if (project(triangle, trusts_box ? planes : volume_, lattice, outline)) {
                               outline.fragment.is_back ^= part.instance->mirrored;

@@ -15,6 +15,7 @@ void check_options(const CpuOptions& options) {
     const auto require = [](bool holds, const char* message) {
         if (!holds) throw Error(ErrorCode::invalid_argument, message);
     };
+    require(options.order <= ResultOrder::by_id, "order is not a ResultOrder");
     require(options.occluder_share >= 0 && options.occluder_share <= 1,
             "occluder_share must be from 0 to 1");
     const std::uint32_t bits = options.depth_bits;
@@ -91,6 +92,7 @@ public:
         if (const Result<void> done = cull_volume(scene, volume, layers, list); !done) {
             return done.error();
         }
+        put_in_order(scene, list, shared_.options.order);
         return volume_ids_.first(list.count);
     }
 
@@ -141,15 +143,12 @@ private:
         if (count == 0) return;
         const std::size_t share = (count - 1) / shared_.workers.threads() + 1;
         shared_.workers.for_each_run(count, share, [&](std::size_t first, std::size_t end) {
-            if (end - first == 1) {
-                return cull_frustum(*shared_.scene, plain_frusta_[first], plain_lists_[first]);
-            }
             cull_frusta(*shared_.scene, std::span(plain_frusta_).subspan(first, end - first),
                         std::span(plain_lists_).subspan(first, end - first));
+            for (std::size_t index = first; index < end; ++index) {
+                plain_views_[index]->finish_plain(shared_, plain_lists_[index]);
+            }
         });
-        for (std::size_t index = 0; index < count; ++index) {
-            plain_views_[index]->finish_plain(plain_lists_[index]);
-        }
     }
 
     SharedCullState shared_;

@@ -46,8 +46,8 @@ IdList ViewCuller::start_plain(const SceneData& scene) {
     return results_.start(scene);
 }
 
-void ViewCuller::finish_plain(const IdList& list) noexcept {
-    results_.finish(list);
+void ViewCuller::finish_plain(const SharedCullState& shared, const IdList& list) noexcept {
+    results_.finish(*shared.scene, list, shared.options.order);
     end_frame_without_occlusion();
 }
 

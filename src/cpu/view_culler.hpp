@@ -40,7 +40,7 @@ public:
     /// together with that of other views, between `start_plain` and `finish_plain`.
     [[nodiscard]] bool is_plain(const SharedCullState& shared) const noexcept;
     IdList start_plain(const SceneData& scene);
-    void finish_plain(const IdList& list) noexcept;
+    void finish_plain(const SharedCullState& shared, const IdList& list) noexcept;
 
     /// For a frame that is not plain. `views` are all of the call's.
     void cull(SharedCullState& shared, std::span<const ViewCuller> views);

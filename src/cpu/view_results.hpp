@@ -10,7 +10,8 @@
 
 namespace sightline {
 
-/// Room for a traversal's ids. It is left uninitialised, so only what is used is ever touched.
+/// Room for a traversal's ids, and to sort them. It is left uninitialised, so only what is used is
+/// ever touched.
 class IdBuffer {
 public:
     /// An empty list that can take all of the scene.
@@ -25,24 +26,28 @@ private:
     std::size_t capacity_ = 0;
 };
 
+/// Sorts a traversal's ids, unless the order is `stable`.
+void put_in_order(const SceneData& scene, const IdList& list, ResultOrder order) noexcept;
+
 /// One view's ids and levels of detail, in the order that the host asked for.
 class ViewResults {
 public:
     struct SortEntry {
-        double key;
-        std::uint32_t place;
+        std::uint32_t key;  ///< Rises in the order asked for. Ties go by id, and then by slot.
         std::uint32_t id;
+        std::uint32_t slot;
         std::uint8_t level;
     };
 
-    /// Whether ids alone, as a traversal gives them, are the whole result.
+    /// Whether a traversal's ids alone make the whole result.
     static bool needs_only_ids(const SceneData& scene, const CpuOptions& options) noexcept {
-        return options.order == ResultOrder::stable && scene.meshes_with_levels == 0;
+        return (options.order == ResultOrder::stable || options.order == ResultOrder::by_id) &&
+               scene.meshes_with_levels == 0;
     }
 
     /// For a caller that appends the ids itself, and then calls `finish`.
     IdList start(const SceneData& scene);
-    void finish(const IdList& list) noexcept;
+    void finish(const SceneData& scene, const IdList& list, ResultOrder order) noexcept;
 
     void fill(const FrameView& frame, std::span<const LeafVisit> visits,
               std::vector<SortEntry>& scratch);

@@ -10,6 +10,7 @@
 
 #include "cpu/occlusion/occluder_library.hpp"
 #include "explain/scene_access.hpp"
+#include "scene/level_choice.hpp"
 #include "scene/world_box.hpp"
 
 namespace sightline {
@@ -44,7 +45,7 @@ void for_each_piece(const Judge& judge, const InstanceRecord& instance, const Vo
     };
     const glm::dvec3& origin = judge.frustum().origin;
     if (has_known_surface(judge.scene(), instance)) {
-        any_primitive(triangles_of(judge.level_of(instance)), {instance.transform, origin}, clip);
+        any_primitive(triangles_of(judge.level_of(instance)), {instance.transform(), origin}, clip);
     } else if (const WorldBox box = judge.scene().world_box(instance); box.trusted) {
         any_face(to_dvec3(box.centre) - origin, box.half_axes, clip);
     }
@@ -151,6 +152,7 @@ private:
     void cast_at(std::uint32_t slot, const Rays& all) {
         const InstanceRecord& instance = scene_.instances[slot];
         if (&instance == &target_ || !may_occlude(instance)) return;
+        if (presence_of(scene_, instance, judge_.frustum().levels) != Presence::solid) return;
         const WorldBox box = place_box(scene_.local_box(instance), instance);
         const Rays rays = rays_through(box, all);
         if (rays.empty() || !judge_.passes(instance, box)) return;
@@ -169,7 +171,7 @@ private:
 
     void cast_at(const Primitives& triangles, std::uint32_t slot, const Rays& rays) {
         const InstanceRecord& instance = scene_.instances[slot];
-        const Placing placing(instance.transform, judge_.frustum().origin);
+        const Placing placing(instance.transform(), judge_.frustum().origin);
         tests_ += rays.size() * triangles.indices.size() / 3;
         any_primitive(triangles, placing, [&](const Polygon& triangle) {
             if (judge_.may_discard(instance, triangle)) return false;

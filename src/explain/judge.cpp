@@ -64,9 +64,7 @@ Volume Judge::view_volume(double margin_pixels) const noexcept {
 }
 
 const LevelRecord& Judge::level_of(const InstanceRecord& instance) const noexcept {
-    const MeshRecord& mesh = scene_->meshes[instance.mesh];
-    if (mesh.levels.size() == 1) return mesh.levels.front();
-    return mesh.levels[choose_level(mesh, scene_->world_box(instance), setup_.levels)];
+    return scene_->meshes[instance.mesh].levels[choose_level(*scene_, instance, setup_.levels)];
 }
 
 bool Judge::is_listed(std::uint32_t slot) const noexcept {
@@ -117,6 +115,8 @@ Explanation Judge::test_bounds(const InstanceRecord& instance, const WorldBox& b
                     static_cast<std::uint8_t>(index - std::min(index, setup_.first_clip_plane)),
                 .distance = static_cast<float>(distance)};
     }
+    if (presence_of(*scene_, instance, setup_.levels) == Presence::absent)
+        return {.reason = Reason::out_of_range};
     if (frustum_.is_too_small(box, instance)) return {.reason = Reason::too_small};
     if (frustum_.casters.reach && !frustum_.casters.reach_with_margin(instance.margin_pixels)
                                        .may_touch(box.centre, box.half_axes, box.slack)) {
@@ -158,7 +158,7 @@ std::optional<Reason> Judge::test_clusters(const InstanceRecord& instance,
         &level_of(instance) != &mesh.levels.front()) {
         return std::nullopt;
     }
-    const Placing placing(instance.transform, frustum_.origin);
+    const Placing placing(instance.transform(), frustum_.origin);
     Reason reason = Reason::outside_view;
     for (const Cluster& cluster : mesh.clusters) {
         if (!meets(samples, place_box(to_oriented(cluster.bounds), instance), frustum_.origin)) {

@@ -47,6 +47,7 @@ constexpr std::array<ReasonEntry, reason_count> reasons{{
     {Reason::faces_away, "faces_away", "all of it that is in view faces away", orange},
     {Reason::occluded, "occluded", "it is occluded", red},
     {Reason::missing, "missing", "it should be listed, so the list is not this view's", magenta},
+    {Reason::out_of_range, "out_of_range", "it is outside its range of distances", orange},
 }};
 
 static_assert([] {

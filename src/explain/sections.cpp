@@ -102,7 +102,7 @@ Result<bool> is_cut_away(const Primitives& primitives, const Transform& transfor
                 glm::max(farthest_vertex, glm::abs(to_dvec3(primitives.positions[index])));
         }
         InstanceRecord instance;
-        instance.transform = transform;
+        instance.place = {.still = transform};
         const float slack = place_box({.centre = to_floats(farthest_vertex)}, instance).slack;
         Volume volume = volume_of(sections);
         for (std::uint32_t index = 0; index < volume.count; ++index) {

@@ -86,7 +86,7 @@ bool has_known_surface(const SceneData& scene, const InstanceRecord& instance) n
 bool surface_is_outside(const SceneData& scene, const InstanceRecord& instance,
                         const glm::dvec3& origin, const Volume& volume) noexcept {
     if (volume.count == 0 || !has_known_surface(scene, instance)) return false;
-    const Placing placing(instance.transform, origin);
+    const Placing placing(instance.transform(), origin);
     return std::ranges::none_of(scene.meshes[instance.mesh].levels, [&](const LevelRecord& level) {
         return any_primitive(triangles_of(level), placing,
                              [&](Polygon& triangle) { return triangle.clip(volume); });

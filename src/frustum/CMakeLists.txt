@@ -1,4 +1,5 @@
 target_sources(sightline_core PRIVATE
+    id_order.cpp
     light_volumes.cpp
     several_views.cpp
     traversal.cpp

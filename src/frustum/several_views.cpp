@@ -45,6 +45,7 @@ void visit(const SceneData& scene, Child child, std::span<const Visitor> visitor
 
 void cull_frusta(const SceneData& scene, std::span<const ViewFrustum> frusta,
                  std::span<IdList> lists) noexcept {
+    if (frusta.size() == 1) return cull_frustum(scene, frusta[0], lists[0]);
     for (std::size_t first = 0; first < frusta.size(); first += views_per_traversal) {
         const std::size_t count = std::min(views_per_traversal, frusta.size() - first);
         std::array<Visitor, views_per_traversal> visitors;

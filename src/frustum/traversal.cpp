@@ -13,7 +13,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "frustum/lanes-inl.hpp"
+#include "scene/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
@@ -21,20 +21,6 @@ namespace {
 
 /// A scene with fewer leaves stays in the cache, where prefetching only costs.
 constexpr std::uint32_t leaves_in_cache = 512;
-
-constexpr std::uint32_t packed_lanes = std::min(vector_lanes, 8U);
-
-/// The lanes of each mask, in order. Highway 1.0's own compression builds its table on each call.
-alignas(32) constexpr auto packing_orders = [] {
-    std::array<std::array<std::int32_t, packed_lanes>, 1U << packed_lanes> orders{};
-    for (std::uint32_t mask = 0; mask < orders.size(); ++mask) {
-        std::size_t count = 0;
-        for (std::uint32_t rest = mask; rest != 0; rest &= rest - 1) {
-            orders[mask][count++] = std::countr_zero(rest);
-        }
-    }
-    return orders;
-}();
 
 /// Some of a view's planes, in floats relative to a node's or leaf's origin.
 struct LocalPlanes {
@@ -193,8 +179,9 @@ ChildrenInView test_children_simd(const ViewFrustum& frustum, const Node& node, 
     if (crossed != 0) {
         outside = classify_children(node, {frustum, frustum.planes, crossed, node.origin},
                                     children.crossed);
+        // Behind the eye the wider planes are the tighter, so both must agree.
         if (needs_margin(frustum, node, crossed))
-            outside = outside_with_margin(frustum, node, crossed);
+            outside &= outside_with_margin(frustum, node, crossed);
     }
     if (frustum.casters.reach) outside |= ~children_in_reach(reach_for(frustum, node), node);
     children.lanes = static_cast<std::uint32_t>(first_lanes(node.count) & ~outside);
@@ -231,11 +218,15 @@ LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std:
                 ? LaneClasses{.outside = classify_lanes(lanes.boxes, leaf.count, local).outside}
                 : classify_lanes(lanes.boxes, leaf.count, local);
         settled = classes.centred | (leaf.exact & ~classes.outside);
-        kept &= needs_margin(frustum, leaf, crossed)
-                    ? ~outside_with_margin(frustum, leaf, lanes, crossed)
-                    : ~classes.outside;
+        LaneMask outside = classes.outside;
+        if (needs_margin(frustum, leaf, crossed)) {
+            outside &= outside_with_margin(frustum, leaf, lanes, crossed);
+            settled = classes.centred;
+        }
+        kept &= ~outside;
     }
-    const LaneMask doubtful = frustum.min_pixels > 0 ? kept : kept & ~settled;
+    const LaneMask doubtful =
+        frustum.min_pixels > 0 || leaf.summary.ranged ? kept : kept & ~settled;
     if (doubtful != 0) kept &= ~dropped_on_second_look(scene, frustum, lanes, doubtful, crossed);
     if (frustum.casters.reach && kept != 0) {
         kept = lanes_in_reach(scene, reach_for(frustum, leaf), index, kept);
@@ -267,7 +258,8 @@ HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, c
                            PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
     const bool only_planes_matter = (node.summary.all_layers & frustum.layers) != 0 &&
-                                    frustum.min_pixels == 0 && !frustum.casters.reach;
+                                    frustum.min_pixels == 0 && !node.summary.ranged &&
+                                    !frustum.casters.reach;
     if (scene.hierarchy.leaf_count > leaves_in_cache)
         prefetch_children(scene.hierarchy, node, children);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {

@@ -39,7 +39,8 @@ ChildrenInView test_children(const ViewFrustum& frustum, const Node& node,
                              PlaneMask crossed) noexcept;
 
 /// The lanes that the view may draw, after layers, hiding, margins, oriented boxes,
-/// `min_pixels` and a shadow view's caster volume. It takes unbounded leaves too.
+/// `min_pixels`, ranges of distance and a shadow view's caster volume. It takes unbounded leaves
+/// too.
 LaneMask test_leaf(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t leaf,
                    PlaneMask crossed) noexcept;
 

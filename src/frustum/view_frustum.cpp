@@ -8,6 +8,7 @@
 
 #include "geometry/conversions.hpp"
 #include "geometry/planes.hpp"
+#include "scene/level_choice.hpp"
 #include "scene/world_box.hpp"
 
 namespace sightline {
@@ -36,6 +37,7 @@ ViewFrustum::ViewFrustum(const View& view, const ViewSetup& setup) noexcept
                                                                  << setup.plane_count),
       first_caster_plane(setup.plane_count),
       layers(setup.layers),
+      levels(setup.levels),
       casters(setup.casters),
       origin(to_dvec3(view.origin)),
       to_screen(setup.to_screen),
@@ -94,6 +96,8 @@ bool ViewFrustum::is_too_small(const WorldBox& box, const InstanceRecord& instan
 
 bool ViewFrustum::keeps(const SceneData& scene, const InstanceRecord& instance,
                         PlaneMask crossed) const noexcept {
+    if (instance.has_detail && presence_of(scene, instance, levels) == Presence::absent)
+        return false;
     const WorldBox box = place_box(scene.local_box(instance), instance);
     return !box.trusted ||
            (!plane_beyond(box, instance.margin_pixels, crossed) && !is_too_small(box, instance));

@@ -41,7 +41,8 @@ struct ViewFrustum {
                                     const InstanceRecord& instance) const noexcept;
 
     /// The last word on an instance: its oriented box against the planes in `crossed`, with its
-    /// margin, and then `min_pixels`. Layers, hiding and the light's reach are not looked at.
+    /// margin, then `min_pixels` and its range of distances. Layers, hiding and the light's reach
+    /// are not looked at.
     [[nodiscard]] bool keeps(const SceneData& scene, const InstanceRecord& instance,
                              PlaneMask crossed) const noexcept;
 
@@ -50,6 +51,7 @@ struct ViewFrustum {
     PlaneMask margin_planes = 0;  ///< The sides, and the casters'.
     std::uint32_t first_caster_plane = 0;
     LayerMask layers = 0;
+    LevelRule levels{};
     CasterVolume casters{};
     glm::dvec3 origin{};
     glm::dmat4 to_screen{};

@@ -148,7 +148,8 @@ Result<ViewSetup> set_up_view(const View& view) noexcept {
         return glm::length(row - forward * glm::dot(row, forward));
     };
     setup.pixels_per_unit = std::max(scale_of(x) * width, scale_of(y) * height);
-    setup.levels = {to_dvec3(view.origin), w, view.level_error_pixels / setup.pixels_per_unit};
+    setup.levels = {to_dvec3(view.origin), w, view.level_error_pixels / setup.pixels_per_unit,
+                    glm::dvec3(parallel ? glm::inverse(to_eye)[3] : setup.eye)};
 
     if (view.viewport.width != 0 && view.viewport.height != 0) {
         setup.layers = view.shadow ? shadow_layers(view.layers) : camera_layers(view.layers);

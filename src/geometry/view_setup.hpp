@@ -26,6 +26,8 @@ struct LevelRule {
     glm::dvec3 origin{};
     glm::dvec4 w_row{};      ///< Gives the eye's w of a point relative to `origin`.
     double error_per_w = 0;  ///< The error that may be drawn where w is 1, in world units.
+    /// Relative to `origin`: where distances start. A parallel view's is that of its view matrix.
+    glm::dvec3 eye{};
 
     bool operator==(const LevelRule&) const = default;
 };

@@ -118,8 +118,8 @@ Patch mesh_patch(std::span<const Cluster> clusters, std::uint32_t first_part,
 }
 
 Patch placed_patch(Patch patch, const InstanceRecord& instance, const WorldBox& box) {
-    const std::array<float, 9>& basis = instance.transform.basis;
-    const SplitPoint position = split(instance.transform.position);
+    const std::array<float, 9>& basis = instance.transform().basis;
+    const SplitPoint position = split(instance.transform().position);
     patch.basis_x = {basis[0], basis[1], basis[2]};
     patch.basis_y = {basis[3], basis[4], basis[5]};
     patch.basis_z = {basis[6], basis[7], basis[8]};

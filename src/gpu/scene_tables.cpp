@@ -32,8 +32,9 @@ void SceneTables::update(const SceneData& scene, BufferSet& buffers) {
     if (version_ == scene.version()) return;
     leaf_count_ = scene.leaf_count();
     const std::size_t items = std::size_t{leaf_count_} * leaf_size;
-    const std::optional<SceneChanges> changes =
-        version_ ? scene.changes_since(*version_) : std::nullopt;
+    std::optional<SceneChanges> changes = version_ ? scene.changes_since(*version_) : std::nullopt;
+    if (changes && !changes->buckets.empty()) changes.reset();
+    if (changes) include_moves(scene, *changes);
     const bool edit = changes && BufferSet::prefers_edits(changes->instances.size(), items) &&
                       stale_cluster_rows_ <= cluster_rows_ / 2;
 
@@ -50,6 +51,17 @@ void SceneTables::update(const SceneData& scene, BufferSet& buffers) {
     upload_clusters_and_patches(buffers);
     order_.update(scene, buffers);
     version_ = scene.version();
+}
+
+void SceneTables::include_moves(const SceneData& scene, SceneChanges& changes) {
+    changed_slots_.assign(changes.instances.begin(), changes.instances.end());
+    changed_leaves_.assign(changes.leaves.begin(), changes.leaves.end());
+    scene.for_each_moved_leaf(version_.value_or(0), [&](std::uint32_t leaf, auto /*transforms*/) {
+        changed_leaves_.push_back(leaf);
+        for (const std::uint32_t slot : scene.leaf_slots(leaf)) changed_slots_.push_back(slot);
+    });
+    changes.instances = changed_slots_;
+    changes.leaves = changed_leaves_;
 }
 
 void SceneTables::upload_all(const SceneData& scene, BufferSet& buffers) {

@@ -45,6 +45,7 @@ private:
         std::uint32_t cluster_count = 0;
     };
 
+    void include_moves(const SceneData& scene, SceneChanges& changes);
     void upload_all(const SceneData& scene, BufferSet& buffers);
     void upload_changes(const SceneData& scene, const SceneChanges& changes, BufferSet& buffers);
     void write_all_rows(const SceneData& scene, BufferSet& buffers) const;
@@ -59,6 +60,8 @@ private:
     DrawOrder order_;
     std::optional<std::uint64_t> version_;
     std::vector<SlotState> slots_;
+    std::vector<std::uint32_t> changed_slots_;
+    std::vector<std::uint32_t> changed_leaves_;
     std::uint32_t leaf_count_ = 0;
     std::uint32_t member_count_ = 0;
     std::uint32_t transforms_on_gpu_ = 0;

@@ -26,18 +26,16 @@ void DrawnLists::add_plain(const LeafWords& ids, LaneMask lanes) {
 
 std::uint32_t DrawnLists::add(const SceneData& scene, const InstanceRecord& instance,
                               const LevelRule& rule, const glm::dvec4* depth_plane) {
-    const MeshRecord& mesh = scene.meshes[instance.mesh];
-    const bool needs_depth = instance.flags.see_through && depth_plane != nullptr;
-    std::uint8_t level = 0;
+    const auto level = static_cast<std::uint8_t>(choose_level(scene, instance, rule));
     double depth = 0;
-    if (mesh.levels.size() > 1 || needs_depth) {
-        const WorldBox box = scene.world_box(instance);
-        level = static_cast<std::uint8_t>(choose_level(mesh, box, rule));
-        if (needs_depth && box.trusted) depth = signed_distance(*depth_plane, to_dvec3(box.centre));
+    if (instance.flags.see_through && depth_plane != nullptr) {
+        const WorldBox box = place_box(scene.local_box(instance), instance);
+        if (box.trusted) depth = signed_distance(*depth_plane, to_dvec3(box.centre));
     }
     if (instance.flags.see_through) {
         deferred_.push_back({DrawStage::see_through, level, instance.id, depth});
-    } else if (instance.flags.never_occludes) {
+    } else if (instance.flags.never_occludes ||
+               presence_of(scene, instance, rule) == Presence::fading) {
         deferred_.push_back({DrawStage::after_queries, level, instance.id, 0});
     } else {
         ids_.push_back(instance.id);

@@ -55,7 +55,8 @@ struct GroupTree::Lanes {
             const std::vector<LevelRecord>& levels = scene.meshes[instance.mesh].levels;
             costs[lane] = cost_of(levels[0], options);
             const InstanceFlags flags = instance.flags;
-            special |= LaneMask{flags.see_through || flags.never_occludes || levels.size() > 1}
+            special |= LaneMask{flags.see_through || flags.never_occludes || levels.size() > 1 ||
+                                instance.has_detail}
                        << lane;
         }
     }

@@ -13,8 +13,9 @@ namespace sightline {
 struct SceneChanges {
     /// Slots: added, edited, removed or given a new item.
     std::span<const std::uint32_t> instances;
-    std::span<const std::uint32_t> leaves;  ///< Their summaries changed.
-    std::span<const std::uint32_t> meshes;  ///< Slots. Their instances are listed too.
+    std::span<const std::uint32_t> leaves;   ///< Their summaries changed.
+    std::span<const std::uint32_t> meshes;   ///< Slots. Their instances are listed too.
+    std::span<const std::uint32_t> buckets;  ///< Their instances are not.
 };
 
 /// Remembers the last commits, so that each culler can catch up from its own version. It keeps as
@@ -25,32 +26,34 @@ public:
     std::vector<std::uint32_t> instances;
     std::vector<std::uint32_t> leaves;
     std::vector<std::uint32_t> meshes;
+    std::vector<std::uint32_t> buckets;
 
     /// Forgets old commits, and makes room for a new one.
     void open(std::size_t scene_size, std::size_t edits);
     void close() noexcept;
 
-    /// Ends a commit that may have changed anything.
+    /// Ends a commit that may have changed anything. It needs no `open`.
     void close_and_forget() noexcept;
 
     [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
     [[nodiscard]] std::optional<SceneChanges> since(std::uint64_t version) const noexcept;
+    [[nodiscard]] std::size_t bytes() const noexcept;
 
 private:
-    static constexpr std::uint64_t most_commits = 64;
+    static constexpr std::uint64_t most_commits = 1024;
 
-    /// The lengths of the lists at one version.
-    struct Mark {
-        std::size_t instances = 0;
-        std::size_t leaves = 0;
-        std::size_t meshes = 0;
+    /// How many entries each list has ever had, at one version. Only differences are used, so the
+    /// counts may wrap.
+    using Mark = std::array<std::uint32_t, 4>;
 
-        [[nodiscard]] std::size_t total() const noexcept { return instances + leaves + meshes; }
-    };
+    std::array<std::vector<std::uint32_t>*, 4> lists() noexcept {
+        return {&instances, &leaves, &meshes, &buckets};
+    }
+    /// The lengths of the lists at a version that is remembered.
+    [[nodiscard]] Mark lengths_at(std::uint64_t version) const noexcept;
 
-    Mark& mark(std::uint64_t version) noexcept { return marks_[version % most_commits]; }
-
-    std::array<Mark, most_commits> marks_{};
+    std::vector<Mark> marks_;  ///< A ring.
+    Mark dropped_{};
     std::uint64_t version_ = 0;
     std::uint64_t oldest_ = 1;
 };

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "scene/scene_data.hpp"
 #include "support/errors.hpp"
+#include "support/prefetch.hpp"
 
 // What the methods of Scene share. Checks throw an Error, which `with_data` turns into a result.
 
@@ -41,7 +43,52 @@ inline std::uint32_t next_generation(std::uint32_t generation) noexcept {
 inline void mark_edited(SceneData& scene, std::uint32_t slot, Edit edit) {
     InstanceRecord& instance = scene.instances[slot];
     if (instance.edit == Edit::none) scene.edited_instances.push_back(slot);
-    if (instance.edit != Edit::changed) instance.edit = edit;
+    if (edit > instance.edit) instance.edit = edit;
+    if (edit == Edit::changed) scene.redescribed = true;
+}
+
+inline bool is_live(const SceneData& scene, InstanceHandle handle) noexcept {
+    if (handle.slot >= scene.instances.size()) return false;
+    const InstanceRecord& instance = scene.instances[handle.slot];
+    return instance.generation == handle.generation && instance.mesh != no_index;
+}
+
+[[noreturn]] void refuse_instance(InstanceHandle handle);
+[[noreturn]] void refuse_instance(std::span<const InstanceHandle> handles, std::size_t index);
+
+inline InstanceRecord& find_instance(SceneData& scene, InstanceHandle handle) {
+    if (!is_live(scene, handle)) refuse_instance(handle);
+    return scene.instances[handle.slot];
+}
+
+/// Asks for the record that a loop over a batch will soon need.
+inline void look_ahead(const SceneData& scene, std::span<const InstanceHandle> handles,
+                       std::size_t index) noexcept {
+    const std::size_t ahead = index + 16;
+    if (ahead < handles.size() && handles[ahead].slot < scene.instances.size()) {
+        prefetch(scene.instances[handles[ahead].slot]);
+    }
+}
+
+inline bool is_mirrored(const Transform& transform) noexcept {
+    const auto at = [&](int index) { return double{transform.basis[index]}; };
+    return at(0) * (at(4) * at(8) - at(5) * at(7)) - at(3) * (at(1) * at(8) - at(2) * at(7)) +
+               at(6) * (at(1) * at(5) - at(2) * at(4)) <
+           0;
+}
+
+/// It cannot fail once the list of edited instances has room.
+inline void move_instance(SceneData& scene, std::uint32_t slot, const Transform& transform) {
+    InstanceRecord& instance = scene.instances[slot];
+    if (instance.moving) {
+        *instance.place.mover.transform = transform;
+        scene.movers.note_moves(instance.place.mover.index, 1);
+        return;
+    }
+    const bool mirrored = is_mirrored(transform);
+    mark_edited(scene, slot, mirrored == instance.mirrored ? Edit::moved : Edit::changed);
+    instance.place.still = transform;
+    instance.mirrored = mirrored;
 }
 
 /// `bounds` must hold a box.

@@ -55,13 +55,14 @@ inline void include(Summary& summary, const Summary& other) noexcept {
     summary.any_layers |= other.any_layers;
     summary.all_layers &= other.all_layers;
     summary.margin_pixels = std::max(summary.margin_pixels, other.margin_pixels);
+    summary.ranged |= other.ranged;
 }
 
-/// Whether `outer` already allows for the layers and the margin of `inner`.
+/// Whether `outer` already allows for the layers, the margin and the ranges of `inner`.
 inline bool covers_traits(const Summary& outer, const Summary& inner) noexcept {
     return (inner.any_layers & ~outer.any_layers) == 0 &&
            (outer.all_layers & ~inner.all_layers) == 0 &&
-           inner.margin_pixels <= outer.margin_pixels;
+           inner.margin_pixels <= outer.margin_pixels && (outer.ranged || !inner.ranged);
 }
 
 /// Whether a group has moved or shrunk so much that its origin wastes the precision of its floats.

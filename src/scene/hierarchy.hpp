@@ -60,6 +60,7 @@ struct Summary {
     LayerMask any_layers = 0;              ///< The union. A hidden instance has no layers.
     LayerMask all_layers = ~LayerMask{0};  ///< The intersection.
     float margin_pixels = 0;               ///< The greatest.
+    bool ranged = false;                   ///< One may have a range of distances.
 };
 
 /// What nodes and leaves have in common.
@@ -84,8 +85,14 @@ struct alignas(64) Leaf : Group {
     LaneMask exact = 0;
     /// How far an instance may stray outside the extent before it looks for another leaf.
     float leeway = 0;
-    /// Its instances' bounds are not trusted. It is outside the tree, and has no boxes.
+    /// The host cannot trust its instances' bounds, so it does not hang below `Hierarchy::root`.
     bool unbounded = false;
+    /// It is unbounded, but its instances are grouped by their stale transforms for the GPU.
+    bool on_gpu = false;
+    /// Its instances are movers, and need not lie near each other.
+    bool moving = false;
+
+    [[nodiscard]] bool has_boxes() const noexcept { return !unbounded || on_gpu; }
 };
 
 struct alignas(64) LeafWords : std::array<std::uint32_t, leaf_size> {};
@@ -99,8 +106,15 @@ struct LeafLanes {
 /// A bounding-volume tree over the committed instances. It is about 16-way balanced, so walking it
 /// by recursion is safe.
 struct Hierarchy {
-    std::uint32_t root = no_index;  ///< A node, unless no instance has trusted bounds.
-    std::vector<std::uint32_t> unbounded_leaves;
+    /// A node, unless no instance has trusted bounds. It is the still instances' root, the movers'
+    /// root, or a node over both.
+    std::uint32_t root = no_index;
+    std::vector<std::uint32_t> unbounded_leaves;  ///< Those that are `on_gpu` come first.
+
+    // Edits keep up each of these trees by itself, so their roots have no parent.
+    std::uint32_t still_root = no_index;
+    std::uint32_t on_gpu_root = no_index;
+    std::uint32_t joint_root = no_index;
 
     ChunkedArray<Node> nodes;
     // Apart, since accepting a whole leaf reads only the first and the last of these.

@@ -33,6 +33,7 @@ struct RoughBox {
     DVec3 centre;
     float size;
     bool trusted;
+    bool stale;
 
     [[nodiscard]] SplitKey key(const DVec3& origin, std::uint32_t slot) const noexcept {
         return {to_floats(to_dvec3(centre) - to_dvec3(origin)), size, slot};
@@ -44,14 +45,15 @@ HWY_INLINE RoughBox rough_box(const SceneData& scene, std::uint32_t slot) noexce
     const OrientedBox& local = scene.local_box(instance);
     const WorldBox world = place_box(local, instance);
     const Vec3 half = half_of_aligned_box(local);
-    const auto& basis = instance.transform.basis;
+    const auto& basis = instance.transform().basis;
     const auto along = [&](int row) {
         return std::abs(basis[row]) * half[0] + std::abs(basis[3 + row]) * half[1] +
                std::abs(basis[6 + row]) * half[2];
     };
     return {{world.centre[0], world.centre[1], world.centre[2]},
             2 * std::max(std::max(along(0), along(1)), along(2)),
-            world.trusted};
+            world.trusted,
+            world.stale};
 }
 
 /// Whether floats this far from their origin can no longer tell the centres apart.
@@ -63,7 +65,7 @@ bool is_blurred(const KeySpread& spread) noexcept {
 
 class Builder {
 public:
-    explicit Builder(SceneData& scene) noexcept : scene_(scene) {}
+    Builder(SceneData& scene, bool on_gpu) noexcept : scene_(scene), on_gpu_(on_gpu) {}
 
     /// Cuts the largest part again and again, until the parts are few enough to be its children.
     Child build_node(Keys keys, int depth) {
@@ -110,12 +112,13 @@ private:
     Child build_leaf(Keys keys) {
         LeafWords slots;
         std::ranges::transform(keys, slots.begin(), &SplitKey::index);
-        const std::uint32_t leaf = allocate_leaf(scene_.hierarchy);
+        const std::uint32_t leaf = add_bounded_leaf(scene_.hierarchy, on_gpu_);
         fill_leaf(scene_, leaf, std::span(slots).first(keys.size()));
         return Child::leaf(leaf);
     }
 
     SceneData& scene_;
+    bool on_gpu_;
 };
 
 }  // namespace
@@ -130,6 +133,7 @@ void build_hierarchy(SceneData& scene) {
     keys.clear();
     reserve_large(keys, scene.instance_count);
     DVec3 origin{};
+    std::size_t on_gpu = 0;  ///< Their keys come first.
     for (std::uint32_t slot = 0; slot < scene.instances.size(); ++slot) {
         InstanceRecord& instance = scene.instances[slot];
         if (instance.mesh == no_index) {
@@ -137,17 +141,22 @@ void build_hierarchy(SceneData& scene) {
             instance.edit = Edit::none;
             continue;
         }
+        if (instance.moving) continue;
         const RoughBox box = rough_box(scene, slot);
-        if (box.trusted) {
+        if (box.trusted || box.stale) {
             if (keys.empty()) origin = box.centre;
             keys.push_back(box.key(origin, slot));
+            if (box.stale) std::swap(keys[on_gpu++], keys.back());
         } else {
             unbounded.push_back(slot);
         }
     }
 
-    reserve_leaves(tree, keys.size() / typical_leaf_size);
-    if (!keys.empty()) tree.root = Builder(scene).build_node(keys, 0).index();
+    reserve_leaves(tree, keys.size() / typical_leaf_size + scene.movers.count / leaf_size);
+    if (on_gpu != 0)
+        tree.on_gpu_root = Builder(scene, true).build_node(Keys(keys).first(on_gpu), 0).index();
+    if (on_gpu != keys.size())
+        tree.still_root = Builder(scene, false).build_node(Keys(keys).subspan(on_gpu), 0).index();
     for (std::size_t first = 0; first < unbounded.size(); first += leaf_size) {
         const std::size_t count = std::min<std::size_t>(leaf_size, unbounded.size() - first);
         fill_leaf(scene, add_unbounded_leaf(tree), std::span(unbounded).subspan(first, count));

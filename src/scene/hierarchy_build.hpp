@@ -4,7 +4,7 @@
 
 namespace sightline {
 
-/// Builds the hierarchy afresh from the instance records, and gives each a new item.
+/// Builds the hierarchy afresh, and gives a new item to each instance but the movers.
 void build_hierarchy(SceneData& scene);
 
 }  // namespace sightline

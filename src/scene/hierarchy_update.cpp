@@ -39,15 +39,19 @@ public:
           worn_(scene.scratch.worn_leaves) {}
 
     bool run() {
-        homeless_.clear();
-        worn_.clear();
         const std::span<const std::uint32_t> edited = scene_.edited_instances;
         pipeline(
             edited.size(), [&](std::size_t at) { prefetch(scene_.instances[edited[at]]); },
             [&](std::size_t at) { prefetch_box(scene_.instances[edited[at]].item); },
             [&](std::size_t at) {
                 InstanceRecord& instance = scene_.instances[edited[at]];
-                const bool may_stay = instance.mesh != no_index && instance.item != no_index;
+                const bool has_lane = instance.item != no_index;
+                if (instance.moving) {
+                    if (has_lane && !tree_.leaves[instance.item / leaf_size].moving)
+                        homeless_.push_back(edited[at]);
+                    return;
+                }
+                const bool may_stay = instance.mesh != no_index && has_lane;
                 if (!may_stay || !update_in_place(edited[at])) homeless_.push_back(edited[at]);
                 instance.edit = Edit::none;
             });
@@ -88,15 +92,15 @@ private:
         Leaf& leaf = tree_.leaves[index];
         AlignedBox box;
         find_aligned_box(scene_, instance, box);
-        if (box.trusted == leaf.unbounded) return false;
+        if (box.bounded != leaf.has_boxes() || box.on_gpu != leaf.on_gpu) return false;
 
-        const Summary summary = summary_of(instance, box);
-        const double growth = box.trusted ? overhang(leaf.summary.extent, summary.extent) : 0;
+        const Summary summary = summary_of(scene_, instance, box);
+        const double growth = box.bounded ? overhang(leaf.summary.extent, summary.extent) : 0;
         if (growth > leaf.leeway) return false;
         const auto& half = tree_.lanes[index].boxes.half;
         const bool shrank = half[0][lane] + half[1][lane] + half[2][lane] >
                             2 * (box.half[0] + box.half[1] + box.half[2]) + leaf.leeway;
-        const bool only_moved = instance.edit == Edit::moved && box.trusted;
+        const bool only_moved = instance.edit != Edit::changed && box.bounded;
         if (only_moved) {
             write_box(tree_, instance.item, box);
         } else {
@@ -118,7 +122,7 @@ private:
         if (total >= worn_out) worn_.push_back(leaf);
     }
 
-    /// Leaves on the list only the instances that still exist.
+    /// Leaves on the list only the instances that need another leaf.
     void vacate_the_homeless() {
         std::size_t remaining = 0;
         const auto instance = [&](std::size_t at) -> InstanceRecord& {
@@ -134,7 +138,8 @@ private:
             },
             [&](std::size_t at) {
                 if (instance(at).item != no_index) vacate(instance(at));
-                if (instance(at).mesh != no_index) homeless_[remaining++] = homeless_[at];
+                if (instance(at).mesh != no_index && !instance(at).moving)
+                    homeless_[remaining++] = homeless_[at];
             });
         homeless_.resize(remaining);
     }
@@ -176,8 +181,9 @@ private:
         std::array<Plan, 4 * lookahead> plans;
         const auto choose = [&](Plan& plan) {
             plan.leaves_added = leaves_added_;
-            plan.choice = plan.box.trusted
-                              ? choose_leaf(tree_, extent_around(plan.box.centre, plan.box.half))
+            plan.choice = plan.box.bounded
+                              ? choose_leaf(tree_, plan.box.on_gpu,
+                                            extent_around(plan.box.centre, plan.box.half))
                               : LeafChoice{};
         };
         pipeline(
@@ -202,18 +208,19 @@ private:
     }
 
     void house(std::uint32_t slot, const AlignedBox& box, const LeafChoice& choice) {
-        const Summary summary = summary_of(scene_.instances[slot], box);
-        if (!box.trusted) {
+        const Summary summary = summary_of(scene_, scene_.instances[slot], box);
+        if (!box.bounded) {
             append(unbounded_leaf_with_room(), slot, box, summary);
             return;
         }
         if (choice.leaf == no_index) {
-            add_leaf(std::span(&slot, 1), no_index);
+            add_leaf(std::span(&slot, 1), box.on_gpu, no_index);
             return;
         }
         const Leaf& leaf = tree_.leaves[choice.leaf];
         if (leaf.count >= sparse_leaf && is_far(choice)) {
-            add_leaf(std::span(&slot, 1), nearest_node_of_like_size(leaf, choice.growth));
+            add_leaf(std::span(&slot, 1), box.on_gpu,
+                     nearest_node_of_like_size(leaf, choice.growth));
         } else if (leaf.count < leaf_size) {
             append(choice.leaf, slot, box, summary);
         } else {
@@ -239,11 +246,12 @@ private:
     }
 
     std::uint32_t unbounded_leaf_with_room() {
-        const std::vector<std::uint32_t>& leaves = tree_.unbounded_leaves;
-        const auto found = std::find_if(leaves.rbegin(), leaves.rend(), [&](std::uint32_t leaf) {
-            return tree_.leaves[leaf].count < leaf_size;
-        });
-        return found != leaves.rend() ? *found : add_unbounded_leaf(tree_);
+        // Holes in older leaves are left, since looking for them would be a scan.
+        if (!tree_.unbounded_leaves.empty()) {
+            const std::uint32_t last = tree_.unbounded_leaves.back();
+            if (!tree_.leaves[last].on_gpu && tree_.leaves[last].count < leaf_size) return last;
+        }
+        return add_unbounded_leaf(tree_);
     }
 
     void append(std::uint32_t leaf, std::uint32_t slot, const AlignedBox& box,
@@ -260,8 +268,8 @@ private:
         scene_.log.leaves.push_back(leaf);
     }
 
-    std::uint32_t add_leaf(std::span<const std::uint32_t> slots, std::uint32_t node) {
-        const std::uint32_t leaf = allocate_leaf(tree_);
+    std::uint32_t add_leaf(std::span<const std::uint32_t> slots, bool on_gpu, std::uint32_t node) {
+        const std::uint32_t leaf = add_bounded_leaf(tree_, on_gpu);
         refill(leaf, slots);
         attach_leaf(tree_, leaf, node);
         ++leaves_added_;
@@ -278,7 +286,8 @@ private:
         refill(leaf, std::span(slots).first(parts.first_count));
         note_count(tree_, leaf);
         tighten_ancestors(tree_, Child::leaf(leaf), false);
-        return add_leaf(std::span(slots).subspan(parts.first_count), tree_.leaves[leaf].parent);
+        return add_leaf(std::span(slots).subspan(parts.first_count), tree_.leaves[leaf].on_gpu,
+                        tree_.leaves[leaf].parent);
     }
 
     void tighten(std::uint32_t index) {
@@ -292,8 +301,8 @@ private:
 
         const Summary before = leaf.summary;
         leaf.wear = 0;
-        gather_traits(index);
-        if (leaf.unbounded) return;
+        gather_traits(scene_, index);
+        if (!leaf.has_boxes()) return;
         intersect(leaf.summary.extent,
                   extent_of_lanes(tree_.lanes[index].boxes, leaf.origin, 0, leaf.count));
         // Only what it shrank comes back as leeway, or a leaf could creep outward without end.
@@ -305,28 +314,9 @@ private:
         if (leaf.count < sparse_leaf) dissolve_into_neighbours(index);
     }
 
-    void gather_traits(std::uint32_t index) noexcept {
-        Leaf& leaf = tree_.leaves[index];
-        const LeafLanes& lanes = tree_.lanes[index];
-        Summary& summary = leaf.summary;
-        if (summary.any_layers != summary.all_layers) {
-            summary.any_layers = summary.all_layers = lanes.layers[0];
-            for (const LayerMask layers : std::span(lanes.layers).first(leaf.count)) {
-                summary.any_layers |= layers;
-                summary.all_layers &= layers;
-            }
-        }
-        if (summary.margin_pixels > 0) {
-            summary.margin_pixels = 0;
-            for (const std::uint32_t slot : scene_.leaf_slots(index)) {
-                summary.margin_pixels =
-                    std::max(summary.margin_pixels, scene_.instances[slot].margin_pixels);
-            }
-        }
-    }
-
     void dissolve_into_neighbours(std::uint32_t leaf) {
-        const LeafChoice neighbour = choose_leaf(tree_, tree_.leaves[leaf].summary.extent, leaf);
+        const LeafChoice neighbour =
+            choose_leaf(tree_, tree_.leaves[leaf].on_gpu, tree_.leaves[leaf].summary.extent, leaf);
         if (neighbour.leaf == no_index || is_far(neighbour)) return;
         const std::span<const std::uint32_t> slots = scene_.leaf_slots(leaf);
         homeless_.assign(slots.begin(), slots.end());

@@ -7,6 +7,7 @@
 #include "scene/editing.hpp"
 #include "scene/hierarchy_build.hpp"
 #include "scene/hierarchy_update.hpp"
+#include "scene/mover_update.hpp"
 #include "support/huge_pages.hpp"
 #include "support/vectors.hpp"
 
@@ -20,17 +21,6 @@ std::uint32_t pick_first_generation(const SceneData& scene) noexcept {
     const auto time =
         static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
     return static_cast<std::uint32_t>((address * mixer + time) * mixer >> (64 - generation_bits));
-}
-
-void mark_instances_of_edited_meshes(SceneData& scene) {
-    std::size_t left = 0;
-    for (const std::uint32_t mesh : scene.edited_meshes) left += scene.meshes[mesh].instance_count;
-    for (std::uint32_t slot = 0; left > 0; ++slot) {
-        const std::uint32_t mesh = scene.instances[slot].mesh;
-        if (mesh == no_index || !scene.meshes[mesh].edited) continue;
-        mark_edited(scene, slot, Edit::moved);
-        --left;
-    }
 }
 
 /// Whether removals have left so many leaves empty that the cullers would pay for them.
@@ -55,32 +45,47 @@ void settle_after_loading(SceneData& scene) {
     }
 }
 
+/// Returns false if a fresh build is the better way.
+bool update_and_log(SceneData& scene) {
+    const std::size_t edits = scene.edited_instances.size();
+    ChangeLog& log = scene.log;
+    log.open(scene.instance_count, edits);
+    log.meshes.insert(log.meshes.end(), scene.edited_meshes.begin(), scene.edited_meshes.end());
+    log.buckets.insert(log.buckets.end(), scene.edited_buckets.begin(), scene.edited_buckets.end());
+    if (edits == 0) return true;
+    scene.scratch.homeless.clear();
+    scene.scratch.worn_leaves.clear();
+    make_room(scene.scratch.homeless, edits + leaf_size);
+    make_room(scene.scratch.worn_leaves, edits);
+    return update_hierarchy(scene);
+}
+
 void commit_edits(SceneData& scene) {
     const bool loading = scene.version() == 0 || scene.is_bulk(scene.additions);
     bool rebuild = loading || scene.hierarchy_broken || is_mostly_empty(scene);
     scene.hierarchy_broken = true;
-    if (!rebuild) {
-        mark_instances_of_edited_meshes(scene);
-        const std::size_t edits = scene.edited_instances.size();
-        scene.log.open(scene.instance_count, edits);
-        scene.log.meshes.insert(scene.log.meshes.end(), scene.edited_meshes.begin(),
-                                scene.edited_meshes.end());
-        scene.scratch.homeless.reserve(edits + leaf_size);
-        scene.scratch.worn_leaves.reserve(edits);
-        rebuild = !update_hierarchy(scene);
+    if (!rebuild || scene.movers.count != 0) {
+        for (const std::uint32_t mesh : scene.edited_meshes)
+            scene.mesh_users.mark_instances(scene, mesh);
+        sort_out_movers(scene);
     }
+    rebuild = rebuild || !update_and_log(scene);
     if (rebuild) build_hierarchy(scene);
+    hang_movers(scene, rebuild);
     scene.hierarchy_broken = false;
 
-    if (rebuild || scene.buckets_edited) {
+    if (rebuild) {
         scene.log.close_and_forget();
     } else {
         scene.log.close();
     }
+    if (scene.redescribed) scene.described_at = scene.version();
+    scene.order_is_held.store(false, std::memory_order_relaxed);
     for (const std::uint32_t mesh : scene.edited_meshes) scene.meshes[mesh].edited = false;
     scene.edited_meshes.clear();
     scene.edited_instances.clear();
-    scene.buckets_edited = false;
+    scene.edited_buckets.clear();
+    scene.redescribed = false;
     scene.additions = 0;
     if (loading) settle_after_loading(scene);
 }
@@ -103,7 +108,11 @@ Result<Scene> Scene::create(const SceneDesc& desc) noexcept {
 
 Result<void> Scene::commit() noexcept {
     return with_data(data_, [](SceneData& scene) -> Result<void> {
-        if (!scene.check_committed()) commit_edits(scene);
+        scene.movers.recent.age(++scene.movers.commits);
+        if (scene.movers.any_changed) check_moves(scene);
+        review_movers(scene,
+                      scene.has_edits() || !scene.order_is_held.load(std::memory_order_relaxed));
+        if (scene.has_edits()) commit_edits(scene);
         return {};
     });
 }
@@ -118,10 +127,10 @@ std::size_t Scene::bytes() const noexcept {
     const Hierarchy& tree = scene.hierarchy;
     std::size_t sum =
         sizeof(SceneData) + tree.nodes.bytes() + tree.leaves.bytes() + tree.lanes.bytes() +
-        tree.ids.bytes() +
+        tree.ids.bytes() + scene.movers.bytes() + scene.mesh_users.bytes() + scene.log.bytes() +
         bytes_of(tree.unbounded_leaves, scene.meshes, scene.instances, scene.buckets,
                  scene.own_bounds, scene.free_meshes, scene.edited_instances, scene.edited_meshes,
-                 scene.log.instances, scene.log.leaves, scene.log.meshes, scene.scratch.keys,
+                 scene.details, scene.edited_buckets, scene.scratch.runs, scene.scratch.keys,
                  scene.scratch.homeless, scene.scratch.worn_leaves, scene.light_table.lights,
                  scene.light_table.edits);
     for (const MeshRecord& mesh : scene.meshes) {

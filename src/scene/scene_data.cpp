@@ -25,7 +25,7 @@ float greatest_stretch(const std::array<float, 9>& basis) noexcept {
 }  // namespace
 
 Result<void> SceneData::check_committed() const noexcept {
-    if (edited_instances.empty() && edited_meshes.empty() && !buckets_edited) return {};
+    if (!has_edits()) return {};
     return Error(ErrorCode::out_of_order, "the scene has been edited: call Scene::commit first");
 }
 
@@ -43,7 +43,7 @@ BucketDesc SceneData::bucket(std::uint32_t index) const noexcept {
 
 WorldBox SceneData::world_box(const InstanceRecord& instance) const noexcept {
     WorldBox box = place_box(local_box(instance), instance);
-    box.scale = greatest_stretch(instance.transform.basis);
+    box.scale = greatest_stretch(instance.transform().basis);
     return box;
 }
 

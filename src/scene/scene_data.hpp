@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,6 +10,8 @@
 
 #include "scene/change_log.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/mesh_users.hpp"
+#include "scene/movers.hpp"
 #include "scene/spatial_split.hpp"
 #include "sightline/scene.hpp"
 
@@ -36,16 +39,30 @@ struct MeshRecord {
     std::uint32_t instance_count = 0;
     std::uint64_t revision = 0;  ///< Unique in the scene, and new whenever the mesh is changed.
     bool edited = false;         ///< Since the last commit.
+    std::uint32_t users = 0;     ///< For MeshUsers.
 };
 
-/// What has happened to an instance since the last commit.
-enum class Edit : std::uint8_t { none, moved, changed };
+/// The most that has happened to an instance since the last commit. A mover's moves do not count.
+enum class Edit : std::uint8_t { none, refitted, moved, changed };
 
-inline constexpr int generation_bits = 29;
+inline constexpr int generation_bits = 27;
 
 /// 96 bytes, aligned to lie in two cache lines.
 struct alignas(32) InstanceRecord {
-    Transform transform{};
+    struct AmongMovers {
+        Transform* transform;
+        std::uint32_t index;
+    };
+    union Place {
+        Transform still{};
+        AmongMovers mover;
+    };
+
+    [[nodiscard]] const Transform& transform() const noexcept {
+        return moving ? *place.mover.transform : place.still;
+    }
+
+    Place place{};
     std::uint32_t mesh = no_index;  ///< A mesh slot, or `no_index` while this slot is free.
     std::uint32_t id = 0;           ///< In a free slot, the next free one.
     std::uint32_t layers = 0;
@@ -53,6 +70,8 @@ struct alignas(32) InstanceRecord {
     std::uint32_t own_bounds = no_index;  ///< Unless `no_index`, it is deformed.
     std::uint32_t generation : generation_bits = 0;
     bool mirrored : 1 = false;
+    bool moving : 1 = false;
+    bool has_detail : 1 = false;  ///< A pinned level, or a range of distances.
     Edit edit : 2 = Edit::none;
     float margin_pixels = 0;
     std::uint16_t bucket = 0;
@@ -65,6 +84,17 @@ inline LayerMask layers_of(const InstanceRecord& instance) noexcept {
     return (instance.flags.only_casts ? 0 : camera_layers(layers)) |
            (instance.flags.never_casts ? 0 : shadow_layers(layers));
 }
+
+inline constexpr std::uint8_t no_level = 0xFF;
+
+/// The host's own choice of an instance's level of detail.
+struct DetailRecord {
+    DistanceRange distances{};
+    std::uint8_t level = no_level;
+    bool ranged = false;  ///< `distances` can drop or fade it.
+};
+
+inline constexpr DetailRecord no_detail{};
 
 /// The bounds of a deformed instance.
 struct OwnBounds {
@@ -80,8 +110,11 @@ struct WorldBox {
     float slack = 0;
     /// At least the most that the basis stretches any length, and exactly that without shear.
     float scale = 1;
-    /// False if anything is not finite, or the instance is flagged `always_drawn`.
+    /// False if anything is not finite, or the instance is flagged `always_drawn` or
+    /// `transform_on_gpu`.
     bool trusted = true;
+    /// Only `transform_on_gpu` keeps it from being trusted.
+    bool stale = false;
 };
 
 /// What holds for all instances of one leaf. It may be looser than it must be.
@@ -98,6 +131,7 @@ struct CommitScratch {
     std::vector<SplitKey> keys;
     std::vector<std::uint32_t> homeless;  ///< Slots that need a leaf.
     std::vector<std::uint32_t> worn_leaves;
+    std::vector<MoverRun> runs;
 };
 
 /// One change of the lights: the ids from `first` up to `end`.
@@ -117,9 +151,12 @@ struct SceneData {
     std::vector<MeshRecord> meshes;
     std::vector<InstanceRecord> instances;
     Hierarchy hierarchy;
+    Movers movers;
     LightTable light_table;
     std::uint32_t instance_count = 0;      ///< Without the free slots.
     std::uint32_t meshes_with_levels = 0;  ///< Those with more than one.
+    /// The last version whose commit did more than move instances or give them new items.
+    std::uint64_t described_at = 0;
 
     /// Fails with `out_of_order` while there are edits that are not committed.
     [[nodiscard]] Result<void> check_committed() const noexcept;
@@ -127,9 +164,32 @@ struct SceneData {
     /// Rises with each commit that changed something. It is 0 only before the first.
     [[nodiscard]] std::uint64_t version() const noexcept;
 
-    /// None if anything may have changed: for version 0, a version too old to be remembered, a
-    /// rebuilt hierarchy or a changed bucket.
+    /// None if anything may have changed: for version 0, a version too old to be remembered, or a
+    /// rebuilt hierarchy. The moves of movers are left to `for_each_moved_leaf`.
     [[nodiscard]] std::optional<SceneChanges> changes_since(std::uint64_t version) const noexcept;
+
+    /// Calls `visit(leaf, transforms)` for each leaf of movers that has changed since a version,
+    /// with a transform for each lane in use.
+    template <typename Visit>
+    void for_each_moved_leaf(std::uint64_t since, Visit&& visit) const {
+        for (std::uint32_t block = 0; block < movers.states.size(); ++block) {
+            if (movers.states[block].moved_at <= since) continue;
+            visit(movers.states[block].leaf,
+                  std::span<const Transform>(movers.blocks[block].transforms.data(),
+                                             movers.count_in(block)));
+        }
+    }
+
+    /// A culler says that its host relies on the hierarchy's order until the next edit.
+    void hold_order() const noexcept { order_is_held.store(true, std::memory_order_relaxed); }
+
+    [[nodiscard]] std::uint32_t slot_of(const InstanceRecord& instance) const noexcept {
+        return static_cast<std::uint32_t>(&instance - instances.data());
+    }
+
+    [[nodiscard]] const DetailRecord& detail_of(const InstanceRecord& instance) const noexcept {
+        return instance.has_detail ? details[slot_of(instance)] : no_detail;
+    }
 
     [[nodiscard]] BucketDesc bucket(std::uint32_t index) const noexcept;
 
@@ -149,6 +209,10 @@ struct SceneData {
 
     // The rest is for editing.
 
+    [[nodiscard]] bool has_edits() const noexcept {
+        return !edited_instances.empty() || redescribed || movers.any_changed || hierarchy_broken;
+    }
+
     /// Whether housing this many instances one by one costs more than a fresh build.
     [[nodiscard]] bool is_bulk(std::size_t homeless) const noexcept {
         return homeless > instance_count / 4 + leaf_size;
@@ -159,6 +223,8 @@ struct SceneData {
     std::uint32_t first_generation = 0;
     std::vector<BucketDesc> buckets;
     std::vector<OwnBounds> own_bounds;
+    std::vector<DetailRecord> details;  ///< By slot, as far as any instance has had one.
+    MeshUsers mesh_users;
     std::vector<std::uint32_t> free_meshes;
     std::uint32_t first_free_instance = no_index;
     std::uint32_t first_free_bounds = no_index;
@@ -167,8 +233,10 @@ struct SceneData {
 
     std::vector<std::uint32_t> edited_instances;
     std::vector<std::uint32_t> edited_meshes;
+    std::vector<std::uint32_t> edited_buckets;
     std::size_t additions = 0;
-    bool buckets_edited = false;
+    bool redescribed = false;  ///< By an edit that was not a move.
+    mutable std::atomic<bool> order_is_held = false;
     bool hierarchy_broken = false;  ///< A commit ran out of memory part of the way through.
 
     ChangeLog log;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -5,41 +6,16 @@
 #include "sightline/limits.hpp"
 #include "sightline/scene.hpp"
 #include "support/huge_pages.hpp"
-#include "support/prefetch.hpp"
 #include "support/vectors.hpp"
 
 namespace sightline {
 namespace {
 
-bool is_live(const SceneData& scene, InstanceHandle handle) noexcept {
-    if (handle.slot >= scene.instances.size()) return false;
-    const InstanceRecord& instance = scene.instances[handle.slot];
-    return instance.generation == handle.generation && instance.mesh != no_index;
-}
-
-InstanceRecord& find_instance(SceneData& scene, InstanceHandle handle) {
-    if (is_live(scene, handle)) return scene.instances[handle.slot];
-    throw make_error(ErrorCode::stale_handle, "instance %u (generation %u) is not in the scene: %s",
-                     handle.slot, handle.generation, stale_handle_causes);
-}
-
-void look_ahead(const SceneData& scene, std::span<const InstanceHandle> handles,
-                std::size_t index) noexcept {
-    const std::size_t ahead = index + 16;
-    if (ahead < handles.size() && handles[ahead].slot < scene.instances.size()) {
-        prefetch(scene.instances[handles[ahead].slot]);
-    }
-}
-
 /// Checks a batch, and makes room to list it as edited.
 void prepare_batch(SceneData& scene, std::span<const InstanceHandle> handles) {
     for (std::size_t index = 0; index < handles.size(); ++index) {
         look_ahead(scene, handles, index);
-        if (is_live(scene, handles[index])) continue;
-        throw make_error(ErrorCode::stale_handle,
-                         "instance %u (generation %u), at index %zu, is not in the scene: %s",
-                         handles[index].slot, handles[index].generation, index,
-                         stale_handle_causes);
+        if (!is_live(scene, handles[index])) refuse_instance(handles, index);
     }
     make_room(scene.edited_instances, handles.size());
 }
@@ -54,12 +30,75 @@ Error too_many_instances() noexcept {
     return make_error(ErrorCode::limit, "a scene is limited to %u instances", limits::instances);
 }
 
-/// Checks an instance's own bounds and makes room, so that `assign_bounds` cannot fail.
-void prepare_bounds(SceneData& scene, const Bounds& bounds) {
-    make_room(scene.edited_instances, 1);
-    if (std::holds_alternative<std::monostate>(bounds)) return;
-    checked_box(bounds);
-    if (scene.first_free_bounds == no_index) make_room(scene.own_bounds, 1);
+bool has_detail(const InstanceDesc& desc) noexcept {
+    return desc.level || desc.distances != DistanceRange{};
+}
+
+void check_level(std::optional<std::uint32_t> level) {
+    if (level.value_or(0) < limits::levels) return;
+    throw make_error(ErrorCode::limit, "level %u is past the limit of %u levels of detail",
+                     level.value_or(0), limits::levels);
+}
+
+void check_distances(const DistanceRange& range) {
+    if (!(range.from >= 0 && range.from <= range.to)) {
+        throw bad_argument(
+            "distances run from %g to %g: `from` must be 0 or more, and no more than `to`",
+            double{range.from}, double{range.to});
+    }
+    const auto [x, y, z] = range.anchor;
+    if (!(range.fade_in >= 0 && range.fade_out >= 0 &&
+          std::isfinite(double{range.fade_in} + range.fade_out + x + y + z))) {
+        throw Error(ErrorCode::invalid_argument,
+                    "the fades of distances must be finite and 0 or more, and their anchor finite");
+    }
+}
+
+/// What some edits need room for.
+struct Needs {
+    std::size_t edits = 0;
+    std::size_t additions = 0;
+    std::size_t own_bounds = 0;
+    bool details = false;
+
+    void include(const Bounds& bounds) {
+        if (std::holds_alternative<std::monostate>(bounds)) return;
+        checked_box(bounds);
+        ++own_bounds;
+    }
+
+    /// Checks the description too.
+    void include(SceneData& scene, const InstanceDesc& desc) {
+        find_mesh(scene, desc.mesh);
+        check_bucket(desc.bucket);
+        if (!std::isfinite(desc.margin_pixels) || desc.margin_pixels < 0) {
+            throw Error(ErrorCode::invalid_argument, "margin_pixels must be finite, and 0 or more");
+        }
+        if (has_detail(desc)) {
+            check_level(desc.level);
+            check_distances(desc.distances);
+            details = true;
+        }
+        include(desc.bounds);
+    }
+};
+
+void reserve_slots(SceneData& scene, std::size_t slots) {
+    scene.mesh_users.reserve(slots);
+    if (scene.details.capacity() != 0) scene.details.reserve(slots);
+    reserve_large(scene.instances, slots);
+}
+
+/// After this, the edits cannot fail.
+void make_room_for(SceneData& scene, const Needs& needs) {
+    if (needs.additions > limits::instances - scene.instance_count) throw too_many_instances();
+    const std::size_t slots = scene.instance_count + needs.additions;
+    if (slots > scene.instances.capacity())
+        reserve_slots(scene, std::max(slots, 2 * scene.instances.capacity()));
+    make_room(scene.edited_instances, needs.edits);
+    if (needs.own_bounds > (scene.first_free_bounds == no_index ? 0 : 1))
+        make_room(scene.own_bounds, needs.own_bounds);
+    if (needs.details) scene.details.reserve(scene.instances.capacity());
 }
 
 void assign_bounds(SceneData& scene, InstanceRecord& instance, const Bounds& bounds) {
@@ -77,45 +116,77 @@ void assign_bounds(SceneData& scene, InstanceRecord& instance, const Bounds& bou
     own.box = checked_box(bounds);
 }
 
-/// Checks a description and makes room, so that `assign` cannot fail.
-void prepare(SceneData& scene, const InstanceDesc& desc) {
-    find_mesh(scene, desc.mesh);
-    check_bucket(desc.bucket);
-    if (!std::isfinite(desc.margin_pixels) || desc.margin_pixels < 0) {
-        throw Error(ErrorCode::invalid_argument, "margin_pixels must be finite, and 0 or more");
-    }
-    prepare_bounds(scene, desc.bounds);
+void assign_detail(SceneData& scene, std::uint32_t slot, std::optional<std::uint32_t> level,
+                   DistanceRange range) {
+    if (slot >= scene.details.size()) scene.details.resize(slot + 1);
+    const bool ranged = range.from > 0 || range.fade_in > 0 || std::isfinite(range.to);
+    scene.details[slot] = {range, static_cast<std::uint8_t>(level.value_or(no_level)), ranged};
+    scene.instances[slot].has_detail = true;
 }
 
-void assign_transform(InstanceRecord& instance, const Transform& transform) noexcept {
-    const auto at = [&](int index) { return double{transform.basis[index]}; };
-    const double determinant = at(0) * (at(4) * at(8) - at(5) * at(7)) -
-                               at(3) * (at(1) * at(8) - at(2) * at(7)) +
-                               at(6) * (at(1) * at(5) - at(2) * at(4));
-    instance.transform = transform;
-    instance.mirrored = determinant < 0;
+std::optional<std::uint32_t> pinned_level(const DetailRecord& detail) noexcept {
+    return detail.level == no_level ? std::nullopt : std::optional<std::uint32_t>(detail.level);
+}
+
+/// Whether the description differs from the instance in its transform at most.
+bool only_moves(const InstanceRecord& instance, const InstanceDesc& desc) noexcept {
+    return instance.mesh == desc.mesh.slot && instance.id == desc.id &&
+           instance.bucket == desc.bucket && instance.layers == desc.layers &&
+           instance.flags == desc.flags && instance.margin_pixels == desc.margin_pixels &&
+           instance.own_bounds == no_index && std::holds_alternative<std::monostate>(desc.bounds) &&
+           !instance.has_detail && !has_detail(desc);
 }
 
 void assign(SceneData& scene, std::uint32_t slot, const InstanceDesc& desc) {
     InstanceRecord& instance = scene.instances[slot];
-    if (instance.mesh != no_index) --scene.meshes[instance.mesh].instance_count;
-    instance.mesh = desc.mesh.slot;
-    ++scene.meshes[instance.mesh].instance_count;
+    if (instance.mesh != desc.mesh.slot) {
+        if (instance.mesh != no_index) scene.mesh_users.leave(scene, slot);
+        instance.mesh = desc.mesh.slot;
+        scene.mesh_users.join(scene, slot);
+    }
     instance.id = desc.id;
     instance.layers = desc.layers;
     instance.margin_pixels = desc.margin_pixels;
     instance.bucket = static_cast<std::uint16_t>(desc.bucket);
     instance.flags = desc.flags;
-    assign_transform(instance, desc.transform);
+    instance.has_detail = false;
+    if (has_detail(desc)) assign_detail(scene, slot, desc.level, desc.distances);
     assign_bounds(scene, instance, desc.bounds);
     mark_edited(scene, slot, Edit::changed);
+    move_instance(scene, slot, desc.transform);
+}
+
+InstanceHandle add_instance(SceneData& scene, const InstanceDesc& desc) {
+    std::uint32_t slot = scene.first_free_instance;
+    if (slot == no_index) {
+        slot = static_cast<std::uint32_t>(scene.instances.size());
+        scene.instances.emplace_back().generation = scene.first_generation & last_generation;
+    } else {
+        scene.first_free_instance = scene.instances[slot].id;
+    }
+    InstanceRecord& instance = scene.instances[slot];
+    instance.generation = next_generation(instance.generation) & last_generation;
+    assign(scene, slot, desc);
+    ++scene.instance_count;
+    ++scene.additions;
+    return {slot, instance.generation};
+}
+
+void hide_instance(SceneData& scene, std::uint32_t slot, bool hidden) {
+    if (scene.instances[slot].flags.hidden == hidden) return;
+    mark_edited(scene, slot, Edit::changed);
+    scene.instances[slot].flags.hidden = hidden;
 }
 
 /// The slot keeps its item until the commit, even if it is used again before then.
 void free_instance(SceneData& scene, std::uint32_t slot) {
     InstanceRecord& instance = scene.instances[slot];
     assign_bounds(scene, instance, {});
-    --scene.meshes[instance.mesh].instance_count;
+    if (instance.moving) {
+        const std::uint32_t index = instance.place.mover.index;
+        scene.movers.states[index / leaf_size].removed |= LaneMask{1} << index % leaf_size;
+    }
+    scene.mesh_users.leave(scene, slot);
     --scene.instance_count;
     instance.mesh = no_index;
     instance.id = std::exchange(scene.first_free_instance, slot);
@@ -123,6 +194,17 @@ void free_instance(SceneData& scene, std::uint32_t slot) {
 }
 
 }  // namespace
+
+void refuse_instance(InstanceHandle handle) {
+    throw make_error(ErrorCode::stale_handle, "instance %u (generation %u) is not in the scene: %s",
+                     handle.slot, handle.generation, stale_handle_causes);
+}
+
+void refuse_instance(std::span<const InstanceHandle> handles, std::size_t index) {
+    throw make_error(ErrorCode::stale_handle,
+                     "instance %u (generation %u), at index %zu, is not in the scene: %s",
+                     handles[index].slot, handles[index].generation, index, stale_handle_causes);
+}
 
 Result<void> Scene::set_bucket(std::uint32_t bucket, const BucketDesc& desc) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<void> {
@@ -132,8 +214,9 @@ Result<void> Scene::set_bucket(std::uint32_t bucket, const BucketDesc& desc) noe
         }
         if (scene.bucket(bucket) == desc) return {};
         if (bucket >= scene.buckets.size()) scene.buckets.resize(bucket + 1);
+        scene.edited_buckets.push_back(bucket);
         scene.buckets[bucket] = desc;
-        scene.buckets_edited = true;
+        scene.redescribed = true;
         return {};
     });
 }
@@ -141,7 +224,7 @@ Result<void> Scene::set_bucket(std::uint32_t bucket, const BucketDesc& desc) noe
 Result<void> Scene::reserve(std::uint32_t instances) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<void> {
         if (instances > limits::instances) return too_many_instances();
-        reserve_large(scene.instances, instances);
+        reserve_slots(scene, instances);
         if (instances > scene.instance_count) {
             make_room(scene.edited_instances, instances - scene.instance_count);
         }
@@ -152,31 +235,48 @@ Result<void> Scene::reserve(std::uint32_t instances) noexcept {
 
 Result<InstanceHandle> Scene::add(const InstanceDesc& desc) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<InstanceHandle> {
-        if (scene.instance_count == limits::instances) return too_many_instances();
-        prepare(scene, desc);
-        std::uint32_t slot = scene.first_free_instance;
-        if (slot == no_index) {
-            slot = static_cast<std::uint32_t>(scene.instances.size());
-            if (slot == scene.instances.capacity())
-                reserve_large(scene.instances, std::size_t{2} * slot);
-            scene.instances.emplace_back().generation = scene.first_generation & last_generation;
-        } else {
-            scene.first_free_instance = scene.instances[slot].id;
+        Needs needs{.edits = 1, .additions = 1};
+        needs.include(scene, desc);
+        make_room_for(scene, needs);
+        return add_instance(scene, desc);
+    });
+}
+
+Result<void> Scene::add(std::span<const InstanceDesc> descs,
+                        std::span<InstanceHandle> handles) noexcept {
+    return with_data(data_, [&](SceneData& scene) -> Result<void> {
+        if (!handles.empty() && handles.size() != descs.size()) {
+            return bad_argument("%zu instances have room for %zu handles", descs.size(),
+                                handles.size());
         }
-        InstanceRecord& instance = scene.instances[slot];
-        instance.generation = next_generation(instance.generation) & last_generation;
-        assign(scene, slot, desc);
-        ++scene.instance_count;
-        ++scene.additions;
-        return InstanceHandle{slot, instance.generation};
+        Needs needs{.edits = descs.size(), .additions = descs.size()};
+        for (std::size_t index = 0; index < descs.size(); ++index) {
+            try {
+                needs.include(scene, descs[index]);
+            } catch (const Error& error) {
+                return make_error(error.code(), "at index %zu: %.200s", index, error.message());
+            }
+        }
+        make_room_for(scene, needs);
+        for (std::size_t index = 0; index < descs.size(); ++index) {
+            const InstanceHandle handle = add_instance(scene, descs[index]);
+            if (!handles.empty()) handles[index] = handle;
+        }
+        return {};
     });
 }
 
 Result<void> Scene::set(InstanceHandle instance, const InstanceDesc& desc) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<void> {
-        find_instance(scene, instance);
-        prepare(scene, desc);
-        assign(scene, instance.slot, desc);
+        const InstanceRecord& record = find_instance(scene, instance);
+        Needs needs{.edits = 1};
+        needs.include(scene, desc);
+        make_room_for(scene, needs);
+        if (only_moves(record, desc)) {
+            move_instance(scene, instance.slot, desc.transform);
+        } else {
+            assign(scene, instance.slot, desc);
+        }
         return {};
     });
 }
@@ -186,48 +286,43 @@ Result<InstanceDesc> Scene::get(InstanceHandle instance) const noexcept {
         const InstanceRecord& record = find_instance(scene, instance);
         return InstanceDesc{
             .mesh = {record.mesh, scene.meshes[record.mesh].generation},
-            .transform = record.transform,
+            .transform = record.transform(),
             .id = record.id,
             .bucket = record.bucket,
             .layers = record.layers,
             .flags = record.flags,
             .bounds = record.own_bounds == no_index ? Bounds{} : Bounds{scene.local_box(record)},
-            .margin_pixels = record.margin_pixels};
-    });
-}
-
-Result<void> Scene::move(InstanceHandle instance, const Transform& transform) noexcept {
-    return with_data(data_, [&](SceneData& scene) -> Result<void> {
-        InstanceRecord& record = find_instance(scene, instance);
-        mark_edited(scene, instance.slot, Edit::moved);
-        assign_transform(record, transform);
-        return {};
-    });
-}
-
-Result<void> Scene::move(std::span<const InstanceHandle> instances,
-                         std::span<const Transform> transforms) noexcept {
-    return with_data(data_, [&](SceneData& scene) -> Result<void> {
-        if (instances.size() != transforms.size()) {
-            return make_error(ErrorCode::invalid_argument, "%zu instances have %zu transforms",
-                              instances.size(), transforms.size());
-        }
-        prepare_batch(scene, instances);
-        for (std::size_t index = 0; index < instances.size(); ++index) {
-            look_ahead(scene, instances, index);
-            mark_edited(scene, instances[index].slot, Edit::moved);
-            assign_transform(scene.instances[instances[index].slot], transforms[index]);
-        }
-        return {};
+            .margin_pixels = record.margin_pixels,
+            .level = pinned_level(scene.detail_of(record)),
+            .distances = scene.detail_of(record).distances};
     });
 }
 
 Result<void> Scene::set_hidden(InstanceHandle instance, bool hidden) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<void> {
-        InstanceRecord& record = find_instance(scene, instance);
-        if (record.flags.hidden == hidden) return {};
+        find_instance(scene, instance);
+        hide_instance(scene, instance.slot, hidden);
+        return {};
+    });
+}
+
+Result<void> Scene::set_hidden(std::span<const InstanceHandle> instances, bool hidden) noexcept {
+    return with_data(data_, [&](SceneData& scene) -> Result<void> {
+        prepare_batch(scene, instances);
+        for (const InstanceHandle instance : instances) hide_instance(scene, instance.slot, hidden);
+        return {};
+    });
+}
+
+Result<void> Scene::set_level(InstanceHandle instance,
+                              std::optional<std::uint32_t> level) noexcept {
+    return with_data(data_, [&](SceneData& scene) -> Result<void> {
+        const DetailRecord detail = scene.detail_of(find_instance(scene, instance));
+        check_level(level);
+        if (level == pinned_level(detail)) return {};
+        make_room_for(scene, {.edits = 1, .details = true});
+        assign_detail(scene, instance.slot, level, detail.distances);
         mark_edited(scene, instance.slot, Edit::changed);
-        record.flags.hidden = hidden;
         return {};
     });
 }
@@ -235,9 +330,14 @@ Result<void> Scene::set_hidden(InstanceHandle instance, bool hidden) noexcept {
 Result<void> Scene::set_bounds(InstanceHandle instance, const Bounds& bounds) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<void> {
         InstanceRecord& record = find_instance(scene, instance);
-        prepare_bounds(scene, bounds);
+        Needs needs{.edits = 1};
+        needs.include(bounds);
+        make_room_for(scene, needs);
+        const bool was_deformed = record.own_bounds != no_index;
         assign_bounds(scene, record, bounds);
-        mark_edited(scene, instance.slot, Edit::moved);
+        mark_edited(
+            scene, instance.slot,
+            was_deformed == (record.own_bounds != no_index) ? Edit::refitted : Edit::changed);
         return {};
     });
 }

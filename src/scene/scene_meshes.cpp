@@ -33,9 +33,13 @@ MeshRecord copy_mesh(const MeshDesc& desc) {
     return mesh;
 }
 
+Error too_many_meshes() noexcept {
+    return make_error(ErrorCode::limit, "a scene is limited to %u meshes", limits::meshes);
+}
+
 void mark_mesh_edited(SceneData& scene, std::uint32_t slot) {
     if (!scene.meshes[slot].edited) scene.edited_meshes.push_back(slot);
-    scene.meshes[slot].edited = true;
+    scene.meshes[slot].edited = scene.redescribed = true;
     scene.meshes[slot].revision = ++scene.last_mesh_revision;
 }
 
@@ -63,11 +67,19 @@ OrientedBox checked_box(const Bounds& bounds) {
     return to_oriented(*box);
 }
 
+Result<void> Scene::reserve_meshes(std::uint32_t meshes) noexcept {
+    return with_data(data_, [&](SceneData& scene) -> Result<void> {
+        if (meshes > limits::meshes) return too_many_meshes();
+        scene.meshes.reserve(meshes);
+        scene.mesh_users.link(scene);
+        return {};
+    });
+}
+
 Result<MeshHandle> Scene::add_mesh(const MeshDesc& desc) noexcept {
     return with_data(data_, [&](SceneData& scene) -> Result<MeshHandle> {
-        if (scene.meshes.size() - scene.free_meshes.size() == limits::meshes) {
-            return make_error(ErrorCode::limit, "a scene is limited to %u meshes", limits::meshes);
-        }
+        if (scene.meshes.size() - scene.free_meshes.size() == limits::meshes)
+            return too_many_meshes();
         MeshRecord contents = copy_mesh(desc);
         make_room(scene.edited_meshes, 1);
         auto slot = static_cast<std::uint32_t>(scene.meshes.size());

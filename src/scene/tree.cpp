@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "scene/extents.hpp"
@@ -36,22 +37,8 @@ void set_child(Hierarchy& tree, std::uint32_t node, std::uint32_t lane, Child ch
     store_in_parent(tree, group);
 }
 
-/// Gives a node these children, a tight summary and a new origin.
-void fill_node(Hierarchy& tree, std::uint32_t index, std::span<const Child> children) noexcept {
-    Node& node = tree.nodes[index];
-    node.summary = {};
-    for (const Child child : children) include(node.summary, tree.group(child).summary);
-    node.origin = centre_of(node.summary.extent);
-    node.count = static_cast<std::uint32_t>(children.size());
-    for (std::uint32_t lane = 0; lane < node.count; ++lane) {
-        set_child(tree, index, lane, children[lane]);
-    }
-}
-
-void free_node(Hierarchy& tree, std::uint32_t index) noexcept {
-    tree.nodes[index].count = 0;
-    tree.nodes[index].parent = tree.first_free_node;
-    tree.first_free_node = index;
+void replace_root(Hierarchy& tree, std::uint32_t root, std::uint32_t replacement) noexcept {
+    (tree.still_root == root ? tree.still_root : tree.on_gpu_root) = replacement;
 }
 
 /// Shrinks a node to its children, and returns whether its parent needs to know.
@@ -82,7 +69,7 @@ void attach(Hierarchy& tree, Child child, std::uint32_t index) {
     fill_node(tree, index, std::span(ordered).first(split.first_count));
     store_in_parent(tree, node);
     if (node.parent == no_index) {
-        tree.root = make_node(tree, std::array{Child::node(index), sibling}).index();
+        replace_root(tree, index, make_node(tree, std::array{Child::node(index), sibling}).index());
     } else {
         attach(tree, sibling, node.parent);
     }
@@ -98,7 +85,7 @@ void detach(Hierarchy& tree, const Group& group) noexcept {
     Node& node = tree.nodes[index];
     set_child(tree, index, group.lane_in_parent, node.children[--node.count]);
     if (node.count == 0) {  // Only the root may have had one child.
-        tree.root = no_index;
+        replace_root(tree, index, no_index);
         free_node(tree, index);
         return;
     }
@@ -108,7 +95,7 @@ void detach(Hierarchy& tree, const Group& group) noexcept {
         set_child(tree, node.parent, node.lane_in_parent, first);
         free_node(tree, index);
     } else if (node.count == 1 && !first.is_leaf()) {
-        tree.root = first.index();
+        replace_root(tree, index, first.index());
         tree.group(first).parent = no_index;
         free_node(tree, index);
     }
@@ -205,7 +192,8 @@ private:
 }  // namespace
 
 void clear_tree(Hierarchy& tree) noexcept {
-    tree.root = tree.first_free_node = tree.first_free_leaf = no_index;
+    tree.root = tree.still_root = tree.on_gpu_root = tree.joint_root = no_index;
+    tree.first_free_node = tree.first_free_leaf = no_index;
     tree.node_count = tree.leaf_count = 0;
     tree.unbounded_leaves.clear();
 }
@@ -243,20 +231,52 @@ Child make_node(Hierarchy& tree, std::span<const Child> children) {
     return Child::node(index);
 }
 
-void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node) {
-    if (tree.root == no_index) {
-        tree.root = make_node(tree, std::array{Child::leaf(leaf)}).index();
+void fill_node(Hierarchy& tree, std::uint32_t index, std::span<const Child> children) noexcept {
+    Node& node = tree.nodes[index];
+    node.summary = {};
+    for (const Child child : children) include(node.summary, tree.group(child).summary);
+    node.origin = centre_of(node.summary.extent);
+    node.count = static_cast<std::uint32_t>(children.size());
+    for (std::uint32_t lane = 0; lane < node.count; ++lane) {
+        set_child(tree, index, lane, children[lane]);
+    }
+}
+
+void free_node(Hierarchy& tree, std::uint32_t index) noexcept {
+    tree.nodes[index].count = 0;
+    tree.nodes[index].parent = tree.first_free_node;
+    tree.first_free_node = index;
+}
+
+void join_roots(Hierarchy& tree, std::uint32_t moving_root) {
+    if (tree.still_root == no_index || moving_root == no_index) {
+        if (tree.joint_root != no_index) free_node(tree, std::exchange(tree.joint_root, no_index));
+        tree.root = std::min(tree.still_root, moving_root);
+        return;
+    }
+    const std::array roots{Child::node(tree.still_root), Child::node(moving_root)};
+    if (tree.joint_root == no_index) {
+        tree.joint_root = make_node(tree, roots).index();
     } else {
-        attach(tree, Child::leaf(leaf), node == no_index ? tree.root : node);
+        fill_node(tree, tree.joint_root, roots);
+    }
+    for (const Child root : roots) tree.group(root).parent = no_index;
+    tree.root = tree.joint_root;
+}
+
+void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node) {
+    std::uint32_t& root = tree.leaves[leaf].on_gpu ? tree.on_gpu_root : tree.still_root;
+    if (root == no_index) {
+        root = make_node(tree, std::array{Child::leaf(leaf)}).index();
+    } else {
+        attach(tree, Child::leaf(leaf), node == no_index ? root : node);
     }
 }
 
 void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept {
-    if (tree.leaves[leaf].unbounded) {
-        std::erase(tree.unbounded_leaves, leaf);
-    } else {
-        detach(tree, tree.leaves[leaf]);
-    }
+    const Leaf& freed = tree.leaves[leaf];
+    if (freed.unbounded) std::erase(tree.unbounded_leaves, leaf);
+    if (freed.has_boxes() && !freed.moving) detach(tree, freed);
     tree.leaves[leaf] = {};
     tree.leaves[leaf].parent = tree.first_free_leaf;
     tree.first_free_leaf = leaf;
@@ -288,10 +308,12 @@ void tighten_ancestors(Hierarchy& tree, Child child, bool traits_changed) noexce
     }
 }
 
-LeafChoice choose_leaf(const Hierarchy& tree, const Extent& box, std::uint32_t except) noexcept {
-    if (tree.root == no_index) return {};
+LeafChoice choose_leaf(const Hierarchy& tree, bool on_gpu, const Extent& box,
+                       std::uint32_t except) noexcept {
+    const std::uint32_t root = on_gpu ? tree.on_gpu_root : tree.still_root;
+    if (root == no_index) return {};
     LeafSearch search(tree, box, except);
-    search.visit(tree.nodes[tree.root]);
+    search.visit(tree.nodes[root]);
     return search.best();
 }
 

@@ -23,10 +23,19 @@ std::uint32_t allocate_leaf(Hierarchy& tree);
 /// A node over these children, which hangs nowhere.
 Child make_node(Hierarchy& tree, std::span<const Child> children);
 
-/// Hangs a leaf from a node, or with `no_index` from the root. Full nodes are split.
+/// Gives a node these children, a tight summary and a new origin.
+void fill_node(Hierarchy& tree, std::uint32_t index, std::span<const Child> children) noexcept;
+
+void free_node(Hierarchy& tree, std::uint32_t index) noexcept;
+
+/// Sets `root`, at the end of a commit. `moving_root` may be `no_index`.
+void join_roots(Hierarchy& tree, std::uint32_t moving_root);
+
+/// Hangs a leaf from a node, or with `no_index` from its tree's root. Full nodes are split.
 void attach_leaf(Hierarchy& tree, std::uint32_t leaf, std::uint32_t node);
 
-/// Takes a leaf out of the tree, or out of the unbounded ones, and frees it.
+/// Takes a leaf out of its tree and the unbounded ones, and frees it. The movers see to their own
+/// nodes.
 void free_leaf(Hierarchy& tree, std::uint32_t leaf) noexcept;
 
 /// Tells a leaf's parent how many instances it holds.
@@ -46,7 +55,7 @@ struct LeafChoice {
 
 /// The leaf that suits a box best: one that grows little, is small and has room. None if the tree
 /// has no leaf but `except`.
-LeafChoice choose_leaf(const Hierarchy& tree, const Extent& box,
+LeafChoice choose_leaf(const Hierarchy& tree, bool on_gpu, const Extent& box,
                        std::uint32_t except = no_index) noexcept;
 
 }  // namespace sightline

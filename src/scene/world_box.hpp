@@ -25,7 +25,8 @@ HWY_INLINE Vec3 half_of_aligned_box(const OrientedBox& box) noexcept {
 
 /// `SceneData::world_box` without the scale, for the loops that do not need it.
 HWY_INLINE WorldBox place_box(const OrientedBox& local, const InstanceRecord& instance) noexcept {
-    const std::array<float, 9>& basis = instance.transform.basis;
+    const Transform& transform = instance.transform();
+    const std::array<float, 9>& basis = transform.basis;
     WorldBox box;
     Vec3 farthest_vertex = half_of_aligned_box(local);
     for (int axis = 0; axis < 3; ++axis) farthest_vertex[axis] += std::abs(local.centre[axis]);
@@ -35,9 +36,9 @@ HWY_INLINE WorldBox place_box(const OrientedBox& local, const InstanceRecord& in
         const float x = basis[row];
         const float y = basis[3 + row];
         const float z = basis[6 + row];
-        box.centre[row] = instance.transform.position[row] +
-                          (double{x} * local.centre[0] + double{y} * local.centre[1] +
-                           double{z} * local.centre[2]);
+        box.centre[row] =
+            transform.position[row] + (double{x} * local.centre[0] + double{y} * local.centre[1] +
+                                       double{z} * local.centre[2]);
         for (int axis = 0; axis < 3; ++axis) {
             const Vec3& half = local.half_axes[axis];
             box.half_axes[axis][row] = x * half[0] + y * half[1] + z * half[2];
@@ -47,7 +48,9 @@ HWY_INLINE WorldBox place_box(const OrientedBox& local, const InstanceRecord& in
         distance += std::abs(box.centre[row]);
     }
     box.slack = reach * static_cast<float>(host_rounding);
-    box.trusted = distance + reach < farthest_trusted && !instance.flags.always_drawn;
+    const bool bounded = distance + reach < farthest_trusted && !instance.flags.always_drawn;
+    box.trusted = bounded && !instance.flags.transform_on_gpu;
+    box.stale = bounded && instance.flags.transform_on_gpu;
     return box;
 }
 
@@ -55,8 +58,9 @@ HWY_INLINE WorldBox place_box(const OrientedBox& local, const InstanceRecord& in
 struct AlignedBox {
     DVec3 centre;
     Vec3 half;
-    bool exact;  ///< The instance's own box is axis-aligned.
-    bool trusted;
+    bool exact;    ///< The instance's own box is axis-aligned.
+    bool bounded;  ///< It is trusted, or `on_gpu`. Otherwise the rest means nothing.
+    bool on_gpu;
 };
 
 /// Writes in place: a copy would wait for these narrow stores to land before it could load them.
@@ -79,7 +83,8 @@ HWY_INLINE void find_aligned_box(const SceneData& scene, const InstanceRecord& i
     box.centre = {world.centre[0], world.centre[1], world.centre[2]};
     box.half = {x, y, z};
     box.exact = off_axis <= world.slack;
-    box.trusted = world.trusted;
+    box.bounded = world.trusted || world.stale;
+    box.on_gpu = world.stale;
 }
 
 }  // namespace sightline

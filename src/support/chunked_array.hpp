@@ -11,12 +11,13 @@
 namespace sightline {
 
 /// Storage that grows without moving its elements, so that growing never stalls a frame.
-template <typename Element>
+template <typename Element, std::uint32_t chunk_size = 32>
 class ChunkedArray {
 public:
     ChunkedArray() = default;
     ChunkedArray(const ChunkedArray&) = delete;
     ChunkedArray& operator=(const ChunkedArray&) = delete;
+    ChunkedArray& operator=(ChunkedArray&&) noexcept = default;
 
     Element& operator[](std::uint32_t index) noexcept {
         return chunks_[index / chunk_size][index % chunk_size];
@@ -51,8 +52,6 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t chunk_size = 32;
-
     [[nodiscard]] std::size_t size() const noexcept { return chunks_.size() * chunk_size; }
 
     std::size_t capacity_ = 0;

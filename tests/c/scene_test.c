@@ -71,6 +71,33 @@ static void lights_are_set_and_updated(const World* world) {
     CHECK(sl_scene_lights(world->scene).count == 0);
 }
 
+static void a_tile_is_added_moved_and_hidden_in_batches(const World* world) {
+    SlScene* const scene = world->scene;
+    SlInstanceDesc descs[2] = {sl_default_instance_desc(), sl_default_instance_desc()};
+    descs[0].mesh = world->square;
+    descs[1].distances.to = 30;
+    SlInstanceHandle tile[2];
+    FAILS(sl_scene_add_many(scene, descs, tile, 2, &last_error), SL_ERROR_STALE_HANDLE, "index 1");
+    descs[1].mesh = world->square;
+    OK(sl_scene_reserve_meshes(scene, 10, &last_error));
+    OK(sl_scene_add_many(scene, descs, tile, 2, &last_error));
+    CHECK(sl_scene_instance_count(scene) == INSTANCE_COUNT + 2);
+
+    const float rows[2][12] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
+                               {1, 2, 0, 7, 0, 1, 0, 8, 0, 0, 1, 9}};
+    const SlMatrixArray matrices = {rows, sizeof rows, SL_MATRIX_ROWS_3X4, .origin = {0, 0, 100}};
+    OK(sl_scene_move_matrices(scene, tile, 2, &matrices, &last_error));
+    OK(sl_scene_set_hidden_many(scene, tile, 2, true, &last_error));
+    OK(sl_scene_set_level(scene, tile[1], 2, &last_error));
+    SlInstanceDesc got;
+    OK(sl_scene_get(scene, tile[1], &got, &last_error));
+    CHECK(got.transform.basis[3] == 2 && got.transform.position[2] == 109);
+    CHECK(got.flags == SL_INSTANCE_HIDDEN && got.level == 2 && got.distances.to == 30);
+    OK(sl_scene_get(scene, tile[0], &got, &last_error));
+    CHECK(got.level == SL_ANY_LEVEL && isinf(got.distances.to));
+    REFUSES_NULL(sl_scene_move_matrices(scene, tile, 2, NULL, &last_error));
+}
+
 static void room_is_reserved_up_to_the_limit(const World* world) {
     const size_t before = sl_scene_bytes(world->scene);
     OK(sl_scene_reserve(world->scene, 100000, &last_error));
@@ -126,10 +153,13 @@ static void mistakes_of_c_are_refused(const World* world) {
 }
 
 void test_scene(void) {
-    void (*const cases[])(const World*) = {
-        an_instance_comes_back_as_it_was_set, instances_move_and_go_singly_or_together,
-        a_mesh_splits_into_clusters,          lights_are_set_and_updated,
-        room_is_reserved_up_to_the_limit,     mistakes_of_c_are_refused};
+    void (*const cases[])(const World*) = {an_instance_comes_back_as_it_was_set,
+                                           instances_move_and_go_singly_or_together,
+                                           a_mesh_splits_into_clusters,
+                                           lights_are_set_and_updated,
+                                           room_is_reserved_up_to_the_limit,
+                                           mistakes_of_c_are_refused,
+                                           a_tile_is_added_moved_and_hidden_in_batches};
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; ++i) {
         const World world = make_world();
         cases[i](&world);

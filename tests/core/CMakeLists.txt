@@ -9,6 +9,8 @@ sightline_add_tests(core_tests
         editing_test.cpp
         geometry_test.cpp
         host_data_test.cpp
+        lists_test.cpp
+        movers_test.cpp
         oracle.cpp
         scene_test.cpp
         shadows_test.cpp

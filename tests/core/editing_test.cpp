@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "core/allocations.hpp"
 #include "core/support.hpp"
@@ -19,12 +20,13 @@ public:
     bool catch_up(const Scene& scene) {
         const SceneData& data = *share_data(scene);
         const std::optional<SceneChanges> changes = data.changes_since(version_);
-        version_ = data.version();
+        const std::uint64_t last_version = std::exchange(version_, data.version());
         Copy fresh;
         for (std::uint32_t slot = 0; slot < data.instances.size(); ++slot) {
             const InstanceRecord& instance = data.instances[slot];
             const bool has_box = instance.mesh != no_index && data.world_box(instance).trusted;
-            fresh.first.emplace_back(instance.item, instance.flags.hidden, instance.layers,
+            fresh.first.emplace_back(instance.item, instance.flags.hidden, instance.mirrored,
+                                     instance.layers,
                                      has_box ? data.world_box(instance).centre : DVec3{});
         }
         for (std::uint32_t leaf = 0; leaf < data.leaf_count(); ++leaf) {
@@ -41,6 +43,14 @@ public:
         copy_.second.resize(fresh.second.size());
         for (const std::uint32_t slot : changes->instances) copy_.first[slot] = fresh.first[slot];
         for (const std::uint32_t leaf : changes->leaves) copy_.second[leaf] = fresh.second[leaf];
+        data.for_each_moved_leaf(last_version, [&](std::uint32_t leaf, auto transforms) {
+            copy_.second[leaf] = fresh.second[leaf];
+            for (std::size_t lane = 0; lane < transforms.size(); ++lane) {
+                const std::uint32_t slot = data.leaf_slots(leaf)[lane];
+                EXPECT_EQ(&transforms[lane], &data.instances[slot].transform());
+                std::get<DVec3>(copy_.first[slot]) = std::get<DVec3>(fresh.first[slot]);
+            }
+        });
         return copy_ == fresh;
     }
 
@@ -48,7 +58,7 @@ public:
 
 private:
     using Copy =
-        std::pair<std::vector<std::tuple<std::uint32_t, bool, std::uint32_t, DVec3>>,
+        std::pair<std::vector<std::tuple<std::uint32_t, bool, bool, std::uint32_t, DVec3>>,
                   std::vector<std::tuple<DVec3, DVec3, std::uint32_t, float, std::uint32_t>>>;
     Copy copy_;
     std::uint64_t version_ = 0;
@@ -61,6 +71,12 @@ InstanceDesc random_instance(Random& random) {
                       .layers = random.one_in(3) ? 1 + random.below(3) : ~0U,
                       .margin_pixels = random.one_in(40) ? 100.0F : 0.0F};
     if (random.one_in(20)) desc.transform.position[1] = std::nan("");
+    desc.flags.transform_on_gpu = random.one_in(10);
+    if (random.one_in(10)) {
+        desc.distances = {.from = random.between(0, 40),
+                          .to = random.between(40, 90),
+                          .anchor = random.vector(2)};
+    }
     return desc;
 }
 
@@ -94,6 +110,22 @@ void edit_at_random(TrackedScene& world, Random& random, std::uint32_t removals)
     }
 }
 
+/// Moves, in one batch, the instances whose turn it is. Turns last long enough to make movers, and
+/// the pauses between them to put those back.
+void move_in_turns(TrackedScene& world, Random& random, std::uint32_t frame) {
+    std::vector<InstanceHandle> handles;
+    std::vector<Transform> transforms;
+    for (auto& [id, entry] : world.entries) {
+        if ((frame / 20 + id) % 6 != 0 || random.one_in(30)) continue;
+        Transform& transform = entry.desc.transform;
+        transform.position = random.near(transform.position, 2);
+        if (random.one_in(20)) transform = random_instance(random).transform;
+        handles.push_back(entry.handle);
+        transforms.push_back(transform);
+    }
+    require(world.scene.move(handles, transforms));
+}
+
 class EverySplitRule : public testing::TestWithParam<SplitRule> {};
 
 INSTANTIATE_TEST_SUITE_P(Editing, EverySplitRule,
@@ -107,9 +139,11 @@ TEST_P(EverySplitRule, RandomEditsAgreeWithTheOracleOnEveryFrame) {
     for (int frame = 0; frame < 150; ++frame) {
         // The scene grows, dwindles to nothing, and grows again.
         const std::uint32_t removals = frame < 30 || frame > 110 ? 1 : 5;
+        if (frame % 2 == 0) move_in_turns(world, random, frame);
         for (std::uint32_t edits = random.below(200); edits > 0; --edits) {
             edit_at_random(world, random, removals);
         }
+        move_in_turns(world, random, frame);
         if (frame % 25 == 24) {
             world.cube_box = {random.vector(1), {random.vector(1), random.vector(1)}};
             require(world.scene.set_mesh(world.cube, {.bounds = world.cube_box}));
@@ -213,7 +247,7 @@ TEST(Hierarchy, ASteadyFrameOfMovesAllocatesNothing) {
     const auto wander = [&](const DVec3& from) { return crowd.random.near(from, 0.5F); };
     for (std::size_t frame = 0; frame < 3; ++frame) crowd.step(frame, wander);
     const std::size_t before = allocations_so_far();
-    for (std::size_t frame = 0; frame < 100; ++frame) crowd.step(frame, wander);
+    for (std::size_t frame = 3; frame < 100; ++frame) crowd.step(frame, wander);
     EXPECT_EQ(allocations_so_far(), before);
 }
 
@@ -225,12 +259,13 @@ TEST(ChangeLog, SaysEverythingChangedWhenItCannotSayWhat) {
     require(crowd.world.scene.commit());
     EXPECT_EQ(data.version(), built) << "nothing was edited";
 
-    for (std::size_t frame = 0; frame < 100; ++frame) crowd.step(frame, std::identity());
+    for (std::size_t frame = 0; frame < 1100; ++frame) crowd.step(frame, std::identity());
     EXPECT_FALSE(data.changes_since(built));
     EXPECT_TRUE(data.changes_since(data.version() - 10));
     require(crowd.world.scene.set_bucket(1, {.indexed = false}));
     require(crowd.world.scene.commit());
-    EXPECT_FALSE(data.changes_since(data.version() - 1));
+    EXPECT_THAT(data.changes_since(data.version() - 1).value_or(SceneChanges{}).buckets,
+                testing::ElementsAre(1));
 }
 
 TEST(OutOfMemory, AtAnyPointOfACommitLeavesASceneThatCanBeCommittedLater) {
@@ -238,12 +273,18 @@ TEST(OutOfMemory, AtAnyPointOfACommitLeavesASceneThatCanBeCommittedLater) {
         Random random(4);
         TrackedScene world;
         for (int index = 0; index < 1700; ++index) world.add(random_instance(random));
+        for (const std::uint32_t frame : {0, 1, 2, 20}) {
+            require(world.scene.commit());
+            move_in_turns(world, random, frame);
+        }
         require(world.scene.commit());
+        move_in_turns(world, random, 21);
         for (int edit = 0; edit < 600; ++edit) edit_at_random(world, random, 1);
         const Result<void> result = [&] {
             const MemoryShortage shortage(allowed);
             return world.scene.commit();
         }();
+        move_in_turns(world, random, 22);
         ASSERT_EQ(world.disagreement(view_of({})), "") << allowed << " allocations";
         if (result) {
             EXPECT_GT(allowed, 2U);

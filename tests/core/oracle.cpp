@@ -85,7 +85,14 @@ Verdict judge(const InstanceDesc& instance, const OrientedBox& box, const View& 
     const Corners corners = corners_of(box, instance.transform);
     const bool finite = std::ranges::all_of(
         corners, [](const DVec3& corner) { return std::isfinite(dot(corner, corner)); });
-    if (!finite || instance.flags.always_drawn) return Verdict::keep;
+    if (!finite || instance.flags.always_drawn || instance.flags.transform_on_gpu)
+        return Verdict::keep;
+    // The tests' views have their origin at the eye.
+    const DistanceRange& range = instance.distances;
+    const DVec3 anchor = corners_of({.centre = range.anchor}, instance.transform)[0];
+    const double distance = std::hypot(anchor[0] - view.origin[0], anchor[1] - view.origin[1],
+                                       anchor[2] - view.origin[2]);
+    if (distance < range.from || distance >= range.to) return Verdict::drop;
 
     unsigned failed = failed_by_all(corners, view, instance.margin_pixels);
     if (failed == 0) return Verdict::keep;

@@ -48,7 +48,8 @@ TEST_F(AScene, AppliesAllOfABatchOrNone) {
     const std::array<Transform, 2> behind{{{.position = {0, 0, 10}}, {.position = {0, 0, 20}}}};
     EXPECT_THAT(describe(scene.move(one_stale, behind)), HasSubstr("at index 1"));
     EXPECT_THAT(describe(scene.remove(one_stale)), HasSubstr("at index 1"));
-    EXPECT_THAT(describe(scene.move(one_stale, {})), HasSubstr("2 instances have 0 transforms"));
+    EXPECT_THAT(describe(scene.move(one_stale, std::span<const Transform>())),
+                HasSubstr("2 instances have 0 transforms"));
     EXPECT_THAT(drawn(view_of({})), ElementsAre(id));
 
     const std::array twice{handle_of(id), handle_of(id)};

@@ -41,12 +41,13 @@ bool holds(const Summary& summary, const InstanceRecord& instance, const Corners
 
 const char* fault_above(const SceneData& scene, const InstanceRecord& instance) {
     const Hierarchy& tree = scene.hierarchy;
-    const Corners corners = corners_of(scene.local_box(instance), instance.transform);
+    const Corners corners = corners_of(scene.local_box(instance), instance.transform());
     for (Child child = Child::leaf(instance.item / leaf_size);;) {
         const Group& group = tree.group(child);
         if (!holds(group.summary, instance, corners)) return "a summary misses an instance";
         if (child == Child::node(tree.root)) return nullptr;
-        const Node& parent = tree.nodes[group.parent];
+        const std::uint32_t above = group.parent != no_index ? group.parent : tree.root;
+        const Node& parent = tree.nodes[above];
         if (group.lane_in_parent >= parent.count ||
             parent.children[group.lane_in_parent] != child) {
             return "a parent does not know its child";
@@ -54,7 +55,7 @@ const char* fault_above(const SceneData& scene, const InstanceRecord& instance) 
         if (child.is_leaf() && parent.leaf_counts[group.lane_in_parent] != group.count) {
             return "a parent has the wrong count for a leaf";
         }
-        child = Child::node(group.parent);
+        child = Child::node(above);
     }
 }
 
@@ -221,6 +222,7 @@ std::string hierarchy_fault(const Scene& scene) {
         for (const std::uint32_t slot : data.leaf_slots(leaf)) {
             const InstanceRecord& instance = data.instances[slot];
             if (instance.mesh == no_index || instance.item != item++) return "a lane is stale";
+            if (instance.moving != data.hierarchy.leaves[leaf].moving) return "a mover is astray";
             const bool unbounded = data.hierarchy.leaves[leaf].unbounded;
             if (unbounded == data.world_box(instance).trusted) return "a leaf is of the wrong kind";
             const char* fault = unbounded ? nullptr : fault_above(data, instance);

@@ -110,6 +110,17 @@ enum {
     SL_INSTANCE_ONLY_CASTS = 1 << 8
 };
 
+typedef struct SlDistanceRange {
+    float from;
+    float to;
+    float fade_in;
+    float fade_out;
+    float anchor[3];
+} SlDistanceRange;
+
+/// In place of a pinned level: each view chooses.
+#define SL_ANY_LEVEL UINT32_MAX
+
 typedef struct SlInstanceDesc {
     SlMeshHandle mesh;
     SlTransform transform;
@@ -121,7 +132,22 @@ typedef struct SlInstanceDesc {
     float margin_pixels;
     /// Leave it as it is. An instance filled with zeros would never be drawn, so it is refused.
     uint32_t from_defaults;
+    uint32_t level;  ///< Or SL_ANY_LEVEL.
+    SlDistanceRange distances;
 } SlInstanceDesc;
+
+typedef uint8_t SlMatrixFormat;
+enum { SL_MATRIX_COLUMNS_4X4, SL_MATRIX_ROWS_4X4, SL_MATRIX_COLUMNS_3X4, SL_MATRIX_ROWS_3X4 };
+
+/// Zeros are the defaults.
+typedef struct SlMatrixArray {
+    const void* bytes;
+    size_t byte_count;
+    SlMatrixFormat format;
+    bool doubles;
+    uint32_t stride_bytes;
+    double origin[3];
+} SlMatrixArray;
 
 typedef uint8_t SlBucketOrder;
 enum { SL_BUCKET_BY_MESH, SL_BUCKET_BY_ID };
@@ -174,10 +200,14 @@ SlStatus sl_scene_clusters(const SlScene* scene, SlMeshHandle mesh, SlClusters* 
 SlStatus sl_scene_set_bucket(SlScene* scene, uint32_t bucket, const SlBucketDesc* desc,
                              SlError* error);
 SlStatus sl_scene_reserve(SlScene* scene, uint32_t instances, SlError* error);
+SlStatus sl_scene_reserve_meshes(SlScene* scene, uint32_t meshes, SlError* error);
 
 /// `instance` is optional.
 SlStatus sl_scene_add(SlScene* scene, const SlInstanceDesc* desc, SlInstanceHandle* instance,
                       SlError* error);
+/// `instances` is optional.
+SlStatus sl_scene_add_many(SlScene* scene, const SlInstanceDesc* descs, SlInstanceHandle* instances,
+                           size_t count, SlError* error);
 SlStatus sl_scene_set(SlScene* scene, SlInstanceHandle instance, const SlInstanceDesc* desc,
                       SlError* error);
 SlStatus sl_scene_get(const SlScene* scene, SlInstanceHandle instance, SlInstanceDesc* desc,
@@ -186,8 +216,14 @@ SlStatus sl_scene_move(SlScene* scene, SlInstanceHandle instance, const SlTransf
                        SlError* error);
 SlStatus sl_scene_move_many(SlScene* scene, const SlInstanceHandle* instances,
                             const SlTransform* transforms, size_t count, SlError* error);
+SlStatus sl_scene_move_matrices(SlScene* scene, const SlInstanceHandle* instances, size_t count,
+                                const SlMatrixArray* matrices, SlError* error);
 SlStatus sl_scene_set_hidden(SlScene* scene, SlInstanceHandle instance, bool hidden,
                              SlError* error);
+SlStatus sl_scene_set_hidden_many(SlScene* scene, const SlInstanceHandle* instances, size_t count,
+                                  bool hidden, SlError* error);
+SlStatus sl_scene_set_level(SlScene* scene, SlInstanceHandle instance, uint32_t level,
+                            SlError* error);
 SlStatus sl_scene_set_bounds(SlScene* scene, SlInstanceHandle instance, const SlBounds* bounds,
                              SlError* error);
 SlStatus sl_scene_remove(SlScene* scene, SlInstanceHandle instance, SlError* error);

@@ -67,6 +67,9 @@ void OccluderLibrary::update(const SceneData& scene) {
     if (const std::optional<SceneChanges> changes = scene.changes_since(scene_version_)) {
         for (const std::uint32_t slot : changes->meshes) prepare(slot);
         for (const std::uint32_t slot : changes->instances) measure(scene, slot);
+        scene.for_each_moved_leaf(scene_version_, [&](std::uint32_t leaf, auto /*transforms*/) {
+            for (const std::uint32_t slot : scene.leaf_slots(leaf)) measure(scene, slot);
+        });
     } else {
         for (std::uint32_t slot = 0; slot < meshes_.size(); ++slot) prepare(slot);
         for (std::uint32_t slot = 0; slot < sizes_.size(); ++slot) measure(scene, slot);
@@ -81,7 +84,7 @@ void OccluderLibrary::measure(const SceneData& scene, std::uint32_t slot) noexce
     const double side =
         may_occlude(instance)
             ? std::sqrt(mesh.largest_area *
-                        greatest_area_scale(glm::make_mat3(instance.transform.basis.data())))
+                        greatest_area_scale(glm::make_mat3(instance.transform().basis.data())))
             : 0;
     // Rounds up, and turns a NaN into 0.
     const auto bits =

@@ -21,13 +21,10 @@ PlacedOccluder::PlacedOccluder(const FrameView& frame, std::uint32_t name) noexc
     const InstanceRecord& instance = scene.instances[name];
     if (!may_occlude(instance) || (layers_of(instance) & frame.setup.layers) == 0) return;
     if (frame.view.min_pixels > 0 && !frame.frustum.keeps(scene, instance, 0)) return;
+    if (presence_of(scene, instance, frame.setup.levels) != Presence::solid) return;
 
-    const MeshRecord& record = scene.meshes[instance.mesh];
-    const std::uint32_t level =
-        record.levels.size() == 1
-            ? 0
-            : choose_level(record, scene.world_box(instance), frame.setup.levels);
-    place(frame, instance.transform, instance.mesh, level, instance.flags.two_sided);
+    const std::uint32_t level = choose_level(scene, instance, frame.setup.levels);
+    place(frame, instance.transform(), instance.mesh, level, instance.flags.two_sided);
 }
 
 void PlacedOccluder::place(const FrameView& frame, const Transform& transform,

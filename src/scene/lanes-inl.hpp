@@ -8,7 +8,9 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "scene/hierarchy.hpp"
@@ -23,6 +25,20 @@ using WordTag = hn::RebindToUnsigned<FloatTag>;
 using Floats = hn::Vec<FloatTag>;
 
 inline constexpr auto vector_lanes = static_cast<std::uint32_t>(hn::MaxLanes(FloatTag()));
+
+inline constexpr std::uint32_t packed_lanes = std::min(vector_lanes, 8U);
+
+/// The lanes of each mask, in order. Highway 1.0's own compression builds its table on each call.
+alignas(32) inline constexpr auto packing_orders = [] {
+    std::array<std::array<std::uint32_t, packed_lanes>, 1U << packed_lanes> orders{};
+    for (std::uint32_t mask = 0; mask < orders.size(); ++mask) {
+        std::size_t count = 0;
+        for (std::uint32_t rest = mask; rest != 0; rest &= rest - 1) {
+            orders[mask][count++] = static_cast<std::uint32_t>(std::countr_zero(rest));
+        }
+    }
+    return orders;
+}();
 
 /// A vector's mask as the bits of the lanes from `first`.
 template <typename Tag>
