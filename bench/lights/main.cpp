@@ -1,4 +1,5 @@
-// Times the building of light grids at 1080p, beside the usual way of building them.
+// Times the building of light grids at 1080p, beside the usual way of building them, and then
+// the building and the shading together for each size of cluster.
 //
 //   sightline_bench_lights [LIGHTS...]
 
@@ -12,6 +13,7 @@
 
 #include <every_light.spv.h>
 #include <nothing.spv.h>
+#include <shade.spv.h>
 
 #include "../gpu/cache_flusher.hpp"
 #include "renderer/camera.hpp"
@@ -21,6 +23,7 @@ namespace sightline::bench {
 namespace {
 
 using tools::or_throw;
+using Vec4 = std::array<float, 4>;
 using Record = std::function<void(VkCommandBuffer, std::uint32_t view)>;
 
 constexpr tools::Lens lens{.fov_degrees = 70, .far_distance = 200};
@@ -123,9 +126,49 @@ public:
         std::printf("\n");
     }
 
+    void report_with_shading(std::uint32_t count, const Workload& workload) {
+        or_throw(scene_.set_lights(make_lights(count, workload)));
+        constexpr std::uint32_t pixels = lens.width * lens.height;
+        const tools::Buffer spheres = spheres_of(scene_.lights());
+        const tools::Buffer picture(device_, pixels * sizeof(float), storage,
+                                    tools::Memory::device);
+        shade_.bind(1, spheres.handle());
+        shade_.bind(2, picture.handle());
+        const auto time_both = [&](const LightGridDesc& grid) {
+            VkBuffer built = VK_NULL_HANDLE;
+            const Record build = [&](VkCommandBuffer commands, std::uint32_t view) {
+                built = or_throw(culler_.record_lights(commands, view, grid)).buffer;
+            };
+            const double building = median_time(build, 1, false);
+            shade_.bind(0, built);
+            std::printf(" %.1f + %.1f;", building,
+                        median_time(with_barrier(shade_, pixels / 64), 1, false));
+        };
+        warm_up();
+        std::printf("%7u %s: default", count, workload.name);
+        time_both({});
+        for (const std::uint32_t tile : {30, 40, 48, 64, 120}) {
+            for (const std::uint32_t slices : {32, 64}) {
+                std::printf(" %u px x %u", tile, slices);
+                time_both({.tile_pixels = tile, .slices = slices});
+            }
+        }
+        std::printf("\n");
+    }
+
 private:
+    /// A whole number of batches of 64.
+    [[nodiscard]] tools::Buffer spheres_of(std::span<const Light> lights) const {
+        std::vector<Vec4> spheres((lights.size() + 63) / 64 * 64, {0, 0, 1e9F, 0});
+        std::ranges::transform(lights, spheres.begin(), [](const Light& light) {
+            const auto& [x, y, z] = light.position;
+            return Vec4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
+                        light.range};
+        });
+        return {device_, std::as_bytes(std::span(spheres)), storage};
+    }
+
     void time_baseline(std::span<const Light> lights) {
-        using Vec4 = std::array<float, 4>;
         const LightGrid grid = or_throw(LightGrid::create(lights, view_, lists));
         const std::uint32_t clusters = grid.size()[0] * grid.size()[1] * grid.size()[2];
         std::vector<Vec4> boxes;
@@ -140,26 +183,23 @@ private:
             }
             boxes.insert(boxes.end(), {low, high});
         }
-        std::vector<Vec4> spheres((lights.size() + 63) / 64 * 64, {0, 0, 1e9F, 0});
-        std::ranges::transform(lights, spheres.begin(), [](const Light& light) {
-            const auto& [x, y, z] = light.position;
-            return Vec4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
-                        light.range};
-        });
         const std::array buffers{
-            tools::Buffer(device_, std::as_bytes(std::span(boxes)), storage),
-            tools::Buffer(device_, std::as_bytes(std::span(spheres)), storage),
+            tools::Buffer(device_, std::as_bytes(std::span(boxes)), storage), spheres_of(lights),
             tools::Buffer(device_, VkDeviceSize{clusters} * 4096, storage, tools::Memory::device)};
         const tests::ComputePass pass(device_, every_light_spv, buffers.size());
         for (std::uint32_t i = 0; i < buffers.size(); ++i) pass.bind(i, buffers[i].handle());
         print_times("every light", with_barrier(pass, clusters / 64));
     }
 
-    void print_times(const char* name, const Record& work) {
-        // The clocks drop while the GPU is idle.
+    /// The clocks drop while the GPU is idle.
+    void warm_up() {
         tools::run_and_wait(device_, [&](VkCommandBuffer commands) {
             for (int i = 0; i < (device_.is_software() ? 1 : 100); ++i) flusher_.record(commands);
         });
+    }
+
+    void print_times(const char* name, const Record& work) {
+        warm_up();
         const double in_a_row = median_time(work, views_in_a_row, false);
         const double alone = median_time(work, 1, false);
         std::printf(" %s %.1f / %.1f / %.1f;", name, in_a_row, alone, median_time(work, 1, true));
@@ -193,6 +233,7 @@ private:
     Scene scene_ = or_throw(Scene::create());
     VulkanCuller culler_;
     tools::Image wall_;
+    tests::ComputePass shade_{device_, shade_spv, 3};
     View view_ = tools::make_view({.target = {0, 0, -1}}, lens);
 };
 
@@ -209,6 +250,11 @@ void run(std::span<char*> arguments) {
     bench.report_fixed_cost();
     for (const Workload& workload : workloads) {
         for (const std::uint32_t count : counts) bench.report(count, workload);
+    }
+    std::printf("Building + shading, alone, by the side of a tile and the number of slices\n");
+    for (const Workload& workload : workloads) {
+        if (workload.spots) continue;
+        for (const std::uint32_t count : counts) bench.report_with_shading(count, workload);
     }
 }
 

@@ -54,7 +54,8 @@ SIGHTLINE_FUNCTION float sightline_slice_coordinate(SightlineLightGrid grid, flo
 
 // The first and last cells also hold all that lies beyond them.
 SIGHTLINE_FUNCTION uint sightline_cell(float coordinate, uint cells) {
-    return coordinate >= 1.0f ? uint(min(coordinate, float(cells - 1u))) : 0u;
+    // The second limit holds whatever a driver makes of a position that is not a number.
+    return min(uint(coordinate >= 1.0f ? min(coordinate, 65536.0f) : 0.0f), cells - 1u);
 }
 
 // Column, row and slice.
@@ -62,7 +63,7 @@ SIGHTLINE_FUNCTION uvec3 sightline_cells_at(SightlineLightGrid grid, vec3 positi
     vec3 offset = position - grid.apex;
     float depth = dot(grid.depth_axis, offset);
     vec2 tile = vec2(dot(grid.x_axis, offset), dot(grid.y_axis, offset)) /
-                sightline_spread(grid, depth);
+                max(sightline_spread(grid, depth), 1e-18f);
     return uvec3(sightline_cell(tile.x, grid.columns), sightline_cell(tile.y, grid.rows),
                  sightline_cell(sightline_slice_coordinate(grid, depth), grid.slices));
 }

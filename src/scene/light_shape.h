@@ -1,6 +1,7 @@
 // Which cells of a light grid a light reaches. This file is both C++ and GLSL, and follows
 // sightline/lights.glsl. Past those of a light's ball, every bound comes from a plane that is
 // checked to have all of the light on one side, so a poor choice of planes can only loosen it.
+// Nothing divides by zero or makes a NaN, since Vulkan leaves what follows from one to the driver.
 #ifndef SIGHTLINE_LIGHT_SHAPE_H
 #define SIGHTLINE_LIGHT_SHAPE_H
 
@@ -91,9 +92,10 @@ SIGHTLINE_FUNCTION vec2 ball_bounds(LightShape shape, SightlineLightGrid grid, v
     float tangent = sqrt(max(square, 0.0f));
     vec2 asides = aside * tangent + vec2(-radius, radius) * depth;
     vec2 depths = depth * tangent + vec2(radius, -radius) * aside;
-    vec2 bounds = middle + scale * (asides / depths);
-    return vec2(square > 0.0f && depths.x > 0.0f ? bounds.x : -unbounded,
-                square > 0.0f && depths.y > 0.0f ? bounds.y : unbounded);
+    vec2 least_depths = abs(asides) / unbounded + least_square;
+    vec2 bounds = middle + scale * (asides / max(depths, least_depths));
+    return vec2(square > 0.0f && depths.x > least_depths.x ? bounds.x : -unbounded,
+                square > 0.0f && depths.y > least_depths.y ? bounds.y : unbounded);
 }
 
 // Moves a bound inward by `stride`, if the light lies wholly past the plane there.
@@ -171,7 +173,8 @@ SIGHTLINE_FUNCTION TileShape tile_shape(LightSpace space, uvec2 cell) {
 }
 
 SIGHTLINE_FUNCTION vec3 clamp_along(vec3 offset, vec3 half_side, float spread) {
-    return half_side * clamp(dot(offset, half_side) / dot(half_side, half_side), -spread, spread);
+    float square = max(dot(half_side, half_side), least_square);
+    return half_side * (clamp(dot(offset, half_side), -spread * square, spread * square) / square);
 }
 
 // The tile's point at a depth that is about the nearest to `target`.
@@ -220,7 +223,7 @@ SIGHTLINE_FUNCTION vec2 trim_to_cap(vec2 depths, LightShape shape, TileShape til
     vec3 normal = aside - grid.depth_axis * least.x;
     float square = dot(normal, normal);
     // What is left of a normal that has cancelled is rounding.
-    if (!(square > max(0.25f * dot(aside, aside), least_square))) return depths;
+    if (square <= max(0.25f * dot(aside, aside), least_square)) return depths;
 
     float per_length = inversesqrt(square);
     float radius = shape.range + shape.slack;
@@ -245,7 +248,9 @@ SIGHTLINE_FUNCTION vec2 trim_depths(vec2 depths, vec3 normal, LightShape shape, 
     bool sound = dot(normal, normal) > least_square;
     bool near_parted = sound && slope * depths.x > bound;
     bool far_parted = sound && slope * depths.y > bound;
-    float crossing = near_parted && far_parted ? nowhere : bound / slope;
+    // A plane that parts only one end has a slope, and crosses between the two.
+    bool crosses = near_parted != far_parted;
+    float crossing = (crosses ? bound : nowhere) / (crosses ? slope : 1.0f);
     return vec2(near_parted ? crossing : depths.x,
                 far_parted && !near_parted ? crossing : depths.y);
 }

@@ -20,10 +20,16 @@ std::uint32_t cells_for(std::uint32_t length, std::uint32_t cell) {
     return (std::max(length, 1U) - 1) / cell + 1;
 }
 
-std::uint32_t checked_tile_pixels(const Viewport& viewport, const LightGridDesc& desc) {
-    constexpr std::uint32_t usual_tiles = 64;
+/// Along the longer side. Finer tiles take longer to build, and repay that in shading only where
+/// there are many lights.
+std::uint32_t usual_tiles(std::size_t lights) {
+    return lights <= 1024 ? 30 : 50;
+}
+
+std::uint32_t checked_tile_pixels(const Viewport& viewport, const LightGridDesc& desc,
+                                  std::size_t lights) {
     const std::uint32_t longer = std::max(viewport.width, viewport.height);
-    if (desc.tile_pixels == 0) return cells_for(longer, usual_tiles);
+    if (desc.tile_pixels == 0) return cells_for(longer, usual_tiles(lights));
     if (cells_for(longer, desc.tile_pixels) > limits::light_tiles) {
         throw make_error(
             ErrorCode::limit,
@@ -151,7 +157,7 @@ LightRow light_row(const Light& light) noexcept {
 GridSetup set_up_grid(std::span<const Light> lights, const View& view, const ViewSetup& setup,
                       const LightGridDesc& desc) {
     check(desc);
-    GridSetup made{.tile_pixels = checked_tile_pixels(view.viewport, desc)};
+    GridSetup made{.tile_pixels = checked_tile_pixels(view.viewport, desc, lights.size())};
     LightSpace& space = made.space;
     SightlineLightGrid& grid = space.grid;
     const auto tile = static_cast<float>(made.tile_pixels);

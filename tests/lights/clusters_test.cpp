@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cfenv>
 #include <cmath>
 #include <numeric>
 
@@ -173,16 +174,47 @@ TEST_P(Clusters, LightsBehindTheEyeReachThroughTheNearPlane) {
 }
 
 TEST_P(Clusters, OneClusterHoldsAnyNumberOfLightsAndItsNeighboursOnlyTheGlobalOne) {
-    // More than a window of a tile's lights, and then more than a software device makes lists of.
-    for (const std::uint32_t count : {300U, 5000U}) {
+    // More than a tile has threads, more than it keeps at once in a narrow workgroup and in a wide
+    // one, and more than a software device makes lists of.
+    for (const auto& [count, tile] :
+         {std::pair{300U, 16U}, {1000U, 2U}, {1000U, 5U}, {3000U, 16U}, {5000U, 16U}}) {
         std::vector<Light> lights(count, {.position = {0, 0, -20}, .range = 1});
         lights[150].range = no_range;
         set(lights);
-        frame();
+        frame({.tile_pixels = tile, .slices = 32, .list_capacity = 1U << 21});
         Ids all(count);
         std::iota(all.begin(), all.end(), 0);
         EXPECT_EQ(lights_at({0, 0, -20}), all);
         EXPECT_THAT(lights_at({8, 0, -20}), ElementsAre(150));
+    }
+}
+
+TEST_P(Clusters, ATileWithMoreLightsThanItKeepsAtOnceListsEachInItsOwnSlices) {
+    for (const auto& [count, tile] : {std::pair{600U, 3U}, {1000U, 5U}, {2500U, 16U}}) {
+        SCOPED_TRACE(count);
+        std::vector<Light> lights;
+        std::array<Ids, 5> by_depth;
+        for (std::uint32_t id = 0; id < count; ++id) {
+            const std::uint32_t step = (id * id + id / 7) % by_depth.size();
+            lights.push_back({.position = {0, 0, -20.0 - 10 * step}, .range = 0.5F});
+            by_depth.at(step).push_back(id);
+        }
+        set(lights);
+        const LightGridDesc grid{.tile_pixels = tile, .slices = 128, .list_capacity = 1U << 20};
+        EXPECT_EQ(settled_report(grid).overflowed_tiles, 0U);
+        for (std::size_t step = 0; step < by_depth.size(); ++step) {
+            EXPECT_EQ(lights_at({0, 0, -20 - 10 * static_cast<float>(step)}), by_depth.at(step));
+        }
+    }
+}
+
+TEST_P(Clusters, APointAtTheEyeOrNowhereGetsAClusterOfTheGrid) {
+    set({{.range = 1000}});
+    frame();
+    constexpr std::uint32_t clusters = 13 * 8 * coarse.slices;
+    for (const Found& found :
+         look_up({{0, 0, 0}, {1, 1, 0}, {1, -1, 5}, {no_range, 0, -1}, {std::nanf(""), 0, 0}})) {
+        EXPECT_LT(found.cluster, clusters);
     }
 }
 
@@ -441,6 +473,31 @@ TEST(SceneLights, BadLightsAreNamedAndChangeNothing) {
                  "1048576");
     EXPECT_THAT(scene.lights(), testing::AllOf(testing::SizeIs(3),
                                                testing::Each(testing::Field(&Light::range, 7))));
+}
+
+// The host's grid runs the shaders' own code, on a processor that flags what they must not do.
+TEST(HostGrid, NothingDividesByZeroOrMakesANaN) {
+    std::vector<Light> lights;
+    for (const DVec3& position : {DVec3{}, {0, 0, -10}, {5, 0, 0}, {0, 0, 5}, {3, 4, -5}}) {
+        for (const float range : {0.0F, 1e-20F, 5.0F, 1e12F}) {
+            for (const float degrees : {0.0F, 45.0F, 90.0F, 180.0F}) {
+                for (const Vec3& direction : {Vec3{0, 0, -1}, {0, 0, 1}, {1, 0, 0}}) {
+                    lights.push_back({.position = position,
+                                      .range = range,
+                                      .direction = direction,
+                                      .half_angle = degrees * degree});
+                }
+            }
+        }
+    }
+    for (const View& view : {camera(), camera({.width = 100, .height = 60, .ortho_height = 20})}) {
+        const LightGrid grid = or_throw(LightGrid::create(lights, view, {.tile_pixels = 20}));
+        std::feclearexcept(FE_ALL_EXCEPT);
+        const std::vector<std::uint32_t> counts = or_throw(grid.count(lights));
+        const std::uint32_t at_eye = grid.cluster_at({});
+        EXPECT_EQ(std::fetestexcept(FE_DIVBYZERO | FE_INVALID), 0);
+        EXPECT_GT(counts.at(at_eye), 0U);
+    }
 }
 
 TEST(HostGrid, EachClusterHoldsTheMiddleOfItsCorners) {

@@ -54,9 +54,20 @@ std::uint64_t wanted_ids(const SightlineLightGrid& grid, const LightReport& repo
 
 /// Whether every tile can look at every light in less time than a dispatch takes to start.
 bool suits_one_dispatch(const LightConstants& pass) {
+    constexpr std::uint32_t most_tiles = 512;  // That run at once.
     constexpr std::uint64_t most_pairs = 1U << 19;
     return pass.light_count <= max_direct_lights && pass.mask_count <= max_direct_masks &&
-           std::uint64_t{pass.light_count} * pass.tiles <= most_pairs;
+           pass.tiles <= most_tiles && std::uint64_t{pass.light_count} * pass.tiles <= most_pairs;
+}
+
+/// Threads for a tile. With few lights most have none to test, so it pays more that all the tiles
+/// run at once.
+std::uint32_t list_width(const LightConstants& pass, const DeviceLimits& limits) {
+    constexpr std::uint32_t threads_at_once = 96 << 10;
+    // A software driver stops a thread that loops for long.
+    const std::uint32_t few_lights = limits.software ? 1024 : 8192;
+    if (pass.light_count > few_lights) return light_workgroup;
+    return std::clamp(std::bit_floor(threads_at_once / pass.tiles), 32U, light_workgroup);
 }
 
 }  // namespace
@@ -240,7 +251,8 @@ private:
         } else {
             dispatch({Shader::mask_lights, drops_hidden ? with_hidden_lights : 0}, mask_workgroups,
                      pass);
-            if (has_lists) dispatch({Shader::list_lights}, tiles, pass);
+            const std::uint32_t width = list_width(pass, builder_.limits());
+            if (has_lists) dispatch({.shader = Shader::list_lights, .width = width}, tiles, pass);
         }
     }
 

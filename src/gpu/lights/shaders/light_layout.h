@@ -21,8 +21,11 @@ const uint bind_light_pyramid = 7u;
 
 const uint with_hidden_lights = 1u;  // A bit of specialisation constant 0.
 
-// Its lights fill one vector of each mask, and it has a thread for each slice.
+// Its lights fill one vector of each mask.
 const uint light_workgroup = 128u;
+// A tile keeps this many lights for each of its threads between counting and writing them.
+const uint window_batches = 8u;
+const uint max_slices = 128u;
 const uint max_mask_count = 640u;  // Columns, rows and slices.
 // What one dispatch can build both masks and lists for.
 const uint max_direct_masks = 192u;
@@ -71,7 +74,7 @@ struct LightConstants {
 
 #ifdef __cplusplus
 static_assert(sizeof(LightRow) == 48 && sizeof(LightSpace) == 192 && sizeof(LightView) == 432);
-static_assert(light_workgroup >= limits::light_slices &&
+static_assert(max_slices == limits::light_slices &&
               max_mask_count == 2 * limits::light_tiles + limits::light_slices);
 }  // namespace sightline::gpu
 #endif

@@ -2,10 +2,9 @@
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
+#define ANY_WIDTH
 #include "light_pass.glsl"
 #include "light_view.glsl"
-
-const bool has_few_vectors = false;
 
 uvec2 tile;
 

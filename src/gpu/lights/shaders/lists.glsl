@@ -1,149 +1,189 @@
-// Writes the lists of one tile's clusters. The tile's lights are taken in batches, a thread for
-// each, which finds all the slices that its light reaches there. The batches are counted, room is
-// claimed, and then they are written, in ascending order.
+// Writes the lists of one tile's clusters. The ids of the tile's lights are gathered in ascending
+// order. A thread for each finds the slices that its light reaches there, and counts it in them.
+// Once room is claimed, the same threads write the ids.
 //
 // The shader that includes this says which lights the tile has, by `tile_bits(vector)`, and can
-// still reject one, by `may_reach_tile(shape)`. With `has_few_vectors`, every thread reads them all.
-#include "../../shaders/bit_ranks.glsl"
+// still reject one, by `may_reach_tile(shape)`.
 
-shared uint counts[light_workgroup];  // Of the tile's lights in each thread's run of vectors.
-shared uint sixteen_counts[light_workgroup / 16u];
-shared uint first_ranks[light_workgroup];
-shared uint batch_slices[light_workgroup];  // How many, and above that the first.
-shared uint members[light_workgroup * 4u];  // A vector for each slice, with a bit for each thread.
-shared uint cursors[light_workgroup];       // Where in the tile's ids a slice's next one goes.
+const uint section_threads = 8u;
+const uint member_words = width / 32u;
+const uint window_lights = window_batches * width;
+
+shared uint thread_counts[width];  // Of the tile's lights in each thread's run of vectors.
+shared uint section_counts[width / section_threads];
+shared uint window[window_lights];
+shared uint cursors[max_slices];  // The length of a slice's list, and then its next word.
+shared uint members[max_slices * member_words];  // For each slice, a bit for each thread.
 shared uint tile_ids, tile_start;
 
-uint vectors_per_thread() {
-    return (pass.mask_vectors + light_workgroup - 1u) / light_workgroup;
-}
+// Of this thread's light in each batch of the window: the first, and above that the end.
+uint batch_slices[window_batches];
 
-// Fills `first_ranks`, and returns how many lights the tile has.
-uint rank_lights() {
-    uint first = has_few_vectors ? 0u : THREAD * vectors_per_thread();
-    uint end = has_few_vectors ? pass.mask_vectors : min(first + vectors_per_thread(), pass.mask_vectors);
-    uint own = 0u;
-    for (uint vector = first; vector < end; ++vector) own += count_of(tile_bits(vector));
-    if (has_few_vectors) return own;
-    counts[THREAD] = own;
+// A thread's run of vectors, and the ranks of its lights among the tile's.
+struct Run {
+    uint first_vector;
+    uint end_vector;
+    uint first_rank;
+    uint end_rank;
+};
+
+// Returns how many lights the tile has.
+uint rank_lights(out Run run) {
+    uint each = (pass.mask_vectors + width - 1u) / width;
+    run.first_vector = THREAD * each;
+    run.end_vector = min(run.first_vector + each, pass.mask_vectors);
+    ivec4 counts = ivec4(0);
+    for (uint vector = run.first_vector; vector < run.end_vector; ++vector) {
+        counts += bitCount(tile_bits(vector));
+    }
+    uint own = uint(counts.x + counts.y + counts.z + counts.w);
+    thread_counts[THREAD] = own;
     barrier();
+
+    uint section = THREAD / section_threads, place = THREAD % section_threads;
     uint before = 0u, total = 0u;
-    [[unroll]] for (uint i = 0u; i < 15u; ++i) {
-        uint count = counts[(THREAD & ~15u) + i];
-        before += i < THREAD % 16u ? count : 0u;
+    [[unroll]] for (uint i = 0u; i + 1u < section_threads; ++i) {
+        uint count = thread_counts[section * section_threads + i];
+        before += i < place ? count : 0u;
     }
-    if (THREAD % 16u == 15u) sixteen_counts[THREAD / 16u] = before + own;
+    if (place + 1u == section_threads) section_counts[section] = before + own;
     barrier();
-    [[unroll]] for (uint i = 0u; i < light_workgroup / 16u; ++i) {
-        total += sixteen_counts[i];
-        before += i < THREAD / 16u ? sixteen_counts[i] : 0u;
+
+    [[unroll]] for (uint i = 0u; i < width / section_threads; ++i) {
+        uint count = section_counts[i];
+        total += count;
+        before += i < section ? count : 0u;
     }
-    first_ranks[THREAD] = before;
-    barrier();
+    run.first_rank = before;
+    run.end_rank = before + own;
     return total;
 }
 
-uint light_with_rank(uint rank) {
-    uint owner = 0u;
-    if (!has_few_vectors) {
-        for (int bit = findMSB(min(pass.mask_vectors, light_workgroup) - 1u); bit >= 0; --bit) {
-            if (first_ranks[owner + (1u << bit)] <= rank) owner += 1u << bit;
-        }
-        rank -= first_ranks[owner];
-    }
-    uint vector = owner * vectors_per_thread();
-    uvec4 bits = tile_bits(vector);
-    while (count_of(bits) <= rank) {
-        rank -= count_of(bits);
-        bits = tile_bits(++vector);
-    }
-    return vector * 128u + bit_with_rank(bits, rank);
-}
-
-uvec4 members_of(uint slice) {
-    return uvec4(members[slice * 4u], members[slice * 4u + 1u], members[slice * 4u + 2u],
-                 members[slice * 4u + 3u]);
-}
-
-void find_members(uint batch_size) {
-    for (uint i = THREAD; i < (batch_size + 31u) / 32u * pass.slices; i += light_workgroup) {
-        uint word = uint(i >= pass.slices) + uint(i >= 2u * pass.slices) + uint(i >= 3u * pass.slices);
-        uint slice = i - word * pass.slices;
-        uint bits = 0u;
-        for (uint first = word * 32u; first < min(word * 32u + 32u, batch_size); first += 8u) {
-            uint eight = 0u;
-            [[unroll]] for (uint bit = 0u; bit < 8u; ++bit) {
-                uint slices = batch_slices[first + bit];
-                eight |= slice - (slices >> 16) < (slices & 0xFFFFu) ? 1u << bit : 0u;
+void gather_window(Run run, uint first_rank) {
+    uint end = min(run.end_rank, first_rank + window_lights);
+    uint rank = run.end_rank > first_rank ? run.first_rank : end;
+    for (uint vector = run.first_vector; rank < end; ++vector) {
+        uvec4 bits = tile_bits(vector);
+        [[unroll]] for (uint word = 0u; word < 4u; ++word) {
+            for (uint left = bits[word]; left != 0u; left &= left - 1u) {
+                uint place = rank++ - first_rank;
+                uint id = vector * 128u + word * 32u + uint(findLSB(left));
+                if (place < window_lights) window[place] = id;
             }
-            bits |= eight << first % 32u;
         }
-        members[slice * 4u + word] = bits;
     }
-}
-
-// Of this thread's slice.
-void write_cluster(uint start, uint count) {
-    if (THREAD >= pass.slices) return;
-    uint list = sightline_list_of(view.space.grid, uvec3(tile, THREAD));
-    words[list] = start;
-    words[list + 1u] = count;
-    if (THREAD == 0u && start == sightline_no_list) {
-        atomicAdd(tallies[pass.tallies + light_tally_overflows], 1u);
-    }
-}
-
-// Takes the length of this thread's slice's list, and returns its place among the tile's ids.
-uint claim_room(uint listed) {
-    uint place = listed == 0u ? 0u : atomicAdd(tile_ids, listed);
-    cursors[THREAD] = place;
     barrier();
+}
+
+void find_slices(uint size, bool counts) {
+    TileShape sides = tile_shape(view.space, tile);
+    for (uint batch = 0u; batch * width < size; ++batch) {
+        uint place = batch * width + THREAD;
+        uvec2 slices = uvec2(0u);
+        if (place < size) {
+            LightShape shape = shape_of(lights[window[place]], view.space);
+            slices = slices_in_tile(shape, sides, view.space.grid);
+            if (!may_reach_tile(shape)) slices = uvec2(0u);
+        }
+        batch_slices[batch] = slices.x | slices.y << 16;
+        for (uint slice = slices.x; counts && slice < slices.y; ++slice) {
+            atomicAdd(cursors[slice], 1u);
+        }
+    }
+    barrier();
+}
+
+uint first_list() {
+    return sightline_list_of(view.space.grid, uvec3(tile, 0u));
+}
+
+void write_no_lists(bool overflowed) {
+    for (uint word = THREAD; word < pass.slices * 2u; word += width) {
+        words[first_list() + word] = overflowed && word % 2u == 0u ? sightline_no_list : 0u;
+    }
+    if (THREAD == 0u && overflowed) atomicAdd(tallies[pass.tallies + light_tally_overflows], 1u);
+}
+
+// Returns whether the lists fit. If so, it says where each is, and points the cursors there.
+bool claim_room() {
+    uint own = 0u;
+    for (uint slice = THREAD; slice < pass.slices; slice += width) own += cursors[slice];
+    uint start = own == 0u ? 0u : atomicAdd(tile_ids, own);
+    barrier();
+
     if (THREAD == 0u) {
         bool asks = tile_ids <= pass.max_tile_ids;
-        uint start = atomicAdd(tallies[pass.tallies + light_tally_ids], asks ? tile_ids : 0u);
-        bool fits = asks && start + tile_ids <= pass.id_capacity;
-        tile_start = tile_ids == 0u ? 0u : fits ? pass.first_id + start : sightline_no_list;
+        uint first = atomicAdd(tallies[pass.tallies + light_tally_ids], asks ? tile_ids : 0u);
+        bool fits = asks && first + tile_ids <= pass.id_capacity;
+        tile_start = tile_ids == 0u ? 0u : fits ? pass.first_id + first : sightline_no_list;
     }
     barrier();
-    write_cluster(tile_start == sightline_no_list ? tile_start : tile_start + place, listed);
-    return place;
+
+    bool fits = tile_start != sightline_no_list;
+    start += tile_start;
+    for (uint slice = THREAD; fits && slice < pass.slices; slice += width) {
+        uint count = cursors[slice];
+        words[first_list() + slice * 2u] = start;
+        words[first_list() + slice * 2u + 1u] = count;
+        cursors[slice] = start;
+        start += count;
+    }
+    return fits;
+}
+
+// In each slice, a light's id goes after those of the threads before it.
+void write_batch(uint id, uvec2 slices) {
+    uint own_word = THREAD / 32u, own_bit = 1u << THREAD % 32u;
+    for (uint slice = slices.x; slice < slices.y; ++slice) {
+        atomicOr(members[slice * member_words + own_word], own_bit);
+    }
+    barrier();
+
+    for (uint slice = slices.x; slice < slices.y; ++slice) {
+        uint place = cursors[slice];
+        [[unroll]] for (uint word = 0u; word < member_words; ++word) {
+            uint earlier = word < own_word ? ~0u : word == own_word ? own_bit - 1u : 0u;
+            place += uint(bitCount(members[slice * member_words + word] & earlier));
+        }
+        words[place] = id;
+    }
+    barrier();
+
+    for (uint slice = THREAD; slice < pass.slices; slice += width) {
+        uint written = 0u;
+        [[unroll]] for (uint word = 0u; word < member_words; ++word) {
+            written += uint(bitCount(members[slice * member_words + word]));
+            members[slice * member_words + word] = 0u;
+        }
+        cursors[slice] += written;
+    }
+    barrier();
 }
 
 void write_lists() {
     if (THREAD == 0u) tile_ids = 0u;
-    uint total = rank_lights();
-    uint batches = total > pass.max_tile_lights ? 0u : (total + light_workgroup - 1u) / light_workgroup;
-    if (batches == 0u) write_cluster(total == 0u ? 0u : sightline_no_list, 0u);
+    for (uint slice = THREAD; slice < pass.slices; slice += width) cursors[slice] = 0u;
+    for (uint word = THREAD; word < pass.slices * member_words; word += width) members[word] = 0u;
+    Run run;
+    uint total = rank_lights(run);
+    bool fits = total <= pass.max_tile_lights;
+    uint windows = (total + window_lights - 1u) / window_lights;
 
-    uint id = 0u, cursor = 0u;
-    uvec2 slices = uvec2(0u);
-    bool fits = true;
+    // Only a tile with more lights than a window holds finds their slices again to write them.
     // Counting and writing share one loop, so that they round alike.
-    for (uint turn = 0u; turn < 2u * batches && fits; ++turn) {
-        bool writes = turn >= batches;
-        if (!writes || batches > 1u) {
-            uint first = (writes ? turn - batches : turn) * light_workgroup;
-            uint size = min(total - first, light_workgroup);
-            slices = uvec2(0u);
-            if (THREAD < size) {
-                id = light_with_rank(first + THREAD);
-                LightShape shape = shape_of(lights[id], view.space);
-                slices = slices_in_tile(shape, tile_shape(view.space, tile), view.space.grid);
-                if (!may_reach_tile(shape)) slices = uvec2(0u);
-            }
-            batch_slices[THREAD] = slices.x << 16 | (slices.y - slices.x);
-            barrier();
-            find_members(size);
-            cursors[THREAD] = cursor;
-            barrier();
-            if (THREAD < pass.slices) cursor += count_of(members_of(THREAD) & bits_below(size));
+    for (uint turn = 0u; turn < 2u * windows && fits; ++turn) {
+        bool writes = turn >= windows;
+        uint first = (writes ? turn - windows : turn) * window_lights;
+        uint size = min(total - first, window_lights);
+        if (!writes || windows > 1u) {
+            gather_window(run, first);
+            find_slices(size, !writes);
         }
-        if (turn + 1u == batches) {
-            cursor = claim_room(cursor);
-            fits = tile_start != sightline_no_list;
-        }
-        for (uint slice = slices.x; writes && slice < slices.y; ++slice) {
-            words[tile_start + cursors[slice] + count_of(members_of(slice) & bits_below(THREAD))] = id;
+        if (turn + 1u == windows) fits = claim_room();
+        for (uint batch = 0u; writes && batch * width < size; ++batch) {
+            uint slices = batch_slices[batch];
+            write_batch(window[batch * width + THREAD], uvec2(slices & 0xFFFFu, slices >> 16));
         }
     }
+    if (total == 0u || !fits) write_no_lists(!fits);
 }

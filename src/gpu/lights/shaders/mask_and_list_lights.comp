@@ -9,8 +9,6 @@
 #define MOST_MASKS max_direct_masks
 #include "masks.glsl"
 
-const bool has_few_vectors = true;
-
 uvec2 tile;
 shared uint near_tile[max_direct_lights / 32u];
 
