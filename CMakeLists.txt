@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sightline VERSION 0.1.0 DESCRIPTION "Visibility culling that never changes a pixel"
+project(sightline VERSION 0.2.0 DESCRIPTION "Visibility culling that never changes a pixel"
         LANGUAGES CXX)
 
 include(cmake/options.cmake)

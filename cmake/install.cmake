@@ -92,8 +92,9 @@ foreach(component core fitting gpu vulkan opengl)
 endforeach()
 
 configure_file(cmake/sightline-config.cmake.in ${generated}/sightline-config.cmake @ONLY)
+# Source that was written for an earlier minor version still compiles.
 write_basic_package_version_file(${generated}/sightline-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/sightline-config.cmake ${generated}/sightline-config-version.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY include/ TYPE INCLUDE)

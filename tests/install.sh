@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Gets Sightline in each way that docs/installing.md gives, and uses it outside the checkout.
 #
-#   tests/install.sh [static] [deb] [shared] [fetched]
+#   tests/install.sh [static] [deb] [released] [shared] [fetched]
 #
-# The first two use the objects of build/release. The others build a copy of the checkout, without
+# The first three use the objects of build/release. The others build a copy of the checkout, without
 # optimisation, which takes half the time.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/build.sh"
@@ -102,6 +102,23 @@ check_deb() {
     run_project unpacked/usr/share/doc/sightline/examples/c -DCMAKE_PREFIX_PATH="$work/unpacked/usr"
 }
 
+# Programs that were written for the last release, unchanged, and its lines for finding the library.
+check_released() {
+    local release=043ca93 project
+    if ! git -C "$root" cat-file -e "$release^{commit}" 2>/dev/null; then
+        echo "Skipping the last release's examples: this checkout lacks the commit $release." >&2
+        return
+    fi
+    build release OFF sightline_cli sightline_fitting
+    quietly cmake --install "$root/build/release" --prefix current
+    mkdir released
+    git -C "$root" archive "$release" examples tests/install/components | tar -C released -xf -
+    for project in examples/{cpu,c,vulkan,opengl} tests/install/components; do
+        run_project "released/$project" -DCMAKE_PREFIX_PATH="$work/current"
+    done
+    run_with_pkg_config "$work/current" sightline released/examples/c/main.c
+}
+
 # With Clang, so that one build also shows that it has no warnings.
 check_shared() {
     copy_checkout source
@@ -129,6 +146,7 @@ check_fetched() {
         run_project "repository/examples/$example" -DSIGHTLINE_GIT_URL="file://$work/repository" \
             "${no_graphics[@]}" -DSIGHTLINE_{GLSLANG,SPIRV_CROSS}=OFF
     done
+    run_project repository/tests/install/flags
 
     quietly cmake -S repository/tests/install/host -B host
     commands=$(ninja -C host -t commands)
@@ -141,10 +159,10 @@ check_fetched() {
     [[ ! -e host_prefix ]] || fail "a host installs Sightline without asking to"
 }
 
-(($# > 0)) || set -- static deb shared fetched
+(($# > 0)) || set -- static deb released shared fetched
 for way in "$@"; do
-    [[ $way =~ ^(static|deb|shared|fetched)$ ]] ||
-        fail "unknown way '$way': choose static, deb, shared or fetched"
+    [[ $way =~ ^(static|deb|released|shared|fetched)$ ]] ||
+        fail "unknown way '$way': choose static, deb, released, shared or fetched"
 done
 install_packages "${build_packages[@]}" ccache clang dpkg-dev file git
 printf '%s\n' eye_x,eye_y,eye_z,target_x,target_y,target_z 0,2,0,100,2,100 5,2,0,100,2,80 >path.csv
