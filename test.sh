@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the tests. With --full, adds the slow ones: every
-# sample path at full size, the installed packages, the sanitizers, and the other platforms.
+# sample path at full size, other drivers, the installed packages, the sanitizers, and the other
+# platforms.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/scripts/build.sh"
 
@@ -14,6 +15,9 @@ run_tests() {
 }
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
+if [[ ! -e $root/build/conda/vma/complete ]] && install_from_conda_forge vma vulkan-memory-allocator; then
+    rm -f "$root/build/release/build.ninja" # So that CMake looks for it again.
+fi
 build release ON
 if (($# == 0)); then
     run_tests release
@@ -21,6 +25,7 @@ if (($# == 0)); then
 fi
 
 SIGHTLINE_FULL=1 run_tests release
+"$root/tests/drivers.sh"
 "$root/tests/install.sh"
 build sanitized ON
 run_tests sanitized

@@ -45,3 +45,21 @@ list_unconfirmed_packages() {
             "of these Debian packages, which were not found: ${unconfirmed_packages[*]}" >&2
     fi
 }
+
+# install_from_conda_forge NAME PACKAGE...: into build/conda/NAME, for what Debian lacks. Without
+# micromamba it says what is skipped, and fails.
+install_from_conda_forge() {
+    local prefix=$root/build/conda/$1
+    [[ -e $prefix/complete ]] && return
+    if ! command -v micromamba >/dev/null; then
+        echo "Skipping the tests that need ${*:2} from conda-forge: micromamba is not installed." >&2
+        return 1
+    fi
+    echo "Installing ${*:2} from conda-forge" >&2
+    rm -rf "$prefix"
+    if ! micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2; then
+        echo "Skipping the tests that need ${*:2}: they could not be installed." >&2
+        return 1
+    fi
+    touch "$prefix/complete"
+}

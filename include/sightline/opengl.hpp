@@ -71,15 +71,15 @@ struct OpenGlPrimitives {
 /// Culls a scene in the host's context. A frame is:
 ///
 ///     culler.record_early(view);
-///     // Clear the depth, then:
+///     // Clear the depth, and draw only depth:
 ///     for (const BucketRange& range : culler.ranges(DrawList::early)) {
 ///         use_material(range.bucket, range.mirrored);
 ///         culler.draw(range, id_binding);
 ///     }
 ///     culler.record_late({.texture = depth_texture});
-///     // Draw DrawList::late, then DrawList::see_through.
+///     // Draw DrawList::combined, then DrawList::see_through. With GL_LESS, clear the depth first.
 ///
-/// Both phases bring their own memory barriers. They change the current program, the first 16
+/// Both phases bring their own memory barriers. They change the current program, the first 8
 /// shader storage bindings and the texture and sampler of unit 0; `draw` changes the draw indirect
 /// and parameter buffers. `OpenGlHost::restore_state` puts all of those back. Call neither phase
 /// during conditional rendering or transform feedback.

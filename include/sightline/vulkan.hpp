@@ -14,6 +14,20 @@
 
 namespace sightline {
 
+/// Lets the host supply the memory of the culler's buffers, as from VMA. Give both functions or
+/// neither. They are called only inside the culler's own calls, and must not throw.
+struct VulkanAllocator {
+    /// Binds memory to the buffer, with all the `required` properties and as many of the
+    /// `preferred` as it can. If that must be host-visible, it sets `mapped` to the buffer's first
+    /// byte, which stays mapped. `allocation` is the host's own, for `release`.
+    VkResult (*allocate)(void* user, VkBuffer buffer, VkMemoryPropertyFlags required,
+                         VkMemoryPropertyFlags preferred, void** allocation,
+                         void** mapped) = nullptr;
+    /// Called for each that succeeded, once its buffer has been destroyed.
+    void (*release)(void* user, void* allocation) = nullptr;
+    void* user = nullptr;
+};
+
 /// The host's Vulkan 1.1 objects, which must outlive the culler.
 struct VulkanHost {
     VkInstance instance = VK_NULL_HANDLE;
@@ -27,6 +41,10 @@ struct VulkanHost {
     VkPipelineCache pipeline_cache = VK_NULL_HANDLE;              ///< Optional.
     /// Optional: lowers the device's limit on workgroups along one side of a dispatch.
     std::uint32_t max_workgroups = ~0U;
+    /// Optional. Without it, each buffer gets a `vkAllocateMemory` of its own.
+    VulkanAllocator allocator{};
+    /// The host enabled VK_EXT_conditional_rendering, and may take its predicates from `counts`.
+    bool conditional_rendering = false;
 };
 
 /// The depth that the early list was drawn into. It has the view's number of samples.
@@ -37,7 +55,8 @@ struct VulkanDepth {
     VkExtent2D extent{};
     /// As the image was created. It needs VK_IMAGE_USAGE_SAMPLED_BIT.
     VkImageUsageFlags usage = 0;
-    /// The layout that the image is in, and is left in.
+    /// The layout that the image is in, and is left in. Unless it is one for depth alone, any
+    /// stencil is in it too.
     VkImageLayout layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
     std::uint32_t mip_level = 0;    ///< Of the image, that `view` shows.
     std::uint32_t array_layer = 0;  ///< Likewise.
@@ -68,13 +87,14 @@ struct VulkanBuffers {
 /// Culls a scene in the host's command buffers. It never submits or waits. A frame is:
 ///
 ///     culler.record_early(commands, view);
-///     // In a render pass that clears depth:
+///     // In a render pass that clears depth, and draws only depth:
 ///     for (const BucketRange& range : culler.ranges(DrawList::early)) {
 ///         bind_pipeline(range.bucket, range.mirrored);
 ///         culler.draw(commands, range, id_binding);
 ///     }
 ///     culler.record_late(commands, depth);
-///     // In a render pass that keeps depth: DrawList::late, then DrawList::see_through.
+///     // In the colour pass: DrawList::combined, then DrawList::see_through. With LESS, it clears
+///     // the depth first.
 ///
 /// Both phases are recorded outside render passes, bring their own barriers, and change the bound
 /// compute pipeline, descriptor sets and push constants. Submit each recorded frame once, in

@@ -12,8 +12,10 @@ struct SlVulkanCuller {
 
 namespace sightline::c {
 
+SIGHTLINE_TWINS(VulkanAllocator, allocate, release, user);
 SIGHTLINE_TWINS(VulkanHost, instance, physical_device, device, get_instance_proc_addr, features,
-                frames_in_flight, allocation_callbacks, pipeline_cache, max_workgroups);
+                frames_in_flight, allocation_callbacks, pipeline_cache, max_workgroups, allocator,
+                conditional_rendering);
 SIGHTLINE_TWINS(VulkanDepth, image, view, format, extent, usage, layout, mip_level, array_layer);
 SIGHTLINE_TWINS(VulkanTransforms, buffer, offset, count, stride, rows, origin);
 SIGHTLINE_TWINS(VulkanBuffers, commands, counts, ids, command_bytes, count_bytes, id_bytes);

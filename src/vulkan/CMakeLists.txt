@@ -2,7 +2,7 @@
 find_package(Vulkan REQUIRED)
 
 add_library(sightline_vulkan
-    buffer.cpp device.cpp plan_runner.cpp vulkan_culler.cpp)
+    buffer.cpp depth_layouts.cpp device.cpp plan_runner.cpp vulkan_culler.cpp)
 add_library(sightline::vulkan ALIAS sightline_vulkan)
 sightline_configure(sightline_vulkan)
 target_include_directories(sightline_vulkan PRIVATE ${PROJECT_SOURCE_DIR}/src)

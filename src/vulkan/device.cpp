@@ -39,11 +39,17 @@ Device::Device(const VulkanHost& host)
     : DeviceTraits(host),
       handle(host.device),
       callbacks(host.allocation_callbacks),
-      pipeline_cache(host.pipeline_cache) {
+      pipeline_cache(host.pipeline_cache),
+      allocator(host.allocator),
+      conditional_rendering(host.conditional_rendering) {
     if (host.instance == nullptr || host.physical_device == nullptr || host.device == nullptr ||
         host.get_instance_proc_addr == nullptr) {
         throw Error(ErrorCode::invalid_argument,
                     "VulkanHost needs an instance, a physical device, a device and a loader");
+    }
+    if ((allocator.allocate == nullptr) != (allocator.release == nullptr)) {
+        throw Error(ErrorCode::invalid_argument,
+                    "VulkanAllocator needs both allocate and release, or neither");
     }
 
     const auto from_instance = [&](auto& function, const char* name) {

@@ -25,6 +25,8 @@ struct Device : gpu::DeviceTraits {
     VkDevice handle;
     const VkAllocationCallbacks* callbacks;
     VkPipelineCache pipeline_cache;
+    VulkanAllocator allocator;
+    bool conditional_rendering;
     VkPhysicalDeviceMemoryProperties memory{};
 
 #define SIGHTLINE_DECLARE(name) PFN_vk##name name = nullptr;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "geometry/target_facts.hpp"
+#include "vulkan/depth_layouts.hpp"
 
 namespace sightline::vulkan {
 namespace {
@@ -48,27 +49,6 @@ Dependency dependency_of(gpu::Barrier barrier) {
             return {compute, written, anywhere, shader_access};
     }
     return {};
-}
-
-bool is_for_depth_alone(VkImageLayout layout) {
-    return layout == VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL ||
-           layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL;
-}
-
-VkImageLayout layout_for_sampling(VkImageLayout layout) {
-    if (is_for_depth_alone(layout)) return VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL;
-    const bool can_be_sampled =
-        layout == VK_IMAGE_LAYOUT_GENERAL || layout == VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    return can_be_sampled ? layout : VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
-}
-
-VkImageAspectFlags aspects_of(const VulkanDepth& depth) {
-    const bool has_stencil = depth.format == VK_FORMAT_D16_UNORM_S8_UINT ||
-                             depth.format == VK_FORMAT_D24_UNORM_S8_UINT ||
-                             depth.format == VK_FORMAT_D32_SFLOAT_S8_UINT;
-    return has_stencil && !is_for_depth_alone(depth.layout)
-               ? VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT
-               : VK_IMAGE_ASPECT_DEPTH_BIT;
 }
 
 }  // namespace
@@ -230,7 +210,10 @@ gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& dept
     if (depth.image == VK_NULL_HANDLE || depth.view == VK_NULL_HANDLE)
         throw lacks("an image and a view");
     if ((depth.usage & VK_IMAGE_USAGE_SAMPLED_BIT) == 0) throw lacks("VK_IMAGE_USAGE_SAMPLED_BIT");
-    if (depth.layout == VK_IMAGE_LAYOUT_UNDEFINED) throw lacks("a layout that keeps its contents");
+    if (!can_hold_depth(depth.layout)) {
+        throw lacks(
+            "a layout that keeps its contents, and is not one for colour or for stencil alone");
+    }
     if (view >= depths_.size()) depths_.resize(view + 1);
     depths_[view] = depth;
     const auto with = [&](gpu::DepthBits bits) {
@@ -336,7 +319,11 @@ void PlanRunner::record(VkCommandBuffer commands, gpu::Barrier barrier) {
     }
     const std::size_t images =
         returns_depth || barrier == gpu::Barrier::after_depth ? depth_barriers_.size() : 0;
-    const Dependency dependency = dependency_of(barrier);
+    Dependency dependency = dependency_of(barrier);
+    if (device_.conditional_rendering &&
+        (dependency.uses & VK_ACCESS_INDIRECT_COMMAND_READ_BIT) != 0) {
+        dependency.uses |= VK_ACCESS_CONDITIONAL_RENDERING_READ_BIT_EXT;
+    }
     const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, dependency.writes,
                                  dependency.uses};
     device_.CmdPipelineBarrier(commands, dependency.from, dependency.to, 0, 1, &memory, 0, nullptr,

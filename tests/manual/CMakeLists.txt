@@ -5,7 +5,7 @@ file(GLOB preludes CONFIGURE_DEPENDS *.hpp)
 file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.comp)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${root}/include ${root}/include/sightline/*.hpp)
 file(GLOB excerpted CONFIGURE_DEPENDS ${root}/examples/*/*.* ${root}/tools/renderer/shaders/*)
-list(APPEND excerpted ${shaders})
+list(APPEND excerpted ${shaders} ${root}/tests/hosts/vma_allocator.hpp)
 
 add_custom_command(
     OUTPUT manual.cpp manual.c

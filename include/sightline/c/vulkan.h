@@ -14,6 +14,13 @@ extern "C" {
 
 typedef struct SlVulkanCuller SlVulkanCuller;
 
+typedef struct SlVulkanAllocator {
+    VkResult (*allocate)(void* user, VkBuffer buffer, VkMemoryPropertyFlags required,
+                         VkMemoryPropertyFlags preferred, void** allocation, void** mapped);
+    void (*release)(void* user, void* allocation);
+    void* user;
+} SlVulkanAllocator;
+
 typedef struct SlVulkanHost {
     VkInstance instance;
     VkPhysicalDevice physical_device;
@@ -24,6 +31,8 @@ typedef struct SlVulkanHost {
     const VkAllocationCallbacks* allocation_callbacks;
     VkPipelineCache pipeline_cache;
     uint32_t max_workgroups;
+    SlVulkanAllocator allocator;
+    bool conditional_rendering;
 } SlVulkanHost;
 
 typedef struct SlVulkanDepth {
