@@ -175,6 +175,23 @@ TEST_F(Viewer, AnUnattendedRunShowsThePathsFrameAsRenderDoes) {
     EXPECT_FALSE(exists(folder / "imgui.ini"));
 }
 
+TEST_F(Viewer, InstancesMoveTheSameWayOnEveryRun) {
+    const auto beside_panel = [&](const std::string& options) {
+        launch(
+            "view house.gltf --path start.csv --size 800x200 --method cpu --frames 20 "
+            "--screenshot shown.png " +
+            options);
+        EXPECT_EQ(exit_status(), 0) << read("err");
+        const Pixels shown = read_png(folder / "shown.png");
+        std::vector<Rgb> row;
+        for (int x = 400; x < 520; ++x) row.push_back(shown.at(x, 100));
+        return row;
+    };
+    const std::vector<Rgb> moved = beside_panel("--moving 1");
+    EXPECT_EQ(beside_panel("--moving 1"), moved);
+    EXPECT_NE(beside_panel(""), moved);
+}
+
 TEST_F(Viewer, ALongLoadShowsItsProgressAndCanBeLeft) {
     launch("view house.gltf --tile 50x100x50 --size 400x300");
     await("progress",
