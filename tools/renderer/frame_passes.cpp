@@ -122,8 +122,8 @@ double FramePasses::cull_and_draw(const LightGridDesc& light_grid) const {
     backend_.cull_early(plan_.stated_views);
     double milliseconds = early_time.milliseconds();
     backend_.note_time(Moment::early_end);
-    // Without occlusion, their early lists are whole. Drawn between the camera's passes, they made
-    // NVIDIA's OpenGL driver fail the depth test of what came before them.
+    // Without occlusion, their early lists are whole. Clearing the atlas between the camera's
+    // passes would meet a fault in NVIDIA's OpenGL driver: see docs/opengl.md.
     draw_shadows([&](std::uint32_t view) {
         draw_ranges({Pass::depth, backend_.ranges(DrawList::early, view)}, plan_.views[view]);
     });

@@ -1,11 +1,34 @@
 #include "renderer/host_culler.hpp"
 
-#include <algorithm>
+#include <glm/matrix.hpp>
 
 #include "renderer/errors.hpp"
+#include "renderer/matrices.hpp"
 #include "renderer/stopwatch.hpp"
 
 namespace sightline::tools {
+namespace {
+
+DVec3 eye_of(const View& view) {
+    const glm::dvec4 eye = glm::inverse(to_doubles(view.view))[3];
+    return {view.origin[0] + eye.x, view.origin[1] + eye.y, view.origin[2] + eye.z};
+}
+
+std::vector<std::uint32_t> drawn_ids(const Stage& stage, const View& view, const DVec3& eye) {
+    const std::span<const Placement> placements = stage.placements();
+    std::vector<std::uint32_t> ids;
+    for (std::uint32_t id = 0; id < placements.size(); ++id) {
+        const Placement& placement = placements[id];
+        const bool left_out = view.shadow ? placement.never_casts : placement.only_casts;
+        if (!placement.hidden && !left_out && (placement.layers & view.layers) != 0 &&
+            stage.is_in_range(id, eye)) {
+            ids.push_back(id);
+        }
+    }
+    return ids;
+}
+
+}  // namespace
 
 DrawnLists list_instances(const Stage& stage, std::span<const std::uint32_t> ids,
                           LevelChoices levels) {
@@ -21,20 +44,13 @@ DrawnLists list_instances(const Stage& stage, std::span<const std::uint32_t> ids
 }
 
 DrawnLists list_unculled(const Stage& stage, const View& view, LevelChoices levels) {
-    const std::span<const Placement> placements = stage.placements();
-    std::vector<std::uint32_t> ids;
-    for (std::uint32_t id = 0; id < placements.size(); ++id) {
-        const Placement& placement = placements[id];
-        const bool left_out = view.shadow ? placement.never_casts : placement.only_casts;
-        if (!placement.hidden && !left_out && (placement.layers & view.layers) != 0)
-            ids.push_back(id);
-    }
-    return list_instances(stage, ids, std::move(levels));
+    stage.pin_levels(levels);
+    return list_instances(stage, drawn_ids(stage, view, eye_of(view)), std::move(levels));
 }
 
 CasterLists list_all_casters(const Stage& stage, std::span<const View> views) {
     if (views.size() == 1) return {};
-    return {list_unculled(stage, views[1]).early};
+    return {list_instances(stage, drawn_ids(stage, views[1], eye_of(views[0]))).early};
 }
 
 HostCuller::HostCuller(const Stage& stage, Method method, CpuOptions options)
@@ -61,8 +77,6 @@ HostLists HostCuller::cull(std::span<const View> views) {
             lists.casters.push_back(list_instances(*stage_, culler_->visible(view)).early);
     }
     lists.frame.lists = list_instances(*stage_, culler_->visible(), std::move(levels));
-    std::ranges::sort(lists.frame.lists.early);
-    std::ranges::sort(lists.frame.lists.see_through);
     return lists;
 }
 

@@ -16,7 +16,8 @@ namespace sightline::tools {
 DrawnLists list_instances(const Stage& stage, std::span<const std::uint32_t> ids,
                           LevelChoices levels = {});
 
-/// All that is not hidden and is in the view's layers, by ascending id. No culler is involved.
+/// All that is not hidden, is in the view's layers and is within its own range of distances, by
+/// ascending id. Pinned levels replace `levels`. No culler is involved.
 DrawnLists list_unculled(const Stage& stage, const View& view, LevelChoices levels = {});
 
 /// The opaque casters of each shadow map, or one list for all of them.

@@ -136,6 +136,12 @@ void Stage::complete(InstanceDesc& desc) {
     placement.hidden = desc.flags.hidden;
     placement.never_casts = desc.flags.never_casts;
     placement.only_casts = desc.flags.only_casts;
+    const DistanceRange distances = desc.flags.always_drawn ? DistanceRange{} : desc.distances;
+    if (desc.level || distances != DistanceRange{}) {
+        own_details_[desc.id] = {desc.level, distances};
+    } else {
+        own_details_.erase(desc.id);
+    }
 }
 
 std::uint32_t Stage::add(const ModelInstance& instance) {
@@ -149,6 +155,7 @@ std::uint32_t Stage::add(const ModelInstance& instance) {
 void Stage::remove(std::uint32_t id) {
     or_throw(scene_.remove(placements_.at(id).handle));
     placements_[id] = {.geometry = placements_[id].geometry, .hidden = true};
+    own_details_.erase(id);
 }
 
 void Stage::move(std::uint32_t id, const Transform& transform) {
@@ -211,6 +218,25 @@ double Stage::commit() {
     const Stopwatch stopwatch;
     or_throw(scene_.commit());
     return stopwatch.milliseconds() + std::exchange(move_ms_, 0);
+}
+
+void Stage::pin_levels(LevelChoices& levels) const {
+    for (const auto& [id, detail] : own_details_) {
+        if (!detail.level) continue;
+        const std::size_t count = meshes_[placements_[id].geometry].levels.size();
+        levels[id] = std::min(*detail.level, static_cast<std::uint32_t>(count - 1));
+    }
+}
+
+bool Stage::is_in_range(std::uint32_t id, const DVec3& eye) const {
+    const auto found = own_details_.find(id);
+    if (found == own_details_.end()) return true;
+    const DistanceRange& range = found->second.distances;
+    const auto& [basis, position] = model_.instances[id].transform;
+    const double distance = glm::length(
+        glm::dmat3(glm::make_mat3(basis.data())) * glm::dvec3(glm::make_vec3(range.anchor.data())) +
+        (glm::make_vec3(position.data()) - glm::make_vec3(eye.data())));
+    return !(distance < range.from || distance >= range.to);
 }
 
 DrawRange Stage::range(std::uint32_t id, std::uint32_t level) const {

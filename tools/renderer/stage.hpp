@@ -4,9 +4,11 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "loader/model.hpp"
+#include "renderer/frame.hpp"
 #include "renderer/lights.hpp"
 #include "sightline/limits.hpp"
 #include "sightline/scene.hpp"
@@ -48,6 +50,12 @@ struct Placement {
     bool only_casts = false;
 };
 
+/// Of an instance for which the host chooses the level, or the distances at which it is drawn.
+struct OwnDetail {
+    std::optional<std::uint32_t> level{};
+    DistanceRange distances{};
+};
+
 struct StageOptions {
     SceneDesc scene{};
     /// Optional: bounds in place of its box, for a geometry without coarser levels.
@@ -71,7 +79,8 @@ public:
     void move(std::span<const std::uint32_t> ids, std::span<const Transform> transforms);
     void set_hidden(std::uint32_t id, bool hidden);
 
-    /// Changes the transform, flags, layers, bounds or margin. The bucket follows the flags.
+    /// Changes the transform, flags, layers, bounds, margin, level or distances. The bucket follows
+    /// the flags.
     void edit(std::uint32_t id, const std::function<void(InstanceDesc&)>& change);
 
     /// Draws the instance elsewhere without telling the Scene, as a skin or a shader would.
@@ -94,6 +103,10 @@ public:
     [[nodiscard]] const LightSummary& light_summary() const { return light_summary_; }
     /// By id.
     [[nodiscard]] std::span<const Placement> placements() const { return placements_; }
+    /// Replaces the levels of the instances that pin theirs.
+    void pin_levels(LevelChoices& levels) const;
+    /// Whether its range of distances, if it has one, lets the camera draw it.
+    [[nodiscard]] bool is_in_range(std::uint32_t id, const DVec3& eye) const;
 
     [[nodiscard]] std::span<const Vec3> positions() const { return positions_; }
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_; }
@@ -126,6 +139,7 @@ private:
     LightSummary light_summary_;
     std::vector<Mesh> meshes_;
     std::vector<Placement> placements_;
+    std::unordered_map<std::uint32_t, OwnDetail> own_details_;  ///< By id.
     std::vector<Vec3> positions_;
     std::vector<std::uint32_t> indices_;
     std::vector<std::uint32_t> changes_;
