@@ -35,10 +35,11 @@ TEST_F(CommandLine, VerifyNamesTheRandomCameraThatLostSomething) {
 }
 
 TEST_F(CommandLine, BadHostOptionsAreRefusedByName) {
+    const std::string verify = "verify" + walk;
     for (const std::string option :
          {"--moving 1.5", "--moving nan", "--depth-bits 8", "--samples 3", "--depth-test always",
           "--buckets 0", "--buckets 16385", "--draw-cost -1", "--random 0", "--seed 1"}) {
-        const Outcome outcome = run("verify " + option + walk);
+        const Outcome outcome = run(verify + option);
         EXPECT_EQ(outcome.status, 2) << option;
         EXPECT_THAT(outcome.errors, HasSubstr(option.substr(0, option.find(' '))));
     }
