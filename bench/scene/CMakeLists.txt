@@ -15,7 +15,8 @@ endif()
 
 # The flat loop that the hierarchy is compared with is written in AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_executable(bench_scene baselines.cpp coherence.cpp editing.cpp frustum.cpp main.cpp)
+    add_executable(bench_scene
+        baselines.cpp changing.cpp coherence.cpp editing.cpp frustum.cpp main.cpp streaming.cpp)
     sightline_configure(bench_scene)
     target_include_directories(bench_scene SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
     target_link_libraries(bench_scene

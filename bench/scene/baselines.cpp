@@ -33,6 +33,32 @@ FlatLoop::FlatLoop(std::span<const Box> boxes) : boxes_(boxes.size() / 8) {
     }
 }
 
+void FlatLoop::move(std::span<const std::uint32_t> ids, std::span<const Transform> transforms) {
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        const auto& [basis, position] = transforms[index];
+        Eight& eight = boxes_[ids[index] / 8];
+        const std::uint32_t lane = ids[index] % 8;
+        for (int axis = 0; axis < 3; ++axis) {
+            eight.centre[axis][lane] = static_cast<float>(position[axis]);
+            eight.half[axis][lane] =
+                std::abs(basis[axis]) + std::abs(basis[3 + axis]) + std::abs(basis[6 + axis]);
+        }
+    }
+}
+
+void FlatLoop::move(std::span<const std::uint32_t> ids, std::span<const Matrix4> matrices) {
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        const Matrix4& matrix = matrices[index];
+        Eight& eight = boxes_[ids[index] / 8];
+        const std::uint32_t lane = ids[index] % 8;
+        for (int axis = 0; axis < 3; ++axis) {
+            eight.centre[axis][lane] = matrix[12 + axis];
+            eight.half[axis][lane] =
+                std::abs(matrix[axis]) + std::abs(matrix[4 + axis]) + std::abs(matrix[8 + axis]);
+        }
+    }
+}
+
 std::uint32_t FlatLoop::cull(const Frustum& frustum, std::uint32_t* ids) const {
     struct WidePlane {
         __m256 x, y, z, offset, abs_x, abs_y, abs_z;

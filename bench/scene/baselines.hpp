@@ -18,6 +18,10 @@ class FlatLoop {
 public:
     explicit FlatLoop(std::span<const Box> boxes);
 
+    /// Finds new boxes for the cube from -1 to 1.
+    void move(std::span<const std::uint32_t> ids, std::span<const Transform> transforms);
+    void move(std::span<const std::uint32_t> ids, std::span<const Matrix4> matrices);
+
     /// `ids` has room for every box, plus 8. Returns the count.
     std::uint32_t cull(const Frustum& frustum, std::uint32_t* ids) const;
 

@@ -19,7 +19,10 @@ View view_from(float distance, float yaw, float fov_degrees, float far_distance)
     const glm::mat4 to_eye = glm::lookAt(eye, eye + forward, glm::vec3(0, 1, 0));
     const glm::mat4 projection =
         glm::perspectiveRH_ZO(glm::radians(fov_degrees), 16.0F / 9, 0.1F, far_distance);
-    View view{.viewport = {.width = 1920, .height = 1080}};
+    View view{.viewport = {.width = 1920, .height = 1080},
+              .clip = conventions::vulkan,
+              .samples = 1,
+              .occlusion = false};
     std::copy_n(glm::value_ptr(to_eye), 16, view.view.begin());
     std::copy_n(glm::value_ptr(projection), 16, view.projection.begin());
     return view;
@@ -86,6 +89,10 @@ View narrow_view(float yaw) {
 
 View wide_view(float yaw) {
     return view_from(320, yaw, 52, 1000);
+}
+
+View central_view(float yaw, float far_distance) {
+    return view_from(0, yaw, 70, far_distance);
 }
 
 std::uint32_t cull(const Scene& scene, const View& view, std::vector<std::uint32_t>& ids) {

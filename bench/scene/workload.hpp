@@ -36,6 +36,9 @@ double percent_filled(const Scene& scene);
 View narrow_view(float yaw = 0.3F);
 View wide_view(float yaw = 0.3F);
 
+/// From the centre, with 70 degrees from top to bottom.
+View central_view(float yaw, float far_distance);
+
 /// Sets up the view and culls into `ids`, which grows on the first call. Returns the count.
 std::uint32_t cull(const Scene& scene, const View& view, std::vector<std::uint32_t>& ids);
 

@@ -17,9 +17,15 @@ struct Visitor {
     PlaneMask crossed;
 };
 
+/// So few leaves stay in the cache from one view to the next.
+bool holds_only_leaves(const Node& node) noexcept {
+    return std::ranges::all_of(std::span(node.children).first(node.count), &Child::is_leaf);
+}
+
 /// Each node and leaf is loaded once, and tested for all the views that reach it.
 void visit(const SceneData& scene, Child child, std::span<const Visitor> visitors) noexcept {
-    if (child.is_leaf() || visitors.size() <= 1) {
+    if (child.is_leaf() || visitors.size() <= 1 ||
+        holds_only_leaves(scene.hierarchy.nodes[child.index()])) {
         for (const Visitor& visitor : visitors) {
             cull_subtree(scene, *visitor.frustum, child, visitor.crossed, *visitor.list);
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 
 #include "frustum/light_volumes.hpp"
 #include "geometry/planes.hpp"
@@ -13,7 +14,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "scene/lanes-inl.hpp"
+#include "frustum/second_look-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
@@ -116,6 +117,49 @@ HWY_INLINE LaneClasses classify_lanes(const BoxLanes<leaf_size>& boxes, std::uin
     return classify_lanes(boxes, count, planes, local.surely_inside);
 }
 
+/// A leaf of movers spreads far and crosses most planes, so a cheaper test, of their spheres, pays.
+/// The planes are relative to `origin`.
+HWY_INLINE LaneClasses classify_movers(const SceneData& scene, std::uint32_t index,
+                                       const LocalPlanes& local, const DVec3& origin) {
+    const FloatTag floats;
+    const Leaf& leaf = scene.hierarchy.leaves[index];
+    const BoxLanes<leaf_size>& boxes = scene.hierarchy.lanes[index].boxes;
+    const std::array<float, leaf_size>& radii = scene.movers.blocks[leaf.block].radii;
+    const Vec3 shift = to_floats(to_dvec3(leaf.origin) - to_dvec3(origin));
+    const float rounding = (std::abs(shift[0]) + std::abs(shift[1]) + std::abs(shift[2])) *
+                           static_cast<float>(2 * host_rounding);
+
+    constexpr std::uint32_t together = vector_lanes == node_size ? 4 : 2;  // As registers allow.
+    LaneClasses classes;
+    for (std::uint32_t first = 0; first < leaf.count; first += together * vector_lanes) {
+        std::array<Triple, together> centres;
+        std::array<Floats, together> depths;
+        HWY_UNROLL(4)
+        for (std::uint32_t part = 0; part < together; ++part) {
+            const Triple centre = load_triple(boxes.centre, first + part * vector_lanes);
+            centres[part] = {hn::Add(centre.x, splat(shift[0])), hn::Add(centre.y, splat(shift[1])),
+                             hn::Add(centre.z, splat(shift[2]))};
+            depths[part] = splat(std::numeric_limits<float>::infinity());
+        }
+        for (const LocalPlanes::Plane& plane : local.all()) {
+            HWY_UNROLL(4)
+            for (std::uint32_t part = 0; part < together; ++part) {
+                depths[part] = hn::Min(
+                    depths[part], dot_add(splat(plane.normal), centres[part], splat(plane.offset)));
+            }
+        }
+        HWY_UNROLL(4)
+        for (std::uint32_t part = 0; part < together; ++part) {
+            const std::uint32_t lane = first + part * vector_lanes;
+            const Floats farthest = hn::Add(depths[part], hn::Load(floats, &radii[lane]));
+            classes.outside |= lanes_of(floats, hn::Lt(farthest, splat(-rounding)), lane);
+            classes.centred |=
+                lanes_of(floats, hn::Ge(depths[part], splat(local.surely_inside + rounding)), lane);
+        }
+    }
+    return classes;
+}
+
 HWY_INLINE bool needs_margin(const ViewFrustum& frustum, const Group& group, PlaneMask crossed) {
     return group.summary.margin_pixels > 0 && (crossed & frustum.margin_planes) != 0;
 }
@@ -154,10 +198,18 @@ HWY_INLINE void prefetch_children(const Hierarchy& tree, const Node& node,
     }
 }
 
-/// The lanes whose oriented boxes the view drops.
-HWY_NOINLINE LaneMask dropped_on_second_look(const SceneData& scene, const ViewFrustum& frustum,
-                                             const LeafLanes& lanes, LaneMask doubtful,
-                                             PlaneMask crossed) {
+/// Asks for what `classify_movers` reads of a block, if there is one.
+HWY_INLINE void prefetch_movers(const SceneData& scene, std::uint32_t block) {
+    if (block >= scene.movers.states.size() || scene.movers.states.size() <= leaves_in_cache)
+        return;
+    prefetch(scene.hierarchy.lanes[scene.movers.states[block].leaf].boxes.centre);
+    prefetch(scene.movers.blocks[block].radii);
+}
+
+/// The lanes that the view drops, for a leaf that needs more than a SecondLook gives.
+HWY_NOINLINE LaneMask dropped_one_by_one(const SceneData& scene, const ViewFrustum& frustum,
+                                         const LeafLanes& lanes, LaneMask doubtful,
+                                         PlaneMask crossed) {
     for (LaneMask rest = doubtful; rest != 0; rest &= rest - 1) {
         prefetch(scene.instances[lanes.slots[std::countr_zero(rest)]]);
     }
@@ -202,8 +254,30 @@ LaneMask lanes_in_layers_simd(const Hierarchy& tree, std::uint32_t index, LayerM
     return first_lanes(leaf.count) & ~excluded;
 }
 
-LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std::uint32_t index,
-                        PlaneMask crossed) {
+namespace {
+
+/// Whether the planes alone decide about each instance in the layers.
+HWY_INLINE bool is_plain(const ViewFrustum& frustum, const Group& group) {
+    return frustum.min_pixels == 0 && !group.summary.ranged && group.summary.margin_pixels == 0;
+}
+
+/// The lanes of a still leaf whose aligned boxes leave no doubt are among the `centred`.
+HWY_INLINE LaneClasses classify_still(const ViewFrustum& frustum, const Leaf& leaf,
+                                      const LeafLanes& lanes, PlaneMask crossed, LaneMask kept) {
+    const LocalPlanes local(frustum, frustum.planes, crossed, leaf.origin);
+    // Where every box is exact the centres do not matter, and their test is compiled away.
+    LaneClasses classes =
+        (kept & ~leaf.exact) == 0
+            ? LaneClasses{.outside = classify_lanes(lanes.boxes, leaf.count, local).outside}
+            : classify_lanes(lanes.boxes, leaf.count, local);
+    classes.centred |= leaf.exact & ~classes.outside;
+    return classes;
+}
+
+}  // namespace
+
+HWY_NOINLINE HWY_FLATTEN LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum,
+                                                 std::uint32_t index, PlaneMask crossed) {
     const Leaf& leaf = scene.hierarchy.leaves[index];
     const LeafLanes& lanes = scene.hierarchy.lanes[index];
     LaneMask kept = lanes_in_layers_simd(scene.hierarchy, index, frustum.layers);
@@ -211,23 +285,25 @@ LaneMask test_leaf_simd(const SceneData& scene, const ViewFrustum& frustum, std:
 
     LaneMask settled = kept;
     if (crossed != 0) {
-        const LocalPlanes local(frustum, frustum.planes, crossed, leaf.origin);
-        // Where every box is exact the centres do not matter, and their test is compiled away.
-        const LaneClasses classes =
-            (kept & ~leaf.exact) == 0
-                ? LaneClasses{.outside = classify_lanes(lanes.boxes, leaf.count, local).outside}
-                : classify_lanes(lanes.boxes, leaf.count, local);
-        settled = classes.centred | (leaf.exact & ~classes.outside);
-        LaneMask outside = classes.outside;
-        if (needs_margin(frustum, leaf, crossed)) {
-            outside &= outside_with_margin(frustum, leaf, lanes, crossed);
-            settled = classes.centred;
-        }
-        kept &= ~outside;
+        LaneClasses classes =
+            leaf.moving
+                ? classify_movers(scene, index, {frustum, frustum.planes, crossed, leaf.origin},
+                                  leaf.origin)
+                : classify_still(frustum, leaf, lanes, crossed, kept);
+        if (needs_margin(frustum, leaf, crossed))
+            classes.outside &= outside_with_margin(frustum, leaf, lanes, crossed);
+        settled = classes.centred;
+        kept &= ~classes.outside;
     }
-    const LaneMask doubtful =
-        frustum.min_pixels > 0 || leaf.summary.ranged ? kept : kept & ~settled;
-    if (doubtful != 0) kept &= ~dropped_on_second_look(scene, frustum, lanes, doubtful, crossed);
+    if (is_plain(frustum, leaf)) {
+        SecondLook second_look(scene, frustum, crossed);
+        second_look.queue(index, kept & ~settled, kept);
+        second_look.finish();
+    } else {
+        const LaneMask doubtful =
+            frustum.min_pixels > 0 || leaf.summary.ranged ? kept : kept & ~settled;
+        if (doubtful != 0) kept &= ~dropped_one_by_one(scene, frustum, lanes, doubtful, crossed);
+    }
     if (frustum.casters.reach && kept != 0) {
         kept = lanes_in_reach(scene, reach_for(frustum, leaf), index, kept);
     }
@@ -246,31 +322,87 @@ void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lane
         }
         return;
     }
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    for (std::uint32_t first = 0; first < leaf_size; first += vector_lanes) {
+        const auto bits = static_cast<std::uint16_t>(lanes >> first);
+        const auto mask = hn::LoadMaskBits(WordTag(), reinterpret_cast<const std::uint8_t*>(&bits));
+        hn::StoreU(hn::Compress(hn::Load(WordTag(), &ids[first]), mask), WordTag(), next);
+        next += hwy::PopCount(bits);
+    }
+#else
     for (std::uint32_t first = 0; first < leaf_size; first += packed_lanes) {
         const auto bits = static_cast<std::uint32_t>(lanes >> first & first_lanes(packed_lanes));
         const auto order = hn::SetTableIndices(words, packing_orders[bits].data());
         hn::StoreU(hn::TableLookupLanes(hn::LoadU(words, &ids[first]), order), words, next);
         next += hwy::PopCount(bits);
     }
+#endif
 }
+
+namespace {
+
+using KeptLanes = std::array<LaneMask, node_size>;
+
+/// `test_leaf` for a plain node's leaves, which share a second look.
+HWY_NOINLINE HWY_FLATTEN void test_leaves(const SceneData& scene, const ViewFrustum& frustum,
+                                          const Node& node, PlaneMask crossed,
+                                          const ChildrenInView& children, std::uint32_t leaves,
+                                          KeptLanes& kept) {
+    const Hierarchy& tree = scene.hierarchy;
+    SecondLook second_look(scene, frustum, crossed);
+    const auto test_each = [&](const auto& classify) {
+        for (std::uint32_t rest = leaves; rest != 0; rest &= rest - 1) {
+            const int lane = std::countr_zero(rest);
+            const std::uint32_t index = node.children[lane].index();
+            kept[lane] = lanes_in_layers_simd(tree, index, frustum.layers);
+            if (kept[lane] == 0 || children.crossed[lane] == 0) continue;
+            const LaneClasses classes = classify(index, lane);
+            kept[lane] &= ~classes.outside;
+            second_look.queue(index, kept[lane] & ~classes.centred, kept[lane]);
+        }
+    };
+    if (tree.leaves[node.children[std::countr_zero(leaves)].index()].moving) {
+        const LocalPlanes local(frustum, frustum.planes, crossed, node.origin);
+        test_each([&](std::uint32_t index, int /*lane*/) {
+            prefetch_movers(scene, tree.leaves[index].block + 4);
+            return classify_movers(scene, index, local, node.origin);
+        });
+    } else {
+        test_each([&](std::uint32_t index, int lane) {
+            return classify_still(frustum, tree.leaves[index], tree.lanes[index],
+                                  children.crossed[lane], kept[lane]);
+        });
+    }
+    second_look.finish();
+}
+
+}  // namespace
 
 HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, const Node& node,
                            PlaneMask crossed, IdList& list) {
     const ChildrenInView children = test_children_simd(frustum, node, crossed);
-    const bool only_planes_matter = (node.summary.all_layers & frustum.layers) != 0 &&
-                                    frustum.min_pixels == 0 && !node.summary.ranged &&
-                                    !frustum.casters.reach;
     if (scene.hierarchy.leaf_count > leaves_in_cache)
         prefetch_children(scene.hierarchy, node, children);
+    const bool plain = is_plain(frustum, node) && !frustum.casters.reach;
+    const bool only_planes_matter = plain && (node.summary.all_layers & frustum.layers) != 0;
+    KeptLanes kept;
+    std::uint32_t untested = 0;
+    for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        kept[lane] = first_lanes(node.leaf_counts[lane]);
+        const bool whole = only_planes_matter && children.crossed[lane] == 0;
+        untested |= std::uint32_t{node.children[lane].is_leaf() && !whole} << lane;
+    }
+    if (plain && untested != 0)
+        test_leaves(scene, frustum, node, crossed, children, untested, kept);
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         const std::uint32_t index = node.children[lane].index();
         if (node.children[lane].is_leaf()) {
-            const LaneMask kept =
-                only_planes_matter && children.crossed[lane] == 0
-                    ? first_lanes(node.leaf_counts[lane])
-                    : test_leaf_simd(scene, frustum, index, children.crossed[lane]);
-            append_lanes_simd(scene, index, kept, list);
+            append_lanes_simd(
+                scene, index,
+                plain ? kept[lane] : test_leaf_simd(scene, frustum, index, children.crossed[lane]),
+                list);
         } else {
             cull_node(scene, frustum, scene.hierarchy.nodes[index], children.crossed[lane], list);
         }

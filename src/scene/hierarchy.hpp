@@ -79,8 +79,10 @@ struct Node : Group {
 };
 
 struct alignas(64) Leaf : Group {
-    /// Edits since the summary was last made tight.
-    std::uint32_t wear = 0;
+    union {
+        std::uint32_t wear = 0;  ///< Edits since the summary was last made tight.
+        std::uint32_t block;     ///< If it is `moving`: into `Movers::blocks`.
+    };
     /// The lanes whose box is as tight as the instance's own, so that a second test adds nothing.
     LaneMask exact = 0;
     /// How far an instance may stray outside the extent before it looks for another leaf.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "scene/hierarchy_build.hpp"
 #include "scene/lane_split.hpp"
 #include "scene/leaves.hpp"
 #include "scene/tree.hpp"
@@ -16,6 +17,9 @@ constexpr std::uint32_t worn_out = 48;
 
 /// A leaf with fewer instances hands them to its neighbours, if it has any.
 constexpr std::uint32_t sparse_leaf = 24;
+
+/// The most girth that a group of arrivals may have to become a leaf, beside its neighbour's.
+constexpr double widest_new_leaf = 1.25;
 
 /// How many edits one stage of a pipeline runs ahead of the next.
 constexpr std::size_t lookahead = 8;
@@ -58,6 +62,7 @@ public:
         if (scene_.is_bulk(homeless_.size())) return false;
         vacate_the_homeless();
         scene_.log.instances.insert(scene_.log.instances.end(), edited.begin(), edited.end());
+        if (homeless_.size() >= 2 * leaf_size) house_in_groups();
         house_the_homeless();
         for (std::size_t index = 0; index < worn_.size(); ++index) {
             if (index + 1 < worn_.size()) prefetch(tree_.lanes[worn_[index + 1]].boxes);
@@ -170,6 +175,39 @@ private:
         instance.item = no_index;
         scene_.log.leaves.push_back(index);
         wear(index, on_the_edge || leaf.count < sparse_leaf ? worn_out : 1);
+    }
+
+    /// Gives whole leaves to the homeless that lie as close together as the tree's own instances,
+    /// as those of a tile do. That is faster than housing them singly, and leaves fuller leaves.
+    void house_in_groups() {
+        std::vector<std::uint32_t>& ends = scene_.scratch.group_ends;
+        group_neighbours(scene_, homeless_, ends);
+        auto left = homeless_.begin();
+        auto first = homeless_.begin();
+        for (const std::uint32_t end : ends) {
+            const std::span<const std::uint32_t> group(first, homeless_.begin() + end);
+            if (group.size() < sparse_leaf || !house_as_leaf(group)) {
+                for (const std::uint32_t slot : group) *left++ = slot;
+            }
+            first = homeless_.begin() + end;
+        }
+        homeless_.erase(left, first);
+    }
+
+    bool house_as_leaf(std::span<const std::uint32_t> slots) {
+        // A few are enough to show how far they spread.
+        Extent extent;
+        for (std::size_t at = 0; at < slots.size(); at += 4) {
+            AlignedBox box;
+            find_aligned_box(scene_, scene_.instances[slots[at]], box);
+            include(extent, extent_around(box.centre, box.half));
+        }
+        const LeafChoice choice = choose_leaf(tree_, false, extent);
+        if (choice.leaf == no_index) return false;
+        const Leaf& neighbour = tree_.leaves[choice.leaf];
+        if (girth(extent) > widest_new_leaf * girth(neighbour.summary.extent)) return false;
+        add_leaf(slots, false, nearest_node_of_like_size(neighbour, choice.growth));
+        return true;
     }
 
     void house_the_homeless() {

@@ -12,6 +12,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "scene/hierarchy.hpp"
 
@@ -45,7 +46,10 @@ template <typename Tag>
 HWY_INLINE LaneMask lanes_of(Tag tag, hn::Mask<Tag> mask, std::uint32_t first) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(tag, mask, bytes.data());
-    return (LaneMask{bytes[0]} | LaneMask{bytes[1]} << 8) << first;
+    if constexpr (std::endian::native == std::endian::big) std::swap(bytes[0], bytes[1]);
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, bytes.data(), sizeof bits);
+    return LaneMask{bits} << first;
 }
 
 /// Three components of one vector of boxes.

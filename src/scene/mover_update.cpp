@@ -50,20 +50,23 @@ void seat(SceneData& scene, std::uint32_t slot, std::uint32_t index,
     MoverBlock& block = scene.movers.blocks[index / leaf_size];
     InstanceRecord& instance = scene.instances[slot];
     block.transforms[index % leaf_size] = transform;
-    block.handles[index % leaf_size] = {slot, instance.generation};
+    scene.movers.handles[index] = {slot, instance.generation};
     set_lane(scene.movers.states[index / leaf_size].removed, index, instance.mesh == no_index);
     instance.place = {.mover = {&block.transforms[index % leaf_size], index}};
     instance.moving = true;
     scene.movers.note_moves(index, 1);
 }
 
-void take_in(SceneData& scene, std::uint32_t slot) {
+void take_in(SceneData& scene, std::span<const std::uint32_t> slots) {
     Movers& movers = scene.movers;
-    if (movers.count == movers.states.size() * leaf_size) {
-        movers.blocks.grow_to(movers.states.size() + 1);
-        movers.states.push_back({.reviewed_at = movers.commits});
+    const std::size_t blocks = (movers.count + slots.size() + leaf_size - 1) / leaf_size;
+    if (blocks > movers.states.size()) {
+        movers.blocks.grow_to(blocks);
+        movers.handles.resize(blocks * leaf_size);
+        movers.states.resize(blocks, {.reviewed_at = movers.commits});
     }
-    seat(scene, slot, movers.count++, scene.instances[slot].place.still);
+    for (const std::uint32_t slot : slots)
+        seat(scene, slot, movers.count++, scene.instances[slot].place.still);
 }
 
 /// The last mover fills the hole. Both are listed as edited.
@@ -72,7 +75,7 @@ void take_out(SceneData& scene, std::uint32_t slot) {
     InstanceRecord& instance = scene.instances[slot];
     const std::uint32_t last = movers.count - 1;
     const MoverBlock& last_block = movers.blocks[last / leaf_size];
-    const std::uint32_t filler = last_block.handles[last % leaf_size].slot;
+    const std::uint32_t filler = movers.handles[last].slot;
     mark_edited(scene, slot, Edit::refitted);
     mark_edited(scene, filler, Edit::refitted);
 
@@ -105,22 +108,18 @@ void write_mover(SceneData& scene, std::uint32_t slot) noexcept {
         block.local_boxes.centre[axis][lane] = local.centre[axis];
         block.local_boxes.half[axis][lane] = half[axis];
     }
-    block.handles[lane] = {slot, instance.generation};
+    if (state.local_boxes == LocalBoxes::none) {
+        block.shared_box = local;
+        state.local_boxes = LocalBoxes::shared;
+    } else if (local.centre != block.shared_box.centre ||
+               local.half_axes != block.shared_box.half_axes) {
+        state.local_boxes = LocalBoxes::several;
+    }
+    scene.movers.handles[index] = {slot, instance.generation};
     set_lane(state.mirrored, index, instance.mirrored);
     state.changed = state.stale_boxes = state.new_members = scene.movers.any_changed = true;
     write_member(scene, state.leaf * leaf_size + lane, slot);
     include(scene.hierarchy.leaves[state.leaf].summary, traits_of(scene, instance));
-}
-
-bool all_alike(const BoxLanes<leaf_size>& boxes, std::uint32_t count) noexcept {
-    bool alike = true;
-    for (int axis = 0; axis < 3; ++axis) {
-        for (std::uint32_t lane = 1; lane < count; ++lane) {
-            alike &= boxes.centre[axis][lane] == boxes.centre[axis][0];
-            alike &= boxes.half[axis][lane] == boxes.half[axis][0];
-        }
-    }
-    return alike;
 }
 
 /// Gives each block in use a leaf, and drops the others. Returns whether that changed anything.
@@ -134,11 +133,14 @@ bool match_leaves_to_blocks(SceneData& scene) {
             changed = true;
         }
     }
-    std::size_t first = movers.states.size();
-    while (first > 0 && movers.states[first - 1].leaf == no_index) --first;
-    for (MoverState& state : std::span(movers.states).subspan(first)) {
-        state.leaf = allocate_leaf(scene.hierarchy);
-        scene.hierarchy.leaves[state.leaf].moving = true;
+    auto block = static_cast<std::uint32_t>(movers.states.size());
+    while (block > 0 && movers.states[block - 1].leaf == no_index) --block;
+    for (Hierarchy& tree = scene.hierarchy; block < movers.states.size(); ++block) {
+        if (tree.first_free_leaf == no_index)
+            reserve_leaves(tree, tree.leaf_count + movers.states.size() - block);
+        const std::uint32_t leaf = movers.states[block].leaf = allocate_leaf(tree);
+        tree.leaves[leaf].moving = true;
+        tree.leaves[leaf].block = block;
         changed = true;
     }
     return changed;
@@ -150,10 +152,8 @@ void refresh_leaves(SceneData& scene) {
         MoverState& state = movers.states[block];
         if (!state.changed) continue;
         if (state.new_members) {
-            const std::uint32_t count = movers.count_in(block);
-            scene.hierarchy.leaves[state.leaf].count = count;
+            scene.hierarchy.leaves[state.leaf].count = movers.count_in(block);
             gather_traits(scene, state.leaf);
-            state.one_local_box = all_alike(movers.blocks[block].local_boxes, count);
             scene.log.leaves.push_back(state.leaf);
         }
         if (state.stale_boxes) refresh_mover_boxes(scene, block);
@@ -208,7 +208,8 @@ void check_moves(SceneData& scene) {
         }
         for (LaneMask rest = state.doubtful & first_lanes(movers.count_in(block)); rest != 0;
              rest &= rest - 1) {
-            const std::uint32_t slot = movers.blocks[block].handles[std::countr_zero(rest)].slot;
+            const std::uint32_t slot =
+                movers.handles[block * leaf_size + std::countr_zero(rest)].slot;
             update_handedness(scene, slot);
             if (!may_be_mover(scene, scene.instances[slot]))
                 mark_edited(scene, slot, Edit::refitted);
@@ -227,7 +228,7 @@ void review_movers(SceneData& scene, bool may_release) {
         for (; rested != 0 && left != 0; --left) {
             const auto lane = static_cast<std::uint32_t>(std::bit_width(rested)) - 1;
             rested ^= bit_of(lane);
-            take_out(scene, movers.blocks[block].handles[lane].slot);
+            take_out(scene, movers.handles[block * leaf_size + lane].slot);
         }
         if (rested != 0) continue;
         state.reviewed_at = movers.commits;
@@ -235,9 +236,11 @@ void review_movers(SceneData& scene, bool may_release) {
     }
 }
 
-void sort_out_movers(SceneData& scene) {
+void sort_out_movers(SceneData& scene, bool recovering) {
     Movers& movers = scene.movers;
     const std::vector<std::uint32_t>& edited = scene.edited_instances;
+    std::vector<std::uint32_t>& arrivals = scene.scratch.homeless;
+    arrivals.clear();
     // The list grows as holes are filled.
     for (std::size_t at = 0; at < edited.size(); ++at) {
         if (at + lookahead < edited.size()) prefetch(scene.instances[edited[at + lookahead]]);
@@ -246,12 +249,13 @@ void sort_out_movers(SceneData& scene) {
         if (instance.moving) {
             update_handedness(scene, slot);
             if (!may_be_mover(scene, instance)) take_out(scene, slot);
-        } else if (instance.edit == Edit::moved && instance.item != no_index &&
+        } else if (!recovering && instance.edit == Edit::moved && instance.item != no_index &&
                    movers.recent.repeats(slot, scene.instances.capacity()) &&
                    may_be_mover(scene, instance)) {
-            take_in(scene, slot);
+            arrivals.push_back(slot);
         }
     }
+    take_in(scene, arrivals);
 }
 
 void hang_movers(SceneData& scene, bool rebuilt) {
@@ -263,7 +267,7 @@ void hang_movers(SceneData& scene, bool rebuilt) {
     const bool reshaped = match_leaves_to_blocks(scene);
     if (rebuilt) {
         for (std::uint32_t index = 0; index < movers.count; ++index) {
-            write_mover(scene, movers.blocks[index / leaf_size].handles[index % leaf_size].slot);
+            write_mover(scene, movers.handles[index].slot);
         }
     } else if (movers.count != 0) {
         for (const std::uint32_t slot : scene.edited_instances) {
@@ -278,6 +282,7 @@ void hang_movers(SceneData& scene, bool rebuilt) {
     movers.any_changed = false;
     if (movers.count == 0 && movers.states.capacity() > kept_blocks) {
         movers.blocks = {};
+        release(movers.handles);
         release(movers.states);
     }
 }

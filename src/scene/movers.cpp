@@ -36,7 +36,7 @@ std::size_t RecentMoves::bytes() const noexcept {
 }
 
 std::size_t Movers::bytes() const noexcept {
-    return blocks.bytes() + bytes_of(states, nodes) + recent.bytes();
+    return blocks.bytes() + bytes_of(handles, states, nodes) + recent.bytes();
 }
 
 }  // namespace sightline

@@ -22,9 +22,13 @@ inline constexpr float farthest_mover = 1e27F;
 
 struct alignas(64) MoverBlock {
     std::array<Transform, leaf_size> transforms;
-    std::array<InstanceHandle, leaf_size> handles;
+    std::array<float, leaf_size> radii;  ///< Of spheres about the centres of the leaf's boxes.
+    OrientedBox shared_box;
     BoxLanes<leaf_size> local_boxes;  ///< Aligned, in each mesh's space.
 };
+
+/// How many boxes, in their meshes' space, a block's movers have had between them.
+enum class LocalBoxes : std::uint8_t { none, shared, several };
 
 /// What is known of a block without reading it.
 struct MoverState {
@@ -35,10 +39,10 @@ struct MoverState {
     LaneMask removed = 0;   ///< Since the last commit, so that their handles are stale.
     LaneMask doubtful = 0;  ///< They may have turned inside out, or left the finite world.
     std::uint32_t leaf = no_index;
-    bool changed = false;        ///< Since the last commit.
-    bool stale_boxes = false;    ///< Its leaf's boxes are behind its transforms.
-    bool new_members = false;    ///< Since the last commit, or they were edited.
-    bool one_local_box = false;  ///< All lanes have the first one's.
+    bool changed = false;      ///< Since the last commit.
+    bool stale_boxes = false;  ///< Its leaf's boxes are behind its transforms.
+    bool new_members = false;  ///< Since the last commit, or they were edited.
+    LocalBoxes local_boxes = LocalBoxes::none;
 };
 
 /// Neighbours in a batch of moves that are neighbours in a block too.
@@ -68,8 +72,9 @@ private:
 
 struct Movers {
     ChunkedArray<MoverBlock, 4> blocks;
-    std::vector<MoverState> states;    ///< One for each block in use.
-    std::vector<std::uint32_t> nodes;  ///< Over the blocks' leaves, level by level up to a root.
+    std::vector<InstanceHandle> handles;  ///< Of each mover.
+    std::vector<MoverState> states;       ///< One for each block in use.
+    std::vector<std::uint32_t> nodes;     ///< Over the blocks' leaves, level by level up to a root.
     std::uint32_t count = 0;
     std::uint64_t commits = 0;  ///< Those without edits count too.
     bool any_changed = false;

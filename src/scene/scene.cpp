@@ -62,12 +62,12 @@ bool update_and_log(SceneData& scene) {
 
 void commit_edits(SceneData& scene) {
     const bool loading = scene.version() == 0 || scene.is_bulk(scene.additions);
-    bool rebuild = loading || scene.hierarchy_broken || is_mostly_empty(scene);
-    scene.hierarchy_broken = true;
+    const bool recovering = std::exchange(scene.hierarchy_broken, true);
+    bool rebuild = loading || recovering || is_mostly_empty(scene);
     if (!rebuild || scene.movers.count != 0) {
         for (const std::uint32_t mesh : scene.edited_meshes)
             scene.mesh_users.mark_instances(scene, mesh);
-        sort_out_movers(scene);
+        sort_out_movers(scene, recovering);
     }
     rebuild = rebuild || !update_and_log(scene);
     if (rebuild) build_hierarchy(scene);
@@ -130,9 +130,9 @@ std::size_t Scene::bytes() const noexcept {
         tree.ids.bytes() + scene.movers.bytes() + scene.mesh_users.bytes() + scene.log.bytes() +
         bytes_of(tree.unbounded_leaves, scene.meshes, scene.instances, scene.buckets,
                  scene.own_bounds, scene.free_meshes, scene.edited_instances, scene.edited_meshes,
-                 scene.details, scene.edited_buckets, scene.scratch.runs, scene.scratch.keys,
-                 scene.scratch.homeless, scene.scratch.worn_leaves, scene.light_table.lights,
-                 scene.light_table.edits);
+                 scene.details, scene.edited_buckets, scene.scratch.runs, scene.scratch.group_ends,
+                 scene.scratch.keys, scene.scratch.homeless, scene.scratch.worn_leaves,
+                 scene.light_table.lights, scene.light_table.edits);
     for (const MeshRecord& mesh : scene.meshes) {
         sum += bytes_of(mesh.levels, mesh.clusters);
         for (const LevelRecord& level : mesh.levels)

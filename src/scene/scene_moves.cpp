@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <type_traits>
 
 #include "scene/editing.hpp"
 #include "scene/mover_update.hpp"
@@ -22,7 +23,7 @@ std::uint32_t match_movers(const Movers& movers, std::uint32_t first,
         static_cast<std::size_t>(std::countr_zero(movers.states[block].removed >> lane));
     const auto most = static_cast<std::uint32_t>(
         std::min<std::size_t>({movers.count_in(block) - lane, present, handles.size()}));
-    const InstanceHandle* known = &movers.blocks[block].handles[lane];
+    const InstanceHandle* known = &movers.handles[first];
     if (known[0] != handles[0]) return 0;
     if (std::memcmp(known, handles.data(), most * sizeof(InstanceHandle)) == 0) return most;
     return static_cast<std::uint32_t>(std::mismatch(known, known + most, handles.begin()).first -
@@ -59,16 +60,15 @@ std::span<const MoverRun> find_runs(SceneData& scene, std::span<const InstanceHa
         }
         at += count;
         next += count;
-        if (count > 1 && next + leaf_size < movers.count)
-            prefetch(movers.blocks[next / leaf_size + 1].handles);
     }
     make_room(scene.edited_instances, still);
     return runs;
 }
 
-/// `read(first, count, transforms)` writes some of the batch's transforms.
+/// `read(first, count, transforms)` writes some of the batch's transforms, from `read.bytes`.
+/// `read.whole_block(first)` points to enough of them for a block.
 template <typename Read>
-void move_batch(SceneData& scene, std::span<const InstanceHandle> handles, const Read& read) {
+void move_batch(SceneData& scene, std::span<const InstanceHandle> handles, Read&& read) {
     Movers& movers = scene.movers;
     const auto transform_of = [&](std::uint32_t mover) {
         return &movers.blocks[mover / leaf_size].transforms[mover % leaf_size];
@@ -84,20 +84,42 @@ void move_batch(SceneData& scene, std::span<const InstanceHandle> handles, const
     constexpr std::size_t lookahead = 8;
     const std::span<const MoverRun> runs = find_runs(scene, handles);
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        if (index + lookahead < runs.size())
-            prefetch(*transform_of(runs[index + lookahead].first_mover));
         const auto [first_in_batch, first, count] = runs[index];
         move_still_up_to(first_in_batch);
-        read(at, count, transform_of(first));
         at += count;
         movers.note_moves(first, count);
-        // The block is likely to be complete, and is still in the cache.
-        if ((first + count) % leaf_size == 0 && count > 1 && !scene.hierarchy_broken) {
-            refresh_mover_boxes(scene, first / leaf_size);
+        if (count == leaf_size && !scene.hierarchy_broken) {
+            const std::span<const std::byte> rest =
+                read.bytes.subspan(std::min(at * read.stride, read.bytes.size()));
+            replace_mover_block(scene, first / leaf_size, read.whole_block(first_in_batch),
+                                rest.first(std::min(leaf_size * read.stride, rest.size())));
+        } else {
+            if (index + lookahead < runs.size())
+                prefetch(*transform_of(runs[index + lookahead].first_mover));
+            read(first_in_batch, count, transform_of(first));
         }
     }
+    hwy::FlushStream();
     move_still_up_to(handles.size());
 }
+
+struct TransformReader {
+    void operator()(std::size_t first, std::size_t count, Transform* transforms) const noexcept {
+        // A copy of one, whose size is known, needs no call.
+        if (count == 1) {
+            std::memcpy(transforms, &bytes[first * stride], stride);
+        } else {
+            std::memcpy(transforms, &bytes[first * stride], count * stride);
+        }
+    }
+
+    [[nodiscard]] const Transform* whole_block(std::size_t first) const noexcept {
+        return reinterpret_cast<const Transform*>(&bytes[first * stride]);
+    }
+
+    static constexpr std::size_t stride = sizeof(Transform);
+    std::span<const std::byte> bytes;
+};
 
 constexpr bool is_by_rows(MatrixFormat format) noexcept {
     return format == MatrixFormat::rows_4x4 || format == MatrixFormat::rows_3x4;
@@ -112,20 +134,20 @@ class MatrixReader {
 public:
     /// Throws unless the array holds this many matrices, and they look right.
     MatrixReader(const MatrixArray& matrices, std::size_t count)
-        : bytes_(matrices.bytes.data()),
-          stride_(matrices.stride_bytes != 0 ? matrices.stride_bytes : sizeof(Matrix)),
+        : bytes(matrices.bytes),
+          stride(matrices.stride_bytes != 0 ? matrices.stride_bytes : sizeof(Matrix)),
           origin_(matrices.origin) {
-        if (stride_ < sizeof(Matrix)) {
-            throw bad_argument("a stride of %zu bytes has no room for a matrix of %zu", stride_,
+        if (stride < sizeof(Matrix)) {
+            throw bad_argument("a stride of %zu bytes has no room for a matrix of %zu", stride,
                                sizeof(Matrix));
         }
         const std::size_t size = matrices.bytes.size();
-        const std::size_t held = size < sizeof(Matrix) ? 0 : (size - sizeof(Matrix)) / stride_ + 1;
+        const std::size_t held = size < sizeof(Matrix) ? 0 : (size - sizeof(Matrix)) / stride + 1;
         if (held != count) {
             throw bad_argument(
                 "%zu instances have %zu matrices, of %zu bytes at a stride of %zu; "
                 "check the format, `doubles` and the stride",
-                count, held, sizeof(Matrix), stride_);
+                count, held, sizeof(Matrix), stride);
         }
         if constexpr (numbers_in(format) == 16) {
             constexpr std::size_t samples = 8;
@@ -135,8 +157,8 @@ public:
 
     void operator()(std::size_t first, std::size_t count, Transform* transforms) const noexcept {
         const DVec3 origin = origin_;
-        const std::size_t stride = stride_;
-        const std::byte* matrix = bytes_ + first * stride;
+        const std::size_t step = stride;
+        const std::byte* matrix = &bytes[first * step];
         for (Transform& transform : std::span(transforms, count)) {
             const auto at = [&](std::size_t row, std::size_t column) {
                 const std::size_t element =
@@ -145,22 +167,43 @@ public:
                 std::memcpy(&number, matrix + element * sizeof(Scalar), sizeof(Scalar));
                 return number;
             };
-            const auto basis = [&](std::size_t row, std::size_t column) {
-                return static_cast<float>(at(row, column));
-            };
-            transform = {{basis(0, 0), basis(1, 0), basis(2, 0), basis(0, 1), basis(1, 1),
-                          basis(2, 1), basis(0, 2), basis(1, 2), basis(2, 2)},
-                         {origin[0] + at(0, 3), origin[1] + at(1, 3), origin[2] + at(2, 3)}};
-            matrix += stride;
+            const DVec3 position{origin[0] + at(0, 3), origin[1] + at(1, 3), origin[2] + at(2, 3)};
+            if constexpr (std::is_same_v<Scalar, float> && !is_by_rows(format)) {
+                // Four floats are one move. The fourth lands where a later write or padding does.
+                const auto copy_column = [&](std::size_t column) {
+                    std::memcpy(
+                        reinterpret_cast<std::byte*>(&transform) + 3 * column * sizeof(float),
+                        matrix + column * sizeof(Matrix) / 4, 4 * sizeof(float));
+                };
+                copy_column(0);
+                copy_column(1);
+                copy_column(2);
+            } else {
+                const auto basis = [&](std::size_t row, std::size_t column) {
+                    return static_cast<float>(at(row, column));
+                };
+                transform.basis = {basis(0, 0), basis(1, 0), basis(2, 0), basis(0, 1), basis(1, 1),
+                                   basis(2, 1), basis(0, 2), basis(1, 2), basis(2, 2)};
+            }
+            transform.position = position;
+            matrix += step;
         }
     }
+
+    const Transform* whole_block(std::size_t first) noexcept {
+        (*this)(first, leaf_size, block_.data());
+        return block_.data();
+    }
+
+    std::span<const std::byte> bytes;
+    std::size_t stride;
 
 private:
     using Matrix = std::array<Scalar, numbers_in(format)>;
 
     void check(std::size_t index) const {
         Matrix matrix;
-        std::memcpy(matrix.data(), bytes_ + index * stride_, sizeof matrix);
+        std::memcpy(matrix.data(), &bytes[index * stride], sizeof matrix);
         constexpr bool by_rows = is_by_rows(format);
         if (Transform::from_matrix(matrix.data(),
                                    by_rows ? MatrixLayout::rows : MatrixLayout::columns))
@@ -171,9 +214,8 @@ private:
             index, by_rows ? "columns" : "rows");
     }
 
-    const std::byte* bytes_;
-    std::size_t stride_;
     DVec3 origin_;
+    alignas(64) std::array<Transform, leaf_size> block_;
 };
 
 template <typename Scalar>
@@ -211,13 +253,7 @@ Result<void> Scene::move(std::span<const InstanceHandle> instances,
             return bad_argument("%zu instances have %zu transforms", instances.size(),
                                 transforms.size());
         }
-        move_batch(scene, instances, [&](std::size_t first, std::size_t count, Transform* to) {
-            if (count == 1) {
-                *to = transforms[first];
-            } else {
-                std::copy_n(&transforms[first], count, to);
-            }
-        });
+        move_batch(scene, instances, TransformReader{std::as_bytes(transforms)});
         return {};
     });
 }

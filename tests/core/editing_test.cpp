@@ -242,6 +242,28 @@ TEST(Hierarchy, StaysTightAsInstancesTeleportAndDrift) {
     EXPECT_EQ(hierarchy_fault(crowd.world.scene), "");
 }
 
+TEST(Hierarchy, TakesTilesInFullLeavesAndDoesNotGrowAsTheyComeAndGo) {
+    Random random(6);
+    TrackedScene world;
+    std::size_t settled_bytes = 0;
+    for (std::uint32_t tile = 0; tile < 80; ++tile) {
+        for (int index = 0; index < 400; ++index) {
+            world.add({.transform = {.position = random.near(
+                                         {40.0 * (tile / 4), 0, -40.0 * (tile % 4)}, 20)},
+                       .flags = {.always_drawn = index == 7}});
+            if (tile < 16) continue;
+            require(world.scene.remove(world.entries.begin()->second.handle));
+            world.entries.erase(world.entries.begin());
+        }
+        require(world.scene.commit());
+        if (tile == 30) settled_bytes = world.scene.bytes();
+    }
+    EXPECT_EQ(world.disagreement(view_of({.eye = {700, 0, 0}})), "");
+    EXPECT_EQ(hierarchy_fault(world.scene), "");
+    EXPECT_GT(fill_of(world.scene), 0.75);
+    EXPECT_LE(world.scene.bytes(), settled_bytes);
+}
+
 TEST(Hierarchy, ASteadyFrameOfMovesAllocatesNothing) {
     Crowd crowd(10'000);
     const auto wander = [&](const DVec3& from) { return crowd.random.near(from, 0.5F); };

@@ -29,6 +29,19 @@ TEST_P(EveryMethod, WhatKeepsMovingOccludesAndIsOccluded) {
     expect(camera(), {.shown = {wall}, .outside = {before}, .frames = 1});
 }
 
+TEST_P(EveryMethod, TheHostsCullersNeitherDropNorTrustAStaleTransform) {
+    if (tools::culls_in_shaders(GetParam().options.method))
+        GTEST_SKIP() << "they read the true one";
+    const Id cube = add_cube({0, 0, 50});
+    const Id wall = add_wall();
+    const Id behind = add_cube({4, 0, -20});
+    for (const Id id : {cube, wall})
+        stage().edit(id, [](InstanceDesc& desc) { desc.flags.transform_on_gpu = true; });
+    stage().displace(cube, at({{0, 0, -5}}));
+    stage().displace(wall, at({{0, 0, -30}, {40, 40, 1}}));
+    expect(camera(), {.shown = {cube, wall, behind}});
+}
+
 TEST_P(EveryMethod, RandomEditsAmongMoversThatComeAndGoLoseNoPixel) {
     std::mt19937 engine(1);
     const auto below = [&](std::size_t count) {
