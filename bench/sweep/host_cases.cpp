@@ -76,6 +76,13 @@ Cost measure(
     return {ms, std::max(0.0, heap_bytes() - before)};
 }
 
+/// The first two moves take instances out of the tree.
+Cost measure_once_moving(const std::function<void()>& move) {
+    move();
+    move();
+    return measure(move);
+}
+
 }  // namespace
 
 void sweep_cpp(const Site& site, const Report& report) {
@@ -99,7 +106,7 @@ void sweep_cpp(const Site& site, const Report& report) {
     };
     report("C++ first cull", measure(first_cull, [&] { culler.reset(); }));
     if (site.moves) {
-        report("C++ move", measure([&] {
+        report("C++ move", measure_once_moving([&] {
                    ++frame;
                    for (std::uint32_t id = 0; id < handles.size(); ++id) {
                        or_throw(scene->move(handles[id], site.transform_at(id, frame)));
@@ -147,10 +154,10 @@ void sweep_c(const Site& site, const Report& report) {
     const auto build = [&] {
         const SlSceneDesc desc = sl_default_scene_desc();
         check(sl_scene_create(&desc, &scene, &error));
-        const auto [positions, indices, stride] = triangles_of(site);
+        const Triangles triangles = triangles_of(site);
         SlMeshDesc mesh = sl_default_mesh_desc();
-        mesh.triangles = {positions.data(), positions.size(), indices.data(), indices.size(),
-                          stride};
+        mesh.triangles = {triangles.positions.data(), triangles.positions.size(),
+                          triangles.indices.data(), triangles.indices.size(), triangles.stride};
         SlInstanceDesc instance = sl_default_instance_desc();
         check(sl_scene_add_mesh(scene, &mesh, &instance.mesh, &error));
         for (; instance.id < handles.size(); ++instance.id) {
@@ -163,7 +170,7 @@ void sweep_c(const Site& site, const Report& report) {
 
     std::uint32_t frame = 0;
     if (site.moves) {
-        report("C move", measure([&] {
+        report("C move", measure_once_moving([&] {
                    ++frame;
                    for (std::uint32_t id = 0; id < handles.size(); ++id) {
                        SlTransform transform;
