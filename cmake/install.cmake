@@ -75,7 +75,9 @@ function(sightline_install_component component)
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT sightline-${component} NAMESPACE sightline:: DESTINATION ${package_folder}
             FILE ${component}-targets.cmake)
-    sightline_install_pkg_config(${component} "${uses}" "${imports}")
+    if(NOT component MATCHES "^(adapter|osg|vtk)$")
+        sightline_install_pkg_config(${component} "${uses}" "${imports}")
+    endif()
 
     string(APPEND needs "    set(${component}_uses \"${uses}\")\n"
                         "    set(${component}_imports \"${imports}\")\n")
@@ -84,7 +86,7 @@ endfunction()
 
 set(components "")
 set(needs "")
-foreach(component core fitting gpu vulkan opengl)
+foreach(component core fitting gpu vulkan opengl adapter osg vtk)
     if(TARGET sightline_${component})
         list(APPEND components ${component})
         sightline_install_component(${component})

@@ -31,6 +31,9 @@ option(SIGHTLINE_VULKAN "Build sightline::vulkan" ${has_vulkan})
 option(SIGHTLINE_OPENGL "Build sightline::opengl" ${has_opengl})
 option(SIGHTLINE_FITTING "Build sightline::fitting" ${has_fitting})
 
+option(SIGHTLINE_OSG "Build sightline::osg, the adapter for OpenSceneGraph" OFF)
+option(SIGHTLINE_VTK "Build sightline::vtk, the adapter for VTK" OFF)
+
 set(has_tools OFF)
 if(SIGHTLINE_VULKAN AND SIGHTLINE_OPENGL)
     set(has_tools ${PROJECT_IS_TOP_LEVEL})

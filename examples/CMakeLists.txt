@@ -2,7 +2,7 @@
 # its own: their find_package() calls are answered here by the targets of this build.
 file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/sightline-config.cmake "")
 
-foreach(example cpu c vulkan opengl)
+foreach(example cpu c vulkan opengl osg vtk)
     if(example MATCHES "^(cpu|c)$" OR TARGET sightline::${example})
         add_subdirectory(${example})
         sightline_configure(${example}_example)

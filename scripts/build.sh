@@ -5,7 +5,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 source "$root/scripts/packages.sh"
 
 # build PRESET ON|OFF [TARGET...]: brings the preset's folder up to date, with or without the tests
-# and, if optimised, the benchmarks. All output goes to standard error.
+# and, if optimised, the benchmarks and the adapters. All output goes to standard error.
 build() {
     local preset=$1 developing=$2 folder=$root/build/$1
     shift 2
@@ -17,10 +17,10 @@ build() {
         if command -v flock >/dev/null; then flock 9; fi
         if [[ ! -e $folder/build.ninja ]] ||
             { [[ $developing == ON ]] && ! grep -q '^BUILD_TESTING:BOOL=ON' "$folder/CMakeCache.txt"; }; then
-            local benchmarks=OFF
-            if [[ $preset == release ]]; then benchmarks=$developing; fi
+            local extras=OFF
+            if [[ $preset == release ]]; then extras=$developing; fi
             cmake --preset "$preset" --log-level=WARNING -DBUILD_TESTING="$developing" \
-                -DSIGHTLINE_BENCHMARKS="$benchmarks" || exit
+                -DSIGHTLINE_{BENCHMARKS,OSG,VTK}="$extras" || exit
         fi
         cmake --build "$folder" --parallel "$jobs" --target "${@:-all}"
     ) >&2 || {

@@ -80,16 +80,23 @@ check_installation() {
     run_with_pkg_config "$prefix" "sightline-opengl epoxy" "$root"/tests/c/{world,opengl_test}.c
 }
 
+build_installed() {
+    build release ON sightline_{cli,fitting,osg,vtk}
+}
+
 check_static() {
-    build release OFF sightline_cli sightline_fitting
+    build_installed
     quietly cmake --install "$root/build/release" --prefix installed
     mv installed static
     check_installation "$work/static"
+    for host in osg vtk; do
+        run_project "static/share/doc/sightline/examples/$host" -DCMAKE_PREFIX_PATH="$work/static"
+    done
 }
 
 check_deb() {
     local package
-    build release OFF sightline_cli sightline_fitting
+    build_installed
     quietly cpack --config "$root/build/release/CPackConfig.cmake" -B packaged
     # The first comes from dpkg-shlibdeps.
     for package in libvulkan1 libhwy-dev libmeshoptimizer-dev; do
@@ -109,7 +116,7 @@ check_released() {
         echo "Skipping the last release's examples: this checkout lacks the commit $release." >&2
         return
     fi
-    build release OFF sightline_cli sightline_fitting
+    build_installed
     quietly cmake --install "$root/build/release" --prefix current
     mkdir released
     git -C "$root" archive "$release" examples tests/install/components | tar -C released -xf -
@@ -164,7 +171,7 @@ for way in "$@"; do
     [[ $way =~ ^(static|deb|released|shared|fetched)$ ]] ||
         fail "unknown way '$way': choose static, deb, released, shared or fetched"
 done
-install_packages "${build_packages[@]}" ccache clang dpkg-dev file git
+install_packages "${build_packages[@]}" "${test_packages[@]}" ccache clang dpkg-dev file git
 printf '%s\n' eye_x,eye_y,eye_z,target_x,target_y,target_z 0,2,0,100,2,100 5,2,0,100,2,80 >path.csv
 for way in "$@"; do
     echo "Checking Sightline: $way"

@@ -18,7 +18,8 @@ add_custom_command(
 find_package(Vulkan REQUIRED)
 add_library(manual OBJECT manual.cpp manual.c)
 target_compile_features(manual PRIVATE cxx_std_20 c_std_99)
-target_include_directories(manual PRIVATE . ${root}/include)
+target_include_directories(manual PRIVATE . ${root}/include
+    ${root}/adapters/common/include ${root}/adapters/osg/include ${root}/adapters/vtk/include)
 target_link_libraries(manual PRIVATE Vulkan::Headers)
 if(NOT MSVC)
     # A sample may leave a result unused, but must be standard C or C++.

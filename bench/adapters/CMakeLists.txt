@@ -1,0 +1,7 @@
+foreach(host osg vtk)
+    if(TARGET sightline_${host}_host)
+        add_executable(bench_${host} ${host}.cpp ../../tests/renderer/sample_paths.cpp)
+        sightline_configure(bench_${host})
+        target_link_libraries(bench_${host} PRIVATE sightline_${host}_host sightline_loader)
+    endif()
+endforeach()

@@ -1,0 +1,8 @@
+// What docs/osg.md takes for granted.
+#pragma once
+
+#include <sightline/osg.hpp>
+
+extern osg::View& viewer;
+extern osg::Program* program;
+extern OsgCulling culling;
