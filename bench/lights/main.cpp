@@ -147,7 +147,7 @@ public:
         warm_up();
         std::printf("%7u %s: default", count, workload.name);
         time_both({});
-        for (const std::uint32_t tile : {30, 40, 48, 64, 120}) {
+        for (const std::uint32_t tile : {30, 39, 48, 64, 120}) {
             for (const std::uint32_t slices : {32, 64}) {
                 std::printf(" %u px x %u", tile, slices);
                 time_both({.tile_pixels = tile, .slices = slices});

@@ -41,7 +41,7 @@ enum class LightOutput : std::uint8_t {
 /// How a view is cut into clusters: tiles of the screen by slices of depth. No choice here changes
 /// the picture.
 struct LightGridDesc {
-    /// The side of a tile. 0 puts 30 or 50 tiles along the viewport's longer side, by the number of
+    /// The side of a tile. 0 puts 30 to 50 tiles along the viewport's longer side, by the number of
     /// lights.
     std::uint32_t tile_pixels = 0;
     std::uint32_t slices = 64;

@@ -23,7 +23,8 @@ std::uint32_t cells_for(std::uint32_t length, std::uint32_t cell) {
 /// Along the longer side. Finer tiles take longer to build, and repay that in shading only where
 /// there are many lights.
 std::uint32_t usual_tiles(std::size_t lights) {
-    return lights <= 1024 ? 30 : 50;
+    if (lights <= 1024) return 30;
+    return lights <= 8192 ? 40 : 50;
 }
 
 std::uint32_t checked_tile_pixels(const Viewport& viewport, const LightGridDesc& desc,

@@ -262,7 +262,7 @@ TEST_P(Clusters, AParallelViewListsLightsOnBothSidesOfTheEye) {
     EXPECT_EQ(settled_report().kept_lights, 11U) << "two are beyond the planes";
 }
 
-TEST_P(Clusters, TheDefaultGridListsAtMostThreeTimesTheLightsThatReachAFloor) {
+TEST_P(Clusters, ListsAreAFewTimesTheLightsThatReachAFloor) {
     const tools::Lens small{.width = 640, .height = 360};
     tools::Lens parallel = small;
     parallel.ortho_height = 200;
@@ -272,12 +272,15 @@ TEST_P(Clusters, TheDefaultGridListsAtMostThreeTimesTheLightsThatReachAFloor) {
     set(scattered_lights(1500, 500, 14));
     for (const View& chosen : views) {
         view = chosen;
-        frame({});
         const std::vector<Vec3> points = floor_points(view, 0, 9);
-        const Verdict verdict = judge(view, scene.lights(), points, host->look_up(points, 200));
-        EXPECT_EQ(verdict.fault, "");
-        EXPECT_LT(verdict.listed, 3 * verdict.reaching);
-        EXPECT_GT(verdict.reaching, points.size() / 2);
+        // The default's tiles are coarser than 64 along the side, since they build faster.
+        for (const auto& [tile_pixels, most] : {std::pair{10U, 3.0}, {0U, 3.5}}) {
+            frame({.tile_pixels = tile_pixels});
+            const Verdict verdict = judge(view, scene.lights(), points, host->look_up(points, 200));
+            EXPECT_EQ(verdict.fault, "");
+            EXPECT_LT(verdict.listed, most * static_cast<double>(verdict.reaching));
+            EXPECT_GT(verdict.reaching, points.size() / 2);
+        }
     }
 }
 
