@@ -130,8 +130,8 @@ TEST_F(Lines, CulledBoxesTakeTheColourOfTheirReason) {
 TEST_F(Lines, TheClustersThatALightTouchesSurroundIt) {
     const std::vector<Light> lights{{.position = {5e6 + 2, 1, -20}, .range = 1}};
     const View view = view_of({.eye = {5e6, 0, 0}});
-    const LightGrid grid =
-        require(LightGrid::create(lights, view, {.depths = SliceDepths{10, 40}}));
+    const LightGrid grid = require(LightGrid::create(
+        lights, view, {.tile_pixels = view.viewport.width / 64, .depths = SliceDepths{10, 40}}));
     const Ids counts = require(grid.count(lights));
     lines.clear(view.origin);
     require(lines.add_light_clusters(grid, counts, {&white, 1}));
