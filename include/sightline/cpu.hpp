@@ -28,8 +28,8 @@ struct CpuOptions {
     bool back_off = true;
     /// Off to let only the occluders of `set_occluders` hide anything.
     bool automatic_occluders = true;
-    /// The share of the viewport that a triangle or quad must be able to cover to be an automatic
-    /// occluder. Less culls more and takes longer.
+    /// Scales the share of the viewport that a polygon must cover to be an automatic occluder,
+    /// which `costs` sets too. Less culls more and takes longer.
     float occluder_share = 0.00085F;
     /// Lossy: takes instances whose edges coincide exactly in the world, such as the panels of a
     /// wall, to leave no gap. Where their transforms differ, a GPU's rounding can open a stray

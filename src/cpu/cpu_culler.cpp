@@ -62,6 +62,9 @@ public:
             views_[index].aim(views[index], *setup, shared_.options);
         }
 
+        // Also while all views are backed off, so that their next test has little to catch up on.
+        if (std::ranges::any_of(views, &View::occlusion)) shared_.prepare_occlusion();
+
         plain_views_.clear();
         plain_frusta_.clear();
         plain_lists_.clear();

@@ -88,12 +88,14 @@ void copy_depth(const ViewCuller& view, std::span<float> depths) noexcept {
     const glm::dvec2 line = target.depth_to_nearness(DepthRange::zero_to_one);
     // One step makes up for a subtraction that rounded toward the eye.
     const double step = target.reversed_depth ? 0 : 0x1p-24;
-    auto depth = depths.begin();
-    for (int y = 0; y < view.screen().height; ++y) {
-        for (int x = 0; x < view.screen().width; ++x) {
-            const float nearness = buffer == nullptr ? 0 : buffer->nearness(x, y);
-            *depth++ =
-                static_cast<float>(std::clamp((nearness - line.y) / line.x + step, 0.0, 1.0));
+    const ScreenSpace& screen = view.screen();
+    for (int y = 0; y < screen.height; ++y) {
+        const std::span<float> row =
+            depths.subspan(static_cast<std::size_t>(y) * screen.width, screen.width);
+        if (buffer != nullptr) buffer->read_row(y, row);
+        for (float& depth : row) {
+            const double nearness = buffer != nullptr && depth > 0 ? depth + screen.horizon : 0;
+            depth = static_cast<float>(std::clamp((nearness - line.y) / line.x + step, 0.0, 1.0));
         }
     }
 }

@@ -93,7 +93,6 @@ void ViewCuller::cull_by_frustum(const FrameView& frame, SharedCullState& shared
 
 void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shared,
                                    std::span<const ViewCuller> views) {
-    shared.prepare_occlusion();
     if (library_version_ != shared.library.version()) frames_unchanged_ = 0;
     library_version_ = shared.library.version();
     if (frames_unchanged_ == frames_to_settle) {
@@ -106,13 +105,14 @@ void ViewCuller::cull_by_occlusion(const FrameView& frame, SharedCullState& shar
     const bool settling =
         frames_unchanged_ >= first_settling_frame ||
         (frames_at_rest_ >= first_settling_frame && frames_at_rest_ < frames_to_settle);
-    counters_ = cull_occluded(frame, settling ? Effort::thorough : Effort::spread, history_,
-                              *shared.occlusion, buffer_, shared.visits);
+    const Work work = cull_occluded(frame, settling ? Search::thorough : Search::spread, history_,
+                                    *shared.occlusion, buffer_, shared.visits);
+    counters_ = {work.rectangles, work.occluders, work.polygons};
     has_depth_ = true;
     fill_results(frame, shared, views);
     ++frames_unchanged_;
     frames_at_rest_ = std::min(frames_at_rest_ + 1, frames_to_settle);
-    if (frame.options.back_off) payoff_.review(frame, shared.visits, counters_);
+    if (frame.options.back_off) payoff_.review(frame, shared.visits, work);
 }
 
 }  // namespace sightline

@@ -1,6 +1,6 @@
 set(sources
-    box_faces.cpp box_tester.cpp depth_buffer.cpp kernels.cpp occluder_library.cpp
-    occluder_mesh.cpp occlusion_pass.cpp payoff.cpp placed_occluder.cpp polygon_batch.cpp polygon_memory.cpp
+    box_tester.cpp depth_buffer.cpp joints.cpp kernels.cpp occluder_library.cpp
+    occluder_mesh.cpp occluder_search.cpp effort.cpp occlusion_pass.cpp payoff.cpp placed_occluder.cpp polygon_batch.cpp polygon_memory.cpp
     polygon_setup.cpp screen_space.cpp seam_finder.cpp)
 target_sources(sightline_core PRIVATE ${sources})
 

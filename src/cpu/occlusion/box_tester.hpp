@@ -1,15 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/mat3x3.hpp>
 
-#include "cpu/occlusion/box_faces.hpp"
 #include "cpu/occlusion/kernels.hpp"
 #include "frustum/leaf_walk.hpp"
 
 namespace sightline {
 
-/// Tests boxes against a finished depth buffer, by their rectangles and then by their own faces.
-/// Any number of threads may use one.
+/// An oriented box relative to the view's origin.
+struct Occludee {
+    glm::dvec3 centre;
+    glm::dmat3 half_axes;
+    double slack;         ///< How far outside it the host may draw, in world units
+    float margin_pixels;  ///< and in pixels.
+};
+
+/// Tests boxes against a finished depth buffer: their rectangles against its blocks, and then their
+/// own faces against its polygons. Any number of threads may use one.
 class BoxTester {
 public:
     BoxTester(const ScreenSpace& screen, const DepthBuffer& buffer) noexcept
@@ -18,24 +26,13 @@ public:
     /// Those of a node's children that may show.
     [[nodiscard]] LaneMask test_children(const Node& node, LaneMask lanes) const noexcept;
 
-    /// Those of a leaf's instances that may show, with the rectangles of all `lanes` in `boxes`.
-    /// The costly test of the faces is made only where `deserves_faces(slot)`.
-    template <typename Deserves>
-    [[nodiscard]] LaneMask test_instances(const SceneData& scene, std::uint32_t index,
-                                          LaneMask lanes, ScreenBoxes& boxes,
-                                          Deserves deserves_faces) const noexcept {
-        const Leaf& leaf = scene.hierarchy.leaves[index];
-        if (leaf.unbounded || lanes == 0) return lanes;
-        const LeafLanes& contents = scene.hierarchy.lanes[index];
-        const BoxGroup group = group_of(contents.boxes, leaf.origin, leaf.summary.margin_pixels);
-        LaneMask shown = cull_rects(buffer_, group, lanes, boxes);
-        for_each_lane(shown, [&](std::uint32_t lane) {
-            const std::uint32_t slot = contents.slots[lane];
-            if (!deserves_faces(slot) || centre_shows(boxes, lane)) return;
-            if (faces_hidden(occludee_of(scene, slot), boxes, lane)) shown ^= LaneMask{1} << lane;
-        });
-        return shown;
-    }
+    /// Those of a bounded leaf's `lanes` whose rectangles may show. It puts all in `boxes`.
+    [[nodiscard]] LaneMask test_rects(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
+                                      ScreenBoxes& boxes) const noexcept;
+
+    /// Follows `test_rects`, and returns those of `lanes` that are hidden after all.
+    [[nodiscard]] LaneMask find_hidden(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
+                                       const ScreenBoxes& boxes) const noexcept;
 
     /// Those of some boxes, relative to the view's origin, that may show.
     [[nodiscard]] LaneMask test_boxes(const BoxLanes<leaf_size>& boxes,
@@ -46,25 +43,11 @@ public:
 private:
     template <std::uint32_t count>
     [[nodiscard]] BoxGroup group_of(const BoxLanes<count>& boxes, const DVec3& origin,
-                                    float margin_pixels) const noexcept {
-        BoxGroup group = projection_from(origin, margin_pixels);
-        for (int axis = 0; axis < 3; ++axis) {
-            group.centres[axis] = boxes.centre[axis].data();
-            group.halves[axis] = boxes.half[axis].data();
-        }
-        return group;
-    }
+                                    float margin_pixels) const noexcept;
 
-    /// One pixel proves most visible boxes so.
-    [[nodiscard]] bool centre_shows(const ScreenBoxes& boxes, std::uint32_t lane) const noexcept {
-        return buffer_.nearness(boxes.centre_x[lane], boxes.centre_y[lane]) <=
-               boxes.centre_nearness[lane];
-    }
-
-    [[nodiscard]] BoxGroup projection_from(const DVec3& origin, float margin_pixels) const noexcept;
-    [[nodiscard]] Occludee occludee_of(const SceneData& scene, std::uint32_t slot) const noexcept;
-    [[nodiscard]] bool faces_hidden(const Occludee& box, const ScreenBoxes& boxes,
-                                    std::uint32_t lane) const noexcept;
+    template <typename BoxOf>
+    [[nodiscard]] LaneMask find_hidden(LaneMask lanes, const ScreenBoxes& boxes,
+                                       BoxOf box_of) const noexcept;
 
     const ScreenSpace& screen_;
     const DepthBuffer& buffer_;

@@ -7,297 +7,359 @@
 #endif
 
 #include <bit>
+#include <span>
 
 #include "cpu/occlusion/kernels.hpp"
 #include "cpu/occlusion/spans-inl.hpp"
+#include "sightline/limits.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::inline raster::HWY_NAMESPACE {
 
-/// Draws one polygon, a row of blocks at a time.
-class PolygonPainter {
+/// Finds the pixels that a polygon and its seams cover.
+class SpanFinder {
 public:
-    HWY_INLINE PolygonPainter(DepthBuffer& buffer, const ScreenPolygon& polygon, float least_gain)
-        : buffer_(buffer),
-          polygon_(polygon),
-          plane_(polygon.plane),
-          farthest_(std::max(polygon.farthest, 0.0F)),
-          least_gain_(least_gain),
-          block_gain_(plane_.greatest_gain(block_side, block_side)) {
-        tile_gains_.fill(plane_, plane_.least_gain(tile_width, tile_height));
-    }
+    HWY_INLINE SpanFinder(const DepthBuffer& buffer, const ScreenPolygon& polygon,
+                          std::span<const Seam> seams)
+        : polygon_(polygon), seams_(seams), width_(buffer.width), last_row_(buffer.height - 1) {}
 
-    HWY_INLINE void draw_row(int block_row) {
-        const int top = block_row * block_side;
-        const float row_nearness = plane_.at(0, top);
-        const int start = block_row * buffer_.stride;
-        if (row_is_hidden(start, top)) return;
-        find_spans(top);
-        // The outline is convex, so what the first and the last row have, all have.
-        const PixelRange inner{std::max(spans_.begins[0], spans_.begins[block_side - 1]),
-                               std::min(spans_.ends[0], spans_.ends[block_side - 1])};
-        add_seams(top);
-        const PixelRange extent = spans_.extent();
-        const int end = std::min(extent.end, buffer_.width);
-        for (int left = extent.begin & -block_side; left < end; left += block_side) {
-            const int index = start + static_cast<int>(static_cast<unsigned>(left) / block_side);
-            const float nearness = row_nearness + plane_.per_x * static_cast<float>(left);
-            if (std::min(nearness + block_gain_, polygon_.nearest) <= buffer_.block_floors[index]) {
-                continue;
-            }
-            const bool whole = left >= inner.begin && left + block_side <= inner.end;
-            if (buffer_.states[index] == BlockState::empty) {
-                whole ? start_whole(index, nearness) : start_part(index, nearness, left);
-            } else {
-                whole ? cover_block(index, nearness) : merge_block(index, nearness, left);
-            }
+    /// It keeps within `columns`, and the padding after them.
+    HWY_INLINE void find(int top, PixelRange columns, RowSpans& found) const {
+        RowBounds bounds(top, last_row_, columns);
+        for (const PolygonEdge& edge : std::span(polygon_.edges, polygon_.edge_count)) {
+            bounds.cut_by(edge.inside);
         }
+        Spans spans;
+        for (int part = 0; part < parts; ++part) {
+            spans.begins[part] = bounds.begin(part);
+            spans.ends[part] = bounds.end(part);
+        }
+        for (const Seam& seam : seams_) {
+            const bool is_near = (seam.top < top + block_side) & (seam.bottom >= top);
+            if (is_near & has_gaps(seam, bounds)) add_seam(seam, top, columns, spans);
+        }
+        if (columns.end == width_ && width_ % block_side != 0) extend_into_padding(spans);
+        spans.store(found);
     }
-
-    [[nodiscard]] HWY_INLINE bool improved() const { return !hn::AllFalse(Floats(), improved_); }
 
 private:
-    [[nodiscard]] HWY_INLINE bool row_is_hidden(int start, int top) const {
-        const int first = polygon_.rect.left / block_side;
-        const int last = polygon_.rect.right / block_side;
-        const auto at_row = splat(plane_.at(0, top) + block_gain_);
-        for (int column = first; column <= last; column += lanes) {
-            const auto columns = count_from(column);
-            const auto across =
-                hn::Mul(hn::ConvertTo(Floats(), columns), splat(plane_.per_x * block_side));
-            const auto nearest = hn::Min(hn::Add(at_row, across), splat(polygon_.nearest));
-            const auto shows =
-                hn::Gt(nearest, hn::LoadU(Floats(), &buffer_.block_floors[start + column]));
-            if (!hn::AllFalse(
-                    Floats(),
-                    hn::And(shows, hn::RebindMask(Floats(), hn::Lt(columns, splat(last + 1))))))
-                return false;
-        }
-        return true;
-    }
-
-    HWY_INLINE void note_gain(hn::Mask<Floats> changed, FloatVec nearness, FloatVec floor) {
-        const auto much_nearer = hn::Gt(nearness, hn::Mul(floor, splat(least_gain_)));
-        improved_ = hn::Or(improved_, hn::And(changed, much_nearer));
-    }
-
-    [[nodiscard]] HWY_INLINE FloatVec row_coordinates(int first) const {
-        return hn::ConvertTo(Floats(), hn::Min(count_from(first), splat(buffer_.height - 1)));
-    }
-
-    static HWY_INLINE void cut_by_edges(const ScreenPolygon& polygon, const PolygonEdge* except,
-                                        FloatVec y, FloatVec& left, FloatVec& right) {
-        for (const PolygonEdge& edge : std::span(polygon.edges, polygon.edge_count)) {
-            if (&edge != except) cut(edge.inside, y, left, right);
+    HWY_INLINE void extend_into_padding(Spans& spans) const {
+        for (int part = 0; part < parts; ++part) {
+            const auto at_border = hn::And(hn::Gt(spans.ends[part], splat(width_ - 1)),
+                                           hn::Lt(spans.begins[part], splat(width_)));
+            spans.ends[part] =
+                hn::IfThenElse(at_border, splat((width_ | (block_side - 1)) + 1), spans.ends[part]);
         }
     }
 
-    /// A span that reaches the last column goes on through the padding.
-    HWY_INLINE void to_pixels(FloatVec left, FloatVec right, IntVec& begin, IntVec& end) const {
-        const auto width = splat(static_cast<float>(buffer_.width));
-        begin = Spans::pixel_after(hn::Min(left, width));
-        end = Spans::pixel_after(hn::Max(right, splat(-1.0F)));
-        const auto at_border =
-            hn::And(hn::Gt(end, splat(buffer_.width - 1)), hn::Lt(begin, splat(buffer_.width)));
-        end = hn::IfThenElse(at_border, splat(buffer_.width + block_side), end);
-    }
-
-    HWY_INLINE void find_spans(int top) {
-        const bool reaches_padding = polygon_.rect.bottom == buffer_.height - 1;
-        spans_.choose_rows(polygon_.rect.top - top,
-                           reaches_padding ? block_side : polygon_.rect.bottom - top);
-        RowBounds bounds(top, buffer_.height - 1, -1.0F, static_cast<float>(buffer_.width - 1));
-        const auto middle = static_cast<float>(2 * top + block_side - 1);
-        for (const PolygonEdge& edge : std::span(polygon_.edges, polygon_.edge_count)) {
-            // An edge that ends well above or below these rows does not bound them.
-            const float from = edge.inside.anchor_y;
-            const float reach = std::abs(edge.end_y - from) + 2 * edge.inset + (block_side + 2);
-            if (std::abs(from + edge.end_y - middle) <= reach) bounds.cut_by(edge.inside);
-        }
-        for (int part = 0; part < RowBounds::vectors; ++part) {
-            IntVec begin;
-            IntVec end;
-            to_pixels(bounds.left[part], bounds.right[part], begin, end);
-            spans_.store(part * lanes, begin, end);
-        }
-    }
-
-    HWY_INLINE void add_seams(int top) {
-        for (const Seam& seam : std::span(polygon_.seams, polygon_.seam_count)) {
-            if (seam.top >= top + block_side || seam.bottom < top) continue;
-            for (unsigned parts = parts_with_gaps(seam, top); parts != 0; parts &= parts - 1) {
-                add_seam(seam, top, std::countr_zero(parts) * lanes);
-            }
-        }
-    }
-
-    /// A bit for each vector of rows that has a pixel centre in the seam. A seam is about a
-    /// hundredth of a pixel wide, so most have none.
-    [[nodiscard]] HWY_INLINE unsigned parts_with_gaps(const Seam& seam, int top) const {
+    /// Whether a pixel centre lies in the seam. With one sample, it is about a hundredth of a pixel
+    /// wide.
+    static HWY_INLINE bool has_gaps(const Seam& seam, const RowBounds& bounds) {
         const HalfPlane& inner = seam.edge->inside;
-        const bool on_left = inner.right == HalfPlane::unbounded;
-        const auto inner_x = splat(on_left ? inner.left : inner.right);
-        const auto outer_x = splat(on_left ? seam.far_side.left : seam.far_side.right);
-        const auto pixel = [](FloatVec x) {
-            return Spans::pixel_after(hn::Min(hn::Max(x, splat(-1.0F)), splat(1e6F)));
-        };
-        unsigned parts = 0;
-        for (int part = 0; part < RowBounds::vectors; ++part) {
-            const auto y = row_coordinates(top + part * lanes);
+        const auto inner_x = splat(seam.inner_x);
+        const auto outer_x = splat(seam.outer_x);
+        auto differences = splat(0);
+        for (const FloatVec& y : bounds.y) {
             const auto shift = hn::Mul(hn::Sub(y, splat(inner.anchor_y)), splat(inner.slope));
-            const auto same =
-                hn::Eq(pixel(hn::Add(shift, inner_x)), pixel(hn::Add(shift, outer_x)));
-            parts |= (hn::AllTrue(Ints(), same) ? 0U : 1U) << part;
+            differences = hn::Or(differences, hn::Xor(pixel_after(hn::Add(shift, inner_x)),
+                                                      pixel_after(hn::Add(shift, outer_x))));
         }
-        return parts;
+        return !hn::AllTrue(Ints(), hn::Eq(differences, splat(0)));
     }
 
-    HWY_INLINE void add_seam(const Seam& seam, int top, int row) {
-        const auto y = row_coordinates(top + row);
-        auto left = splat(-1.0F);
-        auto right = splat(static_cast<float>(buffer_.width - 1));
-        cut(seam.far_side, y, left, right);
-        cut_by_edges(polygon_, seam.edge, y, left, right);
-        cut_by_edges(*seam.neighbour, seam.neighbours_edge, y, left, right);
-        IntVec begin;
-        IntVec end;
-        to_pixels(left, right, begin, end);
-
-        const auto old_begin = hn::Load(Ints(), spans_.begins + row);
-        const auto old_end = hn::Load(Ints(), spans_.ends + row);
-        const auto apart = hn::Or(hn::Gt(begin, old_end), hn::Gt(old_begin, end));
-        const auto joins =
-            hn::AndNot(hn::And(apart, hn::Lt(old_begin, old_end)), hn::Lt(begin, end));
-        const auto had_none = hn::Not(hn::Lt(old_begin, old_end));
-        const auto both_begin = hn::IfThenElse(had_none, begin, hn::Min(begin, old_begin));
-        const auto both_end = hn::IfThenElse(had_none, end, hn::Max(end, old_end));
-        spans_.store(row, hn::IfThenElse(joins, both_begin, old_begin),
-                     hn::IfThenElse(joins, both_end, old_end));
-    }
-
-    [[nodiscard]] HWY_INLINE FloatVec tile_nearness(float block_nearness, int tile) const {
-        return hn::Max(tile_gains_.at(block_nearness, tile), splat(farthest_));
-    }
-
-    HWY_INLINE void start_whole(int index, float block_nearness) {
-        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
-            hn::Store(tile_nearness(block_nearness, tile), Floats(),
-                      &buffer_.blocks[index].floor[tile]);
+    static HWY_INLINE void cut_by_others(const ScreenPolygon& polygon, const PolygonEdge* except,
+                                         RowBounds& bounds) {
+        for (const PolygonEdge& edge : std::span(polygon.edges, polygon.edge_count)) {
+            if (&edge != except) bounds.cut_by(edge.inside);
         }
-        buffer_.states[index] = BlockState::floors;
-        buffer_.block_floors[index] =
-            std::max(block_nearness + plane_.least_gain(block_side, block_side), farthest_);
-        improved_ = hn::FirstN(Floats(), lanes);
     }
 
-    HWY_INLINE void start_part(int index, float block_nearness, int block_left) {
-        Block& block = buffer_.blocks[index];
-        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
-            const auto added = spans_.tile_masks(block_left, tile);
-            const auto nearness = tile_nearness(block_nearness, tile);
-            hn::Store(hn::IfThenElseZero(is_zero(hn::Not(added)), nearness), Floats(),
-                      &block.floor[tile]);
-            hn::Store(hn::IfThenZeroElse(is_zero(added), nearness), Floats(), &block.layer[tile]);
-            hn::Store(added, Words(), &block.mask[tile]);
-            improved_ = hn::Or(improved_, hn::Not(is_zero(added)));
+    HWY_INLINE void add_seam(const Seam& seam, int top, PixelRange columns, Spans& spans) const {
+        RowBounds bounds(top, last_row_, columns);
+        bounds.cut_by(seam.far_side);
+        cut_by_others(polygon_, seam.edge, bounds);
+        cut_by_others(*seam.neighbours_edge->polygon, seam.neighbours_edge, bounds);
+        for (int part = 0; part < parts; ++part) {
+            auto begin = bounds.begin(part);
+            auto end = bounds.end(part);
+            const auto old_begin = spans.begins[part];
+            const auto old_end = spans.ends[part];
+            const auto had_some = hn::Lt(old_begin, old_end);
+            const auto apart = hn::Or(hn::Gt(begin, old_end), hn::Gt(old_begin, end));
+            const auto joins = hn::AndNot(hn::And(apart, had_some), hn::Lt(begin, end));
+            begin = hn::IfThenElse(had_some, hn::Min(begin, old_begin), begin);
+            end = hn::IfThenElse(had_some, hn::Max(end, old_end), end);
+            spans.begins[part] = hn::IfThenElse(joins, begin, old_begin);
+            spans.ends[part] = hn::IfThenElse(joins, end, old_end);
         }
-        buffer_.states[index] = BlockState::floors_and_layers;
     }
 
-    HWY_INLINE void update_block_floor(int index) {
-        const Block& block = buffer_.blocks[index];
-        auto least = hn::Load(Floats(), block.floor.data());
-        for (int tile = lanes; tile < tiles_in_block; tile += lanes) {
-            least = hn::Min(least, hn::Load(Floats(), &block.floor[tile]));
-        }
-        buffer_.block_floors[index] = hn::GetLane(hn::MinOfLanes(Floats(), least));
-    }
+    const ScreenPolygon& polygon_;
+    const std::span<const Seam> seams_;
+    const int width_, last_row_;
+};
 
-    HWY_INLINE void cover_block(int index, float block_nearness) {
-        Block& block = buffer_.blocks[index];
-        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
-            const auto floor = hn::Load(Floats(), &block.floor[tile]);
-            const auto nearness = tile_nearness(block_nearness, tile);
-            note_gain(hn::FirstN(Floats(), lanes), nearness, floor);
-            hn::Store(hn::Max(floor, nearness), Floats(), &block.floor[tile]);
-        }
-        update_block_floor(index);
-    }
+/// Draws one polygon. Each step is a loop of its own over several strips, since a branch that waits
+/// for a strip's spans is found wrong far too late.
+class PolygonPainter {
+public:
+    HWY_INLINE PolygonPainter(DepthBuffer& buffer, const ScreenPolygon& polygon,
+                              std::span<const Seam> seams, float least_gain)
+        : buffer_(buffer),
+          polygon_(polygon),
+          seams_(seams),
+          plane_(polygon.plane),
+          least_gain_(least_gain) {}
 
-    HWY_INLINE void merge_block(int index, float block_nearness, int block_left) {
-        Block& block = buffer_.blocks[index];
-        if (buffer_.states[index] != BlockState::floors_and_layers) {
-            for (int tile = 0; tile < tiles_in_block; tile += lanes) {
-                hn::Store(splat(0.0F), Floats(), &block.layer[tile]);
+    /// Returns whether it brought some pixel nearer by more than the least gain.
+    HWY_INLINE bool draw(Band rows) {
+        for (int first = rows.first; first < rows.end; first += lanes) {
+            measure_strips(first);
+            shown_count_ = merge_count_ = 0;
+            for (int lane = 0; lane < std::min(lanes, rows.end - first); ++lane) {
+                if (merge_count_ > most_merges - most_columns) finish(first);
+                cover_blocks(buffer_.strips[first + lane], lane);
             }
-            buffer_.states[index] = BlockState::floors_and_layers;
+            finish(first);
         }
-        for (int tile = spans_.first; tile <= spans_.last; tile += lanes) {
-            merge_tiles(block, tile, spans_.tile_masks(block_left, tile),
-                        tile_nearness(block_nearness, tile));
-        }
-        update_block_floor(index);
+        return gains_;
     }
 
-    /// A tile cannot keep three bounds. If the new pixels complete the layer, the farther of the
-    /// two becomes the floor and the nearer the layer. Otherwise they join the layer, or replace
-    /// one that lies much farther back.
-    HWY_INLINE void merge_tiles(Block& block, int tile, WordVec added, FloatVec nearness) {
-        const auto words = [](hn::Mask<Floats> mask) { return hn::RebindMask(Words(), mask); };
-        const auto floor = hn::Load(Floats(), &block.floor[tile]);
-        const auto layer = hn::Load(Floats(), &block.layer[tile]);
-        const auto mask =
-            hn::IfThenElseZero(words(hn::Gt(layer, floor)), hn::Load(Words(), &block.mask[tile]));
+private:
+    static constexpr std::size_t most_columns = limits::pixels / block_side + max_lanes;
+    static constexpr std::size_t most_merges = 2 * most_columns;
 
-        const auto nearer = hn::Gt(nearness, layer);
-        const auto redundant =
-            hn::Or(is_zero(added), hn::AndNot(nearer, is_zero(hn::AndNot(mask, added))));
-        const auto changes = hn::AndNot(redundant, hn::Gt(nearness, floor));
+    /// Bounds the polygon in a vector of strips, from its edges at their first and last rows.
+    HWY_INLINE void measure_strips(int first) {
+        const auto tops = hn::Mul(count_from(first), splat(block_side));
+        const auto top = to_floats(tops);
+        const auto bottom =
+            to_floats(hn::Min(hn::Add(tops, splat(block_side - 1)), splat(buffer_.height - 1)));
+        const auto least = splat(static_cast<float>(polygon_.rect.left) - 0.5F);
+        const auto greatest = splat(static_cast<float>(polygon_.rect.right) + 0.5F);
+        auto outer_left = least;
+        auto outer_right = greatest;
+        auto inner_left = least;
+        auto inner_right = greatest;
+        for (const PolygonEdge& edge : std::span(polygon_.edges, polygon_.edge_count)) {
+            const HalfPlane& half = edge.inside;
+            const auto at_top = hn::Mul(hn::Sub(top, splat(half.anchor_y)), splat(half.slope));
+            const auto at_bottom =
+                hn::Mul(hn::Sub(bottom, splat(half.anchor_y)), splat(half.slope));
+            const auto low = hn::Min(at_top, at_bottom);
+            const auto high = hn::Max(at_top, at_bottom);
+            const HalfPlane with_seam = half.widened(3 * edge.inset);
+            outer_left = hn::Max(outer_left, hn::Add(low, splat(with_seam.left)));
+            outer_right = hn::Min(outer_right, hn::Add(high, splat(with_seam.right)));
+            inner_left = hn::Max(inner_left, hn::Add(high, splat(half.left)));
+            inner_right = hn::Min(inner_right, hn::Add(low, splat(half.right)));
+        }
+        const auto begin = pixel_after(hn::Min(outer_left, greatest));
+        const auto end = hn::Max(pixel_after(hn::Max(outer_right, least)), begin);
+        const auto inner_end = pixel_after(hn::Max(inner_right, least));
+        hn::Store(begin, Ints(), begins_);
+        hn::Store(end, Ints(), ends_);
+        hn::Store(pixel_after(hn::Min(inner_left, greatest)), Ints(), inner_begins_);
+        hn::Store(hn::IfThenElse(hn::Lt(inner_end, splat(buffer_.width)), inner_end,
+                                 splat(buffer_.width + block_side)),
+                  Ints(), inner_ends_);
 
-        const auto joined = hn::Or(mask, added);
-        const auto joined_layer =
-            hn::IfThenElse(is_zero(hn::AndNot(added, mask)), nearness, hn::Min(nearness, layer));
-        const auto completes = hn::And(changes, is_zero(hn::Not(joined)));
-        const auto joins = hn::AndNot(completes, changes);
-        const auto far_ahead = hn::Gt(hn::Sub(nearness, layer), hn::Sub(layer, floor));
-        const auto replaces = hn::And(nearer, hn::Or(completes, hn::And(joins, far_ahead)));
-
-        hn::Store(hn::IfThenElse(completes, joined_layer, floor), Floats(), &block.floor[tile]);
-        hn::Store(hn::IfThenElse(replaces, nearness, hn::IfThenElse(joins, joined_layer, layer)),
-                  Floats(), &block.layer[tile]);
+        const auto at_strip = add_product(splat(plane_.at(0, 0)), top, splat(plane_.per_y));
+        const auto at_begin = add_product(at_strip, to_floats(begin), splat(plane_.per_x));
+        const auto at_last =
+            add_product(at_strip, to_floats(hn::Sub(end, splat(1))), splat(plane_.per_x));
+        hn::Store(at_strip, Floats(), at_strips_);
         hn::Store(
-            hn::IfThenElse(words(replaces), added, hn::IfThenElse(words(joins), joined, mask)),
-            Words(), &block.mask[tile]);
-        note_gain(changes, nearness, floor);
+            hn::Max(hn::Add(hn::Min(at_begin, at_last), splat(plane_.least_gain(1, block_side))),
+                    splat(polygon_.farthest)),
+            Floats(), farthest_);
+        hn::Store(
+            hn::Min(hn::Add(hn::Max(at_begin, at_last), splat(plane_.greatest_gain(1, block_side))),
+                    splat(polygon_.nearest)),
+            Floats(), nearest_);
+    }
+
+    /// Raises the floors of the blocks that the polygon covers, and lists those that it only
+    /// enters.
+    HWY_INLINE void cover_blocks(Strip& strip, int lane) {
+        const int end = block_of(ends_[lane] + block_side - 1);
+        auto any_shows = hn::FirstN(Floats(), 0);
+        auto any_gains = any_shows;
+        for (int column = block_of(begins_[lane]); column < end; column += lanes) {
+            const auto columns = count_from(column);
+            const auto lefts = hn::ShiftLeft<5>(columns);
+            static_assert(block_side == 1 << 5);
+            const auto at_block =
+                add_product(splat(at_strips_[lane]), to_floats(lefts), splat(plane_.per_x));
+            const auto nearest =
+                hn::Min(hn::Add(at_block, splat(to_nearest_)), splat(nearest_[lane]));
+            const auto farthest =
+                hn::Max(hn::Add(at_block, splat(to_farthest_)), splat(farthest_[lane]));
+            const auto floors = hn::LoadU(Floats(), strip.floors + column);
+            const auto shows = hn::And(is_less(columns, splat(end)), hn::Gt(nearest, floors));
+            const auto raises = hn::And(shows, hn::Gt(farthest, floors));
+            const auto whole =
+                is_between(lefts, inner_begins_[lane], inner_ends_[lane] - (block_side - 1));
+            const auto covers = hn::And(whole, raises);
+            hn::StoreU(hn::IfThenElse(covers, farthest, floors), Floats(), strip.floors + column);
+            any_shows = hn::Or(any_shows, shows);
+            any_gains = hn::Or(
+                any_gains, hn::And(covers, hn::Gt(farthest, hn::Mul(floors, splat(least_gain_)))));
+            append(hn::Or(lefts, splat(lane)), hn::AndNot(whole, raises), merges_, merge_count_);
+        }
+        gains_ |= !hn::AllFalse(Floats(), any_gains);
+        shown_[shown_count_] = lane;
+        shown_count_ += hn::AllFalse(Floats(), any_shows) ? 0 : 1;
+    }
+
+    HWY_INLINE void finish(int first) {
+        const SpanFinder finder(buffer_, polygon_, seams_);
+        for (const int lane : std::span(shown_, shown_count_)) {
+            Strip& strip = buffer_.strips[first + lane];
+            const int index = strip.piece_count;
+            finder.find((first + lane) * block_side, {begins_[lane], ends_[lane]},
+                        strip.spans[index]);
+            spans_[lane] = &strip.spans[index];
+            strip.begins[index] = begins_[lane];
+            strip.ends[index] = ends_[lane];
+            const int top = (first + lane) * block_side;
+            const std::uint32_t rows =
+                (~0U << std::max(polygon_.rect.top - top, 0)) &
+                (~0U >> std::max(top + block_side - 1 - polygon_.rect.bottom, 0));
+            hn::StoreU(hn::IfThenElseZero(hn::FirstN(Words(), 1), hn::Set(Words(), rows)), Words(),
+                       strip.rows + index);
+            strip.nearest[index] = nearest_[lane];
+            strip.pieces[index] = {at_strips_[lane], plane_.per_x, plane_.per_y, farthest_[lane]};
+            strip.piece_count = std::min(index + 1, buffer_.most_pieces);
+        }
+        for (const std::int32_t entry : std::span(merges_, merge_count_)) {
+            const int lane = entry & (block_side - 1);
+            const int left = entry & -block_side;
+            const float at_block = at_strips_[lane] + static_cast<float>(left) * plane_.per_x;
+            merge(buffer_.strips[first + lane], left, *spans_[lane],
+                  std::max(at_block + to_farthest_, farthest_[lane]));
+        }
+        shown_count_ = merge_count_ = 0;
+    }
+
+    static HWY_INLINE std::uint32_t ones_if(bool holds) { return holds ? ~0U : 0U; }
+
+    static HWY_INLINE std::uint32_t ones_if_any(WordVec bits) {
+        return ones_if(!hn::AllTrue(Words(), hn::Eq(bits, hn::Zero(Words()))));
+    }
+
+    static HWY_INLINE std::uint32_t pick(std::uint32_t ones, std::uint32_t yes, std::uint32_t no) {
+        return no ^ ((yes ^ no) & ones);
+    }
+
+    /// A block cannot keep three bounds. New pixels join its layer, or replace one that lies much
+    /// farther back. Once the two cover the block, the farther of them is its floor. No branch here
+    /// could be predicted, so depths are picked as words, which keep the order of positive floats.
+    HWY_INLINE void merge(Strip& strip, int left, const RowSpans& spans, float nearness) {
+        const int column = block_of(left);
+        const float floor = strip.floors[column];
+        const float layer = strip.layers[column];
+        const std::uint32_t has_layer = ones_if(layer > floor);
+        const std::uint32_t keeps = has_layer & ones_if(nearness - layer <= layer - floor);
+
+        std::uint32_t* mask = strip.masks[column].data();
+        auto fresh = hn::Zero(Words());
+        auto open = fresh;
+        for (int part = 0; part < parts; ++part) {
+            const auto from = [&](const auto& pixels) {
+                return bits_from(hn::Sub(load_pixels(&pixels[part * lanes]), splat(left)));
+            };
+            const auto added = hn::AndNot(from(spans.ends), from(spans.begins));
+            const auto old =
+                hn::And(hn::Load(Words(), mask + part * lanes), hn::Set(Words(), keeps));
+            hn::Store(hn::Or(old, added), Words(), mask + part * lanes);
+            fresh = hn::Or(fresh, hn::AndNot(old, added));
+            open = hn::Or(open, hn::Not(hn::Or(old, added)));
+        }
+        const auto word = [](float value) { return bits_as<std::uint32_t>(value); };
+        const std::uint32_t adds = ones_if_any(fresh);
+        const std::uint32_t farther = std::min(word(layer) | ~keeps, word(nearness));
+        strip.layers[column] = bits_as<float>(pick(adds, farther, word(layer) & keeps));
+        strip.floors[column] = bits_as<float>(pick(ones_if_any(open), word(floor), farther));
+        gains_ |= word(nearness) >
+                  pick(adds, word(floor * least_gain_), word(layer * least_gain_) | ~keeps);
     }
 
     DepthBuffer& buffer_;
     const ScreenPolygon& polygon_;
+    const std::span<const Seam> seams_;
     const DepthPlane plane_;
-    const float farthest_;
     const float least_gain_;
-    const float block_gain_;
-    hn::Mask<Floats> improved_ = hn::FirstN(Floats(), 0);
-    TileGains tile_gains_;
-    Spans spans_;
+    /// From the first pixel of a block.
+    const float to_nearest_ = plane_.greatest_gain(block_side, block_side);
+    const float to_farthest_ = plane_.least_gain(block_side, block_side);
+    bool gains_ = false;
+
+    // For each of a vector of strips: the pixels that some row may have, and that all rows have.
+    alignas(64) std::int32_t begins_[max_lanes], ends_[max_lanes];
+    alignas(64) std::int32_t inner_begins_[max_lanes], inner_ends_[max_lanes];
+    alignas(64) float at_strips_[max_lanes], farthest_[max_lanes], nearest_[max_lanes];
+    const RowSpans* spans_[max_lanes];
+
+    int shown_[max_lanes];              ///< The lanes in which it is not behind all floors.
+    std::int32_t merges_[most_merges];  ///< A block's first pixel, plus its strip's lane.
+    std::size_t shown_count_, merge_count_;
 };
 
-HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const QueuedPolygon> polygons,
-                                Band band, float least_gain, std::uint8_t* improved) {
-    const auto in_band = [&](std::size_t index) {
-        return index < polygons.size() && !polygons[index].rows.within(band).empty();
-    };
-    for (std::size_t index = 0; index < polygons.size(); ++index) {
-        // Another core has just written them.
-        if (in_band(index + 8)) prefetch(*polygons[index + 8].polygon);
-        if (in_band(index + 4)) prefetch_outline(*polygons[index + 4].polygon);
-        improved[index] = 0;
-        if (!in_band(index)) continue;
+HWY_NOINLINE bool draw_polygon(DepthBuffer& buffer, const ScreenPolygon& polygon,
+                               std::span<const Seam> seams, Band band, float least_gain) {
+    if (polygon.rect.top > polygon.rect.bottom) return false;
+    const Band rows{block_of(polygon.rect.top), block_of(polygon.rect.bottom) + 1};
+    return PolygonPainter(buffer, polygon, seams, least_gain).draw(rows.within(band));
+}
 
-        const Band rows = polygons[index].rows.within(band);
-        PolygonPainter painter(buffer, *polygons[index].polygon, least_gain);
-        for (int row = rows.first; row < rows.end; ++row) painter.draw_row(row);
-        improved[index] = painter.improved() ? 1 : 0;
+HWY_INLINE bool draw_with_joints(DepthBuffer& buffer, const ScreenPolygon& polygon,
+                                 const EdgeTable& table, Band band, float least_gain) {
+    const SeamedPolygon seamed(polygon, table);
+    bool gains = draw_polygon(buffer, seamed.polygon, seamed.seams(), band, least_gain);
+    Filler filler;
+    for (const Seam& crease : seamed.creases()) {
+        fill_crease(crease, filler);
+        gains |= draw_polygon(buffer, filler.polygon, {}, band, least_gain);
+    }
+    const PixelRect screen{0, 0, buffer.width - 1, buffer.height - 1};
+    for (unsigned corners = polygon.doubtful_corners; corners != 0; corners &= corners - 1) {
+        if (fill_corner(polygon.edges[std::countr_zero(corners)], table, screen, filler)) {
+            gains |= draw_polygon(buffer, filler.polygon, {}, band, least_gain);
+        }
+    }
+    return gains;
+}
+
+HWY_NOINLINE void draw_polygons(DepthBuffer& buffer, std::span<const QueuedPolygon> polygons,
+                                const EdgeTable& table, Band band, float least_gain,
+                                std::uint64_t* improved) {
+    for (std::size_t first = 0; first < polygons.size(); first += 64) {
+        const auto group =
+            polygons.subspan(first, std::min<std::size_t>(64, polygons.size() - first));
+        std::uint64_t in_band = 0;
+        for (std::size_t index = 0; index < group.size(); ++index) {
+            in_band |= std::uint64_t{!group[index].rows.within(band).empty()} << index;
+        }
+        if (band.end - band.first < std::ssize(buffer.strips)) {
+            // Other cores have just written them.
+            for (std::uint64_t left = in_band; left != 0; left &= left - 1) {
+                prefetch(*group[std::countr_zero(left)].polygon);
+            }
+            for (std::uint64_t left = in_band; left != 0; left &= left - 1) {
+                const ScreenPolygon& polygon = *group[std::countr_zero(left)].polygon;
+                prefetch_outline(polygon);
+                prefetch(table.partners[polygon.edges - table.edges]);
+            }
+        }
+        std::uint64_t gains = 0;
+        for (; in_band != 0; in_band &= in_band - 1) {
+            const int index = std::countr_zero(in_band);
+            gains |= std::uint64_t{draw_with_joints(buffer, *group[index].polygon, table, band,
+                                                    least_gain)}
+                     << index;
+        }
+        improved[first / 64] = gains;
     }
 }
 

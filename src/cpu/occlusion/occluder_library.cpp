@@ -47,7 +47,8 @@ void OccluderLibrary::Prepared::summarise(const MeshRecord& record) noexcept {
 
 void OccluderLibrary::update(const SceneData& scene) {
     if (scene_version_ == scene.version()) return;
-    meshes_.resize(scene.meshes.size());
+    meshes_.grow_to(scene.meshes.size());
+    sizes_.reserve(scene.instances.capacity());
     sizes_.resize(scene.instances.size());
 
     std::optional<OccluderMeshBuilder> builder;
@@ -64,32 +65,27 @@ void OccluderLibrary::update(const SceneData& scene) {
         prepared.summarise(record);
         meshes_[slot] = std::move(prepared);
     };
+    const auto note = [&](std::uint32_t slot) { sizes_[slot] = measure(scene.instances[slot]); };
     if (const std::optional<SceneChanges> changes = scene.changes_since(scene_version_)) {
-        for (const std::uint32_t slot : changes->meshes) prepare(slot);
-        for (const std::uint32_t slot : changes->instances) measure(scene, slot);
-        scene.for_each_moved_leaf(scene_version_, [&](std::uint32_t leaf, auto /*transforms*/) {
-            for (const std::uint32_t slot : scene.leaf_slots(leaf)) measure(scene, slot);
-        });
+        std::ranges::for_each(changes->meshes, prepare);
+        std::ranges::for_each(changes->instances, note);
     } else {
-        for (std::uint32_t slot = 0; slot < meshes_.size(); ++slot) prepare(slot);
-        for (std::uint32_t slot = 0; slot < sizes_.size(); ++slot) measure(scene, slot);
+        for (std::uint32_t slot = 0; slot < scene.meshes.size(); ++slot) prepare(slot);
+        for (std::uint32_t slot = 0; slot < sizes_.size(); ++slot) note(slot);
     }
     scene_version_ = scene.version();
 }
 
-void OccluderLibrary::measure(const SceneData& scene, std::uint32_t slot) noexcept {
-    const InstanceRecord& instance = scene.instances[slot];
-    if (instance.mesh == no_index) return;
+InstanceSize OccluderLibrary::measure(const InstanceRecord& instance) const noexcept {
+    if (instance.mesh == no_index) return {};
     const Prepared& mesh = meshes_[instance.mesh];
     const double side =
         may_occlude(instance)
             ? std::sqrt(mesh.largest_area *
                         greatest_area_scale(glm::make_mat3(instance.transform().basis.data())))
             : 0;
-    // Rounds up, and turns a NaN into 0.
-    const auto bits =
-        bits_as<std::uint32_t>(side > 0 ? static_cast<float>(std::min(side, 1e38)) : 0.0F);
-    sizes_[slot] = {mesh.triangles, static_cast<std::uint16_t>((bits + 0xFFFF) >> 16)};
+    // A NaN becomes 0.
+    return {mesh.triangles, upper_half(side > 0 ? static_cast<float>(std::min(side, 1e38)) : 0.0F)};
 }
 
 void OccluderLibrary::set_host_occluders(const SceneData& scene,

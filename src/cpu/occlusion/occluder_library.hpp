@@ -9,6 +9,7 @@
 #include "cpu/occlusion/occluder_mesh.hpp"
 #include "scene/scene_data.hpp"
 #include "sightline/cpu.hpp"
+#include "support/chunked_array.hpp"
 
 namespace sightline {
 
@@ -21,16 +22,15 @@ struct InstanceSize {
     /// The upper half of a float: the square root of the area of its largest polygon, in the world.
     std::uint16_t polygon_side_bits = 0;
 
-    [[nodiscard]] float polygon_side() const noexcept {
-        return bits_as<float>(std::uint32_t{polygon_side_bits} << 16);
-    }
+    [[nodiscard]] float polygon_side() const noexcept { return from_upper_half(polygon_side_bits); }
 };
 
 /// All that can occlude, for every view: the polygons of the scene's meshes, and the host's own
 /// occluders.
 class OccluderLibrary {
 public:
-    /// Prepares the meshes that are new or changed since the last call.
+    /// Prepares the meshes and measures the instances that the scene has logged since the last
+    /// call.
     void update(const SceneData& scene);
 
     /// Throws an `Error` for a stale mesh, and then changes nothing.
@@ -40,7 +40,9 @@ public:
         return level == 0 ? meshes_[slot].finest : meshes_[slot].coarser[level - 1];
     }
 
+    /// A mover's scale may have changed since. `measure` has it as it is.
     [[nodiscard]] InstanceSize size(std::uint32_t slot) const noexcept { return sizes_[slot]; }
+    [[nodiscard]] InstanceSize measure(const InstanceRecord& instance) const noexcept;
 
     [[nodiscard]] std::span<const Occluder> host_occluders() const noexcept { return host_; }
 
@@ -58,9 +60,7 @@ private:
         void summarise(const MeshRecord& record) noexcept;
     };
 
-    void measure(const SceneData& scene, std::uint32_t slot) noexcept;
-
-    std::vector<Prepared> meshes_;
+    ChunkedArray<Prepared> meshes_;
     std::vector<InstanceSize> sizes_;
     std::vector<Occluder> host_;
     std::uint64_t scene_version_ = 0;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cpu/occlusion/bits.hpp"
+#include "cpu/occlusion/depth_buffer.hpp"
 #include "geometry/view_setup.hpp"
 
 namespace sightline {
@@ -87,7 +88,7 @@ OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level, const Oriented
     // Joining is most of the work, and most triangles are the fine detail of small parts, which is
     // hardly ever drawn. Only in a dense mesh can a small triangle well be part of a large surface.
     constexpr std::size_t dense_indices = std::size_t{3} * 2048;
-    constexpr float least_joined_share = 1.0F / 64;
+    constexpr float least_joined_share = 1.0F / 512;
     const float face = largest_face(bounds);
     least_joined_area_ = level.indices.size() < dense_indices ? face * least_joined_share : 0;
 
@@ -97,7 +98,9 @@ OccluderMesh OccluderMeshBuilder::build(const LevelRecord& level, const Oriented
     for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
         add_triangle({indices[first], indices[first + 1], indices[first + 2]});
     }
+    weigh_by_faces();
     OccluderMesh mesh = sort_drafts();
+    sketch(mesh);
     mesh.area_weight = find_area_weight(mesh, face);
     return mesh;
 }
@@ -114,7 +117,11 @@ void OccluderMeshBuilder::add_triangle(const Triangle& triangle) {
     const float length = glm::length(normal);
     if (!(length > 0 && length <= std::numeric_limits<float>::max())) return;
     if (length / 2 < least_joined_area_) {
-        drafts_.push_back({{triangle[0], triangle[1], triangle[2]}, {}, length / 2, 3});
+        drafts_.push_back({{triangle[0], triangle[1], triangle[2]},
+                           normal / length,
+                           length / 2,
+                           3,
+                           static_cast<std::uint32_t>(drafts_.size())});
     } else {
         join_triangle(triangle, normal / length, length / 2);
     }
@@ -128,20 +135,23 @@ void OccluderMeshBuilder::join_triangle(const Triangle& triangle, const glm::vec
         return recent_edges_[(hashes[from] * 3 + hashes[to]) % recent_edges_.size()];
     };
 
-    auto owner = static_cast<std::uint32_t>(drafts_.size());
+    const auto fresh = static_cast<std::uint32_t>(drafts_.size());
+    std::uint32_t owner = fresh;
+    std::uint32_t face = fresh;
     for (int edge = 0; edge < 3; ++edge) {
         const int next = (edge + 1) % 3;
         const std::uint32_t other = recent(next, edge) - drafts_before_;
-        if (other < drafts_.size() && glm::dot(normal, drafts_[other].normal) > 0.9999F &&
-            try_to_extend(drafts_[other], triangle[next], triangle[edge],
-                          triangle[(edge + 2) % 3])) {
+        if (other >= fresh || !(glm::dot(normal, drafts_[other].normal) > 0.9999F)) continue;
+        const std::uint32_t other_face = face_of(other);
+        if (face != fresh) drafts_[std::max(face, other_face)].face = std::min(face, other_face);
+        face = std::min(face, other_face);
+        if (owner == fresh && try_to_extend(drafts_[other], triangle[next], triangle[edge],
+                                            triangle[(edge + 2) % 3])) {
             owner = other;
-            break;
         }
     }
-    if (owner == drafts_.size()) {
-        drafts_.push_back({{triangle[0], triangle[1], triangle[2]}, normal, 0, 3});
-    }
+    if (owner == fresh)
+        drafts_.push_back({{triangle[0], triangle[1], triangle[2]}, normal, 0, 3, face});
     drafts_[owner].area += area;
     recent(0, 1) = recent(1, 2) = recent(2, 0) = owner + drafts_before_;
 }
@@ -177,6 +187,27 @@ bool OccluderMeshBuilder::try_to_extend(Draft& draft, std::uint32_t from, std::u
     draft.corners[edge + 1] = apex;
     ++draft.corner_count;
     return true;
+}
+
+std::uint32_t OccluderMeshBuilder::face_of(std::uint32_t draft) {
+    while (drafts_[draft].face != draft) {
+        draft = drafts_[draft].face = drafts_[drafts_[draft].face].face;
+    }
+    return draft;
+}
+
+/// A face hides little while a sliver of it is missing, so its small polygons count for more.
+void OccluderMeshBuilder::weigh_by_faces() {
+    constexpr float greatest_weight = 4;
+    face_areas_.assign(drafts_.size(), 0);
+    for (Draft& draft : drafts_) {
+        draft.face = drafts_[draft.face].face;
+        face_areas_[draft.face] += draft.area;
+    }
+    for (Draft& draft : drafts_) {
+        draft.area = std::max(
+            draft.area, std::min({face_areas_[draft.face], draft.area * greatest_weight, 1e38F}));
+    }
 }
 
 OccluderMesh OccluderMeshBuilder::sort_drafts() {
@@ -216,6 +247,29 @@ OccluderMesh OccluderMeshBuilder::sort_drafts() {
         first_corner += draft.corner_count;
     }
     return mesh;
+}
+
+void OccluderMeshBuilder::sketch(OccluderMesh& mesh) const {
+    const std::size_t count = mesh.polygons.size();
+    if (count == 0) return;
+    mesh.sketches.resize(7 * count + max_lanes);
+    for (std::size_t index = 0; index < count; ++index) {
+        const Draft& draft = drafts_[order_[index]];
+        const auto corners = std::span(draft.corners).first(draft.corner_count);
+        glm::vec3 centre(0);
+        for (const std::uint32_t corner : corners) centre += position(corner);
+        centre /= static_cast<float>(corners.size());
+        float squared_radius = 0;
+        for (const std::uint32_t corner : corners) {
+            const glm::vec3 arm = position(corner) - centre;
+            squared_radius = std::max(squared_radius, glm::dot(arm, arm));
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            mesh.sketches[axis * count + index] = centre[axis];
+            mesh.sketches[(3 + axis) * count + index] = draft.normal[axis] * draft.area;
+        }
+        mesh.sketches[6 * count + index] = std::sqrt(squared_radius);
+    }
 }
 
 }  // namespace sightline

@@ -3,85 +3,60 @@
 #include <algorithm>
 #include <atomic>
 #include <tuple>
+#include <utility>
 
 #include "cpu/occlusion/box_tester.hpp"
 
 namespace sightline {
 namespace {
 
-// These trade time against tightness, never against safety. docs/performance-cpu.md has figures.
-
-/// How much of `CpuOptions::occluder_share` a polygon must really cover, once it is projected.
-constexpr float least_projected_share = 0.4F;
-/// Its least width, as a share of the side of a square of that area.
-constexpr float least_width_share = 0.3F;
-/// A polygon is worth replaying if it brings some pixel this much nearer.
-constexpr float least_gain = 1.1F;
-
-/// The frames in which all visible instances get one trial,
-constexpr std::uint32_t trial_period = 8;
-/// of their largest polygons and of a moving window over the rest.
-constexpr std::uint32_t largest_polygons = 64;
-constexpr std::uint32_t window_polygons = 64;
-/// One trial in so many includes the backs of two-sided surfaces. It has no factor in common with
-/// `trial_period`, so that every instance gets such a trial.
+/// One trial in so many includes the backs of two-sided surfaces. It is odd, so that every instance
+/// gets such a trial.
 constexpr std::uint32_t back_face_period = 3;
-/// A visible instance with fewer triangles is presumed to stay so for one frame, or for three with
-/// a quarter of them.
-constexpr std::uint32_t heavy_triangles = 2000;
-/// Drawing fewer triangles than this costs less than testing the faces of their box.
-constexpr std::uint32_t cheap_triangles = 50;
-constexpr std::size_t few_instances = 32;
-
-/// The most polygons that each of steps 2 and 4 tries in a frame.
-constexpr std::size_t spread_budget = 1024;
-constexpr std::size_t thorough_budget = 1 << 16;
-constexpr std::uint32_t newcomer_polygons = 128;
-constexpr std::size_t first_round_polygons = 128;
 
 /// So many newcomers for each instance that stays in view mean that the camera has cut.
 constexpr std::size_t cut_ratio = 32;
+constexpr std::size_t first_round_after_cut = 16;
+constexpr std::size_t least_first_round = 64;
 
-constexpr std::size_t least_leaves_in_job = 12;
-constexpr std::size_t leaves_in_turn = 4;
+constexpr std::size_t least_leaves_in_job = 6;
 
 class OcclusionPass {
 public:
-    OcclusionPass(const FrameView& frame, Effort effort, OcclusionHistory& history,
+    OcclusionPass(const FrameView& frame, Search search, OcclusionHistory& history,
                   OcclusionScratch& scratch, DepthBuffer& buffer, std::vector<LeafVisit>& visits)
         : frame_(frame),
           scene_(frame.scene),
-          thorough_(effort == Effort::thorough),
-          least_pixels_(frame.options.occluder_share *
-                        static_cast<float>(buffer.width * buffer.height)),
-          least_side_at_unit_w_(
-              static_cast<float>(std::sqrt(least_pixels_) / frame.screen.pixels_per_unit)),
-          // With few in view, testing all costs next to nothing.
-          least_tested_triangles_(history.visible_count < few_instances ? 0 : cheap_triangles),
+          effort_(frame, search, history.turnover),
+          least_side_(side_at_unit_w(effort_.least_pixels)),
+          large_side_(effort_.retries_all ? least_side_ : side_at_unit_w(effort_.large_pixels)),
           history_(history),
           scratch_(scratch),
           buffer_(buffer),
           visits_(visits),
           tester_(frame.screen, buffer) {}
 
-    CpuCounters run() {
+    Work run() {
         scratch_.batch.restart();
         draw_host_occluders();
-        if (frame_.options.automatic_occluders) {
-            replay();
-            try_last_visible();
-        }
+        if (frame_.options.automatic_occluders) replay();
         test_hierarchy();
-        if (frame_.options.automatic_occluders) try_newcomers();
+        if (frame_.options.automatic_occluders && try_candidates()) test_newcomers_again();
         remember();
-        return counters_;
+        return work_;
     }
 
 private:
+    using LeafNotes = OcclusionScratch::LeafNotes;
+
+    [[nodiscard]] float side_at_unit_w(float pixels) const {
+        return static_cast<float>(std::sqrt(pixels) / frame_.screen.pixels_per_unit);
+    }
+
     std::span<const std::uint8_t> draw(std::span<const PolygonName> names,
                                        const PolygonFilter& filter) {
         const std::span useful(scratch_.useful.data(), names.size());
-        counters_.polygons += scratch_.batch.draw(frame_, names, filter, buffer_, useful);
+        scratch_.batch.draw(frame_, names, filter, buffer_, useful, work_);
         return useful;
     }
 
@@ -94,108 +69,51 @@ private:
         for (std::uint32_t index = 0; index < frame_.library.host_occluders().size(); ++index) {
             const PlacedOccluder occluder(frame_, index | host_occluder_bit);
             if (occluder.mesh == nullptr) continue;
-            ++counters_.occluders;
+            ++work_.occluders;
             for (std::uint32_t polygon = 0; polygon < occluder.mesh->polygons.size(); ++polygon) {
                 names.push_back({index | host_occluder_bit, polygon});
-                if (names.size() == thorough_budget) flush();
+                if (names.size() == Effort::most_polygons) flush();
             }
         }
         flush();
     }
 
-    [[nodiscard]] Detail detail() const { return thorough_ ? Detail::fine : Detail::usual; }
-
     [[nodiscard]] PolygonFilter filter(const DepthBuffer* hidden_in) const {
-        // In a parallel projection, the ratio of two nearnesses means nothing.
-        const float gain = frame_.screen.eye.w == 0 ? 1 : least_gain;
-        const float area = least_pixels_ * least_projected_share;
-        return {area, std::sqrt(area) * least_width_share, hidden_in, gain, detail()};
+        return {effort_.replayed_pixels, hidden_in, effort_.least_gain, effort_.detail};
     }
 
     void replay() {
-        const auto useful = draw(history_.polygons.names(), filter(nullptr));
-        history_.polygons.record_replay(useful);
+        history_.polygons.record_replay(draw(history_.polygons.names(), filter(nullptr)));
     }
 
-    [[nodiscard]] OccluderSize measure(std::uint32_t slot) const {
-        return measure_occluder(PlacedOccluder(frame_, slot), frame_.screen, least_pixels_,
-                                detail());
-    }
-
-    /// Queues at most `room` of an occluder's polygons.
-    void queue_trial(std::uint32_t slot, const OccluderSize& size, std::size_t room, bool all) {
-        const std::uint32_t count = size.polygons;
-        if (count == 0) return;
-        ++counters_.occluders;
-        const auto queue = [&](std::uint32_t first, std::uint32_t most) {
-            const auto taken =
-                static_cast<std::uint32_t>(std::min<std::size_t>({most, count - first, room}));
-            history_.polygons.append_unknown(slot, first, first + taken, scratch_.trials);
-            room -= taken;
-        };
-        const std::uint32_t window = size.adds_up ? 8 * window_polygons : window_polygons;
-        if (all || count <= largest_polygons + window) return queue(0, count);
-        const std::uint32_t windows = (count - largest_polygons - 1) / window + 1;
-        queue(0, largest_polygons);
-        queue(largest_polygons + history_.frame / trial_period % windows * window, window);
-    }
-
-    /// Returns whether any of the queued polygons brought a pixel nearer.
-    bool draw_trials(bool fronts_only) {
-        if (scratch_.trials.empty()) return false;
-        PolygonFilter trial_filter = filter(&buffer_);
-        trial_filter.fronts_only = fronts_only;
-        const auto useful = draw(scratch_.trials, trial_filter);
-        history_.polygons.record_trials(scratch_.trials, useful);
-        scratch_.trials.clear();
-        return std::find(useful.begin(), useful.end(), 1) != useful.end();
-    }
-
-    void try_last_visible() {
-        const std::size_t budget = thorough_ ? thorough_budget : spread_budget;
-        const std::vector<std::uint32_t>& slots = history_.candidates;
-        // The start moves, so that a budget that runs out does not always spare the same ones.
-        std::size_t index = slots.empty() ? 0 : history_.frame * std::uint64_t{7919} % slots.size();
-        for (std::size_t left = slots.size(); left != 0 && scratch_.trials.size() < budget;
-             --left) {
-            const std::uint32_t slot = slots[index];
-            index = index + 1 == slots.size() ? 0 : index + 1;
-            if (!thorough_ && ((slot + history_.frame) & (trial_period - 1)) != 0) continue;
-            queue_trial(slot, measure(slot), budget - scratch_.trials.size(), thorough_);
-        }
-        draw_trials(!thorough_ && history_.frame % back_face_period != 0);
-    }
-
-    [[nodiscard]] bool was_visible(std::uint32_t slot) const {
-        return history_.last_seen[slot] == static_cast<std::uint8_t>(history_.frame - 1);
-    }
-
-    /// Calls `test(visit, index)`, which returns how many boxes it tested, on all threads.
-    /// `reads_much` says that the tests will look at most of the buffer.
+    /// Calls `test(visit, notes, work)` on all threads.
     template <typename Test>
-    void test_visits(bool reads_much, Test test) {
+    void test_visits(Test test) {
         const auto jobs = static_cast<std::uint32_t>(std::min<std::size_t>(
             frame_.workers.threads(), 1 + visits_.size() / least_leaves_in_job));
+        const std::size_t leaves_in_turn = std::max<std::size_t>(visits_.size() / (8 * jobs), 1);
         std::atomic<std::size_t> next = 0;
-        std::atomic<std::uint32_t> tested = 0;
+        std::atomic<std::uint32_t> rectangles = 0;
+        std::atomic<std::uint32_t> faces = 0;
         frame_.workers.for_each(jobs, [&](std::uint32_t /*job*/) {
-            if (jobs > 1 && reads_much && next < visits_.size()) buffer_.prefetch_floors();
-            std::uint32_t count = 0;
+            Work work;
             for (std::size_t first = 0;
                  (first = next.fetch_add(leaves_in_turn)) < visits_.size();) {
                 const std::size_t end = std::min(first + leaves_in_turn, visits_.size());
                 for (std::size_t index = first; index < end; ++index) {
-                    count += test(visits_[index], index);
+                    test(visits_[index], scratch_.notes[index], work);
                 }
             }
-            tested += count;
+            rectangles += work.rectangles;
+            faces += work.faces;
         });
-        counters_.boxes_tested += tested;
+        work_.rectangles += rectangles;
+        work_.faces += faces;
     }
 
     void test_hierarchy() {
         const auto narrow = [&](const Node& node, LaneMask lanes) {
-            counters_.boxes_tested += std::popcount(lanes);
+            work_.rectangles += std::popcount(lanes);
             return tester_.test_children(node, lanes);
         };
         walk_leaves(scene_, frame_.frustum, narrow, [&](std::uint32_t leaf, PlaneMask crossed) {
@@ -204,162 +122,228 @@ private:
         });
 
         scratch_.notes.resize(visits_.size());
-        test_visits(true, [&](LeafVisit& visit, std::size_t index) {
+        scratch_.demand.clear(buffer_.width, buffer_.height);
+        test_visits([&](LeafVisit& visit, LeafNotes& notes, Work& work) {
             const LaneMask in_view = test_leaf(scene_, frame_.frustum, visit.leaf, visit.crossed);
-            ScreenBoxes boxes;
-            visit.lanes = test_instances(visit, in_view, boxes);
-            scratch_.notes[index] = take_notes(visit, boxes);
-            return std::popcount(in_view);
+            visit.lanes = in_view;
+            notes.is_new = notes.is_due = notes.is_large = 0;
+            if (is_bounded(visit) && in_view != 0) test_first(visit, notes, work);
         });
     }
 
-    [[nodiscard]] std::uint32_t slot_of(const LeafVisit& visit, std::uint32_t lane) const {
-        return scene_.hierarchy.lanes[visit.leaf].slots[lane];
+    [[nodiscard]] bool is_bounded(const LeafVisit& visit) const {
+        return !scene_.hierarchy.leaves[visit.leaf].unbounded;
     }
 
-    [[nodiscard]] LaneMask test_instances(const LeafVisit& visit, LaneMask lanes,
-                                          ScreenBoxes& boxes) const {
-        return tester_.test_instances(scene_, visit.leaf, lanes, boxes, [&](std::uint32_t slot) {
-            if (thorough_) return true;
-            const std::uint32_t triangles = frame_.library.size(slot).triangles;
-            const std::uint32_t period = triangles >= heavy_triangles       ? 1
-                                         : triangles >= heavy_triangles / 4 ? 2
-                                                                            : 4;
-            const bool presumed_visible =
-                ((slot + history_.frame) & (period - 1)) != 0 && was_visible(slot);
-            return !presumed_visible && triangles >= least_tested_triangles_;
-        });
+    [[nodiscard]] const LeafWords& slots_of(const LeafVisit& visit) const {
+        return scene_.hierarchy.lanes[visit.leaf].slots;
     }
 
-    [[nodiscard]] LaneMask test_again(const LeafVisit& visit, LaneMask lanes) const {
+    [[nodiscard]] bool is_turn(std::uint32_t slot, std::uint32_t period) const {
+        return ((slot + history_.frame) & (period - 1)) == 0;
+    }
+
+    void test_first(LeafVisit& visit, LeafNotes& notes, Work& work) const {
+        work.rectangles += std::popcount(visit.lanes);
         ScreenBoxes boxes;
-        return test_instances(visit, lanes, boxes);
-    }
-
-    [[nodiscard]] OcclusionScratch::LeafNotes take_notes(const LeafVisit& visit,
-                                                         const ScreenBoxes& boxes) const {
-        OcclusionScratch::LeafNotes notes{};
-        if (scene_.hierarchy.leaves[visit.leaf].unbounded) return notes;
-        for_each_lane(visit.lanes, [&](std::uint32_t lane) {
-            const std::uint32_t slot = slot_of(visit, lane);
-            const float side = frame_.library.size(slot).polygon_side();
-            notes.is_new |= LaneMask{!was_visible(slot)} << lane;
-            notes.is_large |= LaneMask{side > least_side_at_unit_w_ * boxes.least_w[lane]} << lane;
+        LaneMask shown = tester_.test_rects(scene_, visit.leaf, visit.lanes, boxes);
+        const LeafWords& slots = slots_of(visit);
+        const auto last_frame = static_cast<std::uint8_t>(history_.frame - 1);
+        LaneMask is_new = 0;
+        LaneMask tested = 0;
+        for_each_lane(shown, [&](std::uint32_t lane) {
+            const std::uint32_t slot = slots[lane];
+            const std::uint32_t period = effort_.test_period(frame_.library.size(slot).triangles);
+            is_new |= LaneMask{history_.last_seen[slot] != last_frame} << lane;
+            tested |= LaneMask{is_turn(slot, period)} << lane;
         });
-        return notes;
+        if (work_.polygons != 0) {
+            shown &= ~tester_.find_hidden(scene_, visit.leaf, tested | is_new, boxes);
+            work.faces += std::popcount(tested | is_new);
+        }
+        visit.lanes = shown;
+
+        const bool is_moving = scene_.hierarchy.leaves[visit.leaf].moving;
+        LaneMask is_due = is_new;
+        LaneMask is_worthy = 0;
+        LaneMask is_large = 0;
+        for_each_lane(shown, [&](std::uint32_t lane) {
+            const OccluderLibrary& library = frame_.library;
+            const InstanceSize size = is_moving ? library.measure(scene_.instances[slots[lane]])
+                                                : library.size(slots[lane]);
+            const float side = size.polygon_side();
+            is_due |= LaneMask{is_turn(slots[lane], effort_.trial_period)} << lane;
+            is_worthy |= LaneMask{side > least_side_ * boxes.least_w[lane]} << lane;
+            is_large |= LaneMask{side > large_side_ * boxes.least_w[lane]} << lane;
+            notes.demands[lane] = scratch_.demand.demand_of(boxes.rect(lane), boxes.nearest[lane],
+                                                            effort_.worth_of(size.triangles));
+        });
+        notes.is_new = is_new & shown;
+        notes.is_due = is_due & is_worthy;
+        notes.is_large = is_large;
     }
 
-    /// Lists those that are worth drawing. Returns whether so little is left of the last frame that
-    /// this one must start afresh.
-    bool find_newcomers() {
-        scratch_.newcomers.clear();
+    /// Also fills the demand map. Returns whether so little is left of the last frame that this one
+    /// must start afresh.
+    bool find_candidates() {
         std::size_t staying = 0;
         std::size_t arriving = 0;
+        std::uint16_t farthest_arrival = 0xFFFF;
+        for (std::size_t index = 0; index < visits_.size(); ++index) {
+            const LeafVisit& visit = visits_[index];
+            if (!is_bounded(visit)) continue;
+            const LeafNotes& notes = scratch_.notes[index];
+            arriving += std::popcount(notes.is_new);
+            staying += std::popcount(visit.lanes & ~notes.is_new);
+            for_each_lane(visit.lanes,
+                          [&](std::uint32_t lane) { scratch_.demand.add(notes.demands[lane]); });
+            for_each_lane(notes.is_new, [&](std::uint32_t lane) {
+                farthest_arrival = std::min(farthest_arrival, notes.demands[lane].nearness);
+            });
+        }
+        scratch_.candidates.clear();
         for (std::uint32_t index = 0; index < visits_.size(); ++index) {
-            const LaneMask new_lanes = scratch_.notes[index].is_new;
-            arriving += std::popcount(new_lanes);
-            staying += std::popcount(visits_[index].lanes & ~new_lanes);
-            for_each_lane(new_lanes & scratch_.notes[index].is_large, [&](std::uint32_t lane) {
-                const std::uint32_t slot = slot_of(visits_[index], lane);
-                const OccluderSize size = measure(slot);
-                if (size.polygons != 0) scratch_.newcomers.push_back({size, slot, index, lane});
+            const LeafNotes& notes = scratch_.notes[index];
+            for_each_lane(notes.is_due | notes.is_large, [&](std::uint32_t lane) {
+                const bool is_due = (notes.is_due >> lane & 1U) != 0;
+                if (!is_due && notes.demands[lane].nearness <= farthest_arrival) return;
+                scratch_.candidates.push_back(
+                    {slots_of(visits_[index])[lane], index * leaf_size + lane,
+                     notes.demands[lane].nearness, !is_due && !effort_.retries_all});
             });
         }
         return arriving > cut_ratio * staying;
     }
 
-    void try_newcomers() {
-        const bool all = find_newcomers() || thorough_;
-        std::vector<OcclusionScratch::Newcomer>& newcomers = scratch_.newcomers;
-        std::sort(newcomers.begin(), newcomers.end(), [](const auto& a, const auto& b) {
-            return std::tie(a.size.distance, a.slot) < std::tie(b.size.distance, b.slot);
-        });
-
-        // Rounds of doubling size, so that the near ones spare the work on most of the far ones.
-        std::size_t room = all ? thorough_budget : spread_budget;
-        std::size_t round = first_round_polygons;
-        bool improved = false;
-        for (const OcclusionScratch::Newcomer& newcomer : newcomers) {
-            if (improved) {
-                ++counters_.boxes_tested;
-                LeafVisit& visit = visits_[newcomer.visit];
-                const LaneMask lane = LaneMask{1} << newcomer.lane;
-                if (test_again(visit, lane) == 0) {
-                    visit.lanes ^= lane;
-                    continue;
-                }
+    /// Moves up to `wanted` candidates that still show to the front, and returns them. `rest` loses
+    /// all that were looked at.
+    std::span<Candidate> take_shown(std::span<Candidate>& rest, std::size_t wanted) {
+        std::size_t shown = 0;
+        std::size_t taken = 0;
+        for (; taken < rest.size() && shown < wanted; ++taken) {
+            LeafVisit& visit = visits_[rest[taken].item / leaf_size];
+            const LaneMask lane = LaneMask{1} << rest[taken].item % leaf_size;
+            ScreenBoxes boxes;
+            if (tester_.test_rects(scene_, visit.leaf, lane, boxes) != 0) {
+                rest[shown++] = rest[taken];
+            } else {
+                visit.lanes &= ~lane;
             }
-            // The largest polygons of many newcomers hide more than all those of a few.
-            OccluderSize size = newcomer.size;
-            if (!all) size.polygons = std::min(size.polygons, newcomer_polygons);
-            queue_trial(newcomer.slot, size, room - scratch_.trials.size(), all);
-            if (scratch_.trials.size() < std::min(round, room)) continue;
-            room -= scratch_.trials.size();
-            round *= 2;
-            improved |= draw_trials(false);
-            if (room == 0) break;
         }
-        if (!draw_trials(false) && !improved) return;
+        work_.rectangles += static_cast<std::uint32_t>(taken);
+        return std::exchange(rest, rest.subspan(taken)).first(shown);
+    }
 
-        test_visits(false, [&](LeafVisit& visit, std::size_t index) {
-            const LaneMask lanes = visit.lanes & scratch_.notes[index].is_new;
-            visit.lanes ^= lanes ^ test_again(visit, lanes);
-            return std::popcount(lanes);
+    /// Returns whether any polygon brought a pixel nearer.
+    bool try_polygons(std::span<const Candidate> candidates, bool fronts_only, std::size_t& room) {
+        const OccluderSearch::Context context{frame_,          effort_,           buffer_,
+                                              scratch_.demand, history_.polygons, fronts_only};
+        std::vector<PolygonName>& trials = scratch_.trials;
+        work_.occluders += static_cast<std::uint32_t>(candidates.size());
+        while (!candidates.empty() && trials.size() < room) {
+            candidates =
+                candidates.subspan(scratch_.search.choose(context, candidates, room, trials));
+        }
+        room -= trials.size();
+        const auto useful = draw(trials, filter(&buffer_));
+        history_.polygons.record_trials(trials, useful);
+        trials.clear();
+        return std::find(useful.begin(), useful.end(), 1) != useful.end();
+    }
+
+    /// Returns whether any was drawn. Many candidates are taken from near to far, in rounds of
+    /// doubling size, so that the near ones spare the work on most of the far ones.
+    bool try_candidates() {
+        const bool is_cut = find_candidates();
+        std::span<Candidate> rest = scratch_.candidates;
+        std::size_t round =
+            is_cut ? first_round_after_cut : least_first_round + history_.turnover.kept / 2;
+        if (rest.size() > round) {
+            std::sort(rest.begin(), rest.end(), [](const Candidate& a, const Candidate& b) {
+                return std::tie(b.nearness, a.slot) < std::tie(a.nearness, b.slot);
+            });
+        }
+        const bool fronts_only =
+            !is_cut && !effort_.thorough && history_.frame % back_face_period != 0;
+        const std::uint32_t drawn_before = work_.polygons;
+        bool improved = false;
+        for (std::size_t room = is_cut ? Effort::most_polygons : effort_.most_trials;
+             !rest.empty() && room != 0; round *= 2) {
+            const std::size_t count = std::min(round, rest.size());
+            const auto taken = improved ? take_shown(rest, count)
+                                        : std::exchange(rest, rest.subspan(count)).first(count);
+            improved |= try_polygons(taken, fronts_only, room);
+        }
+        return work_.polygons != drawn_before;
+    }
+
+    void test_newcomers_again() {
+        test_visits([&](LeafVisit& visit, const LeafNotes& notes, Work& work) {
+            const LaneMask lanes = visit.lanes & notes.is_new;
+            if (lanes == 0) return;
+            ScreenBoxes boxes;
+            const LaneMask shown = tester_.test_rects(scene_, visit.leaf, lanes, boxes);
+            visit.lanes ^= lanes ^ shown ^ tester_.find_hidden(scene_, visit.leaf, shown, boxes);
+            work.rectangles += std::popcount(lanes);
+            work.faces += std::popcount(shown);
         });
     }
 
     void remember() {
         history_.polygons.end_frame();
-        history_.candidates.clear();
-        history_.visible_count = 0;
+        std::size_t kept = 0;
+        std::size_t arrived = 0;
+        const auto frame = static_cast<std::uint8_t>(history_.frame);
         for (std::size_t index = 0; index < visits_.size(); ++index) {
             const LeafVisit& visit = visits_[index];
-            history_.visible_count += std::popcount(visit.lanes);
-            for_each_lane(visit.lanes, [&](std::uint32_t lane) {
-                history_.last_seen[slot_of(visit, lane)] =
-                    static_cast<std::uint8_t>(history_.frame);
-            });
-            for_each_lane(visit.lanes & scratch_.notes[index].is_large, [&](std::uint32_t lane) {
-                history_.candidates.push_back(slot_of(visit, lane));
-            });
+            kept += std::popcount(visit.lanes);
+            arrived += std::popcount(visit.lanes & scratch_.notes[index].is_new);
+            const LeafWords& slots = slots_of(visit);
+            for_each_lane(visit.lanes,
+                          [&](std::uint32_t lane) { history_.last_seen[slots[lane]] = frame; });
         }
+        constexpr float smoothing = 0.25F;
+        Turnover& turnover = history_.turnover;
+        const float share = static_cast<float>(arrived) / static_cast<float>(kept + 1);
+        if (turnover.kept != 0) turnover.arrivals += (share - turnover.arrivals) * smoothing;
+        turnover.kept = kept;
     }
 
     const FrameView& frame_;
     const SceneData& scene_;
-    const bool thorough_;
-    const float least_pixels_;
-    const float least_side_at_unit_w_;
-    const std::uint32_t least_tested_triangles_;
+    const Effort effort_;
+    /// The sides of squares that cover the least and the large polygons' pixels where w is 1.
+    const float least_side_, large_side_;
     OcclusionHistory& history_;
     OcclusionScratch& scratch_;
     DepthBuffer& buffer_;
     std::vector<LeafVisit>& visits_;
     const BoxTester tester_;
-    CpuCounters counters_;
+    Work work_;
 };
 
 }  // namespace
 
 OcclusionScratch::OcclusionScratch(std::uint32_t threads)
-    : batch(threads), useful(std::max(thorough_budget, PolygonMemory::capacity)) {
-    trials.reserve(thorough_budget);
+    : batch(threads), useful(std::max(Effort::most_polygons, PolygonMemory::capacity)) {
+    trials.reserve(Effort::most_polygons);
 }
 
-CpuCounters cull_occluded(const FrameView& frame, Effort effort, OcclusionHistory& history,
-                          OcclusionScratch& scratch, DepthBuffer& buffer,
-                          std::vector<LeafVisit>& visits) {
+Work cull_occluded(const FrameView& frame, Search search, OcclusionHistory& history,
+                   OcclusionScratch& scratch, DepthBuffer& buffer, std::vector<LeafVisit>& visits) {
     // All that can allocate comes first, and only when the scene or the viewport has grown.
     const SceneData& scene = frame.scene;
     history.polygons.reserve();
-    history.candidates.reserve(scene.instances.capacity());
+    history.last_seen.reserve(scene.instances.capacity());
     history.last_seen.resize(scene.instances.size());
-    scratch.newcomers.reserve(scene.instances.capacity());
+    scratch.candidates.clear();
+    scratch.candidates.reserve(scene.instances.capacity());
+    scratch.notes.clear();
     scratch.notes.reserve(visits.capacity());
     buffer.clear(frame.view.viewport.width, frame.view.viewport.height);
 
     ++history.frame;
-    return OcclusionPass(frame, effort, history, scratch, buffer, visits).run();
+    return OcclusionPass(frame, search, history, scratch, buffer, visits).run();
 }
 
 }  // namespace sightline

@@ -5,11 +5,8 @@
 namespace sightline {
 namespace {
 
-// Rough costs of culling.
-constexpr double polygon_ns = 600;
-constexpr double box_ns = 40;
 /// A frame that took less work than this need only hide something.
-constexpr double negligible_ns = 50'000;
+constexpr double negligible_ns = 10'000;
 
 /// While occlusion plainly pays, it is weighed once in so many frames.
 constexpr std::uint32_t review_period = 8;
@@ -44,10 +41,9 @@ BackOff::Outcome weigh(const FrameView& frame, std::span<const LeafVisit> visits
 }  // namespace
 
 void Payoff::review(const FrameView& frame, std::span<const LeafVisit> visits,
-                    const CpuCounters& work) noexcept {
+                    const Work& work) noexcept {
     if (frames_to_review_ != 0 && --frames_to_review_ != 0) return;
-    const BackOff::Outcome outcome =
-        weigh(frame, visits, work.polygons * polygon_ns + work.boxes_tested * box_ns);
+    const BackOff::Outcome outcome = weigh(frame, visits, work.nanoseconds());
     back_off_.observe_test(outcome);
     if (outcome.saved_ns > plain_gain * outcome.spent_ns) frames_to_review_ = review_period;
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "cpu/occlusion/frame_view.hpp"
+#include "cpu/occlusion/work.hpp"
 #include "frustum/leaf_walk.hpp"
 #include "policy/back_off.hpp"
 
@@ -16,7 +17,7 @@ public:
 
     /// Follows a frame with occlusion.
     void review(const FrameView& frame, std::span<const LeafVisit> visits,
-                const CpuCounters& work) noexcept;
+                const Work& work) noexcept;
 
     /// Follows a frame without, which kept this many instances.
     void rest(std::size_t in_frustum) noexcept {

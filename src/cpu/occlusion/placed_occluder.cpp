@@ -36,6 +36,8 @@ void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
     bounds = &record.bounds;
     basis = glm::make_mat3(transform.basis.data());
     position = glm::make_vec3(transform.position.data());
+    offset = position - frame.screen.origin;
+    distance = glm::length(offset) + frame.screen.magnitude;
     for (int axis = 0; axis < 3; ++axis) squared_scales[axis] = glm::dot(basis[axis], basis[axis]);
     const FaceRule& faces = frame.setup.target.faces;
     two_sided = is_two_sided || faces.doubted_side == 0;
@@ -43,32 +45,53 @@ void PlacedOccluder::place(const FrameView& frame, const Transform& transform,
         frame.screen.drawn_winding * (glm::determinant(basis) < 0 ? -faces.mirrored_sign : 1);
 }
 
-OccluderSize measure_occluder(const PlacedOccluder& occluder, const ScreenSpace& screen,
-                              float least_pixels, Detail detail) noexcept {
-    if (occluder.mesh == nullptr || occluder.mesh->polygons.empty()) return {};
+void aim_query(const PlacedOccluder& occluder, const ScreenSpace& screen, Detail detail,
+               PolygonQuery& query) noexcept {
+    query.count = 0;
+    if (occluder.mesh == nullptr || occluder.mesh->polygons.empty()) return;
+    const OccluderMesh& mesh = *occluder.mesh;
+    glm::dmat4 to_screen;
+    for (int axis = 0; axis < 3; ++axis) {
+        to_screen[axis] = screen.to_screen * glm::dvec4(occluder.basis[axis], 0);
+    }
+    to_screen[3] = screen.to_screen * glm::dvec4(occluder.offset, 1);
+    const glm::dmat4 rows = glm::transpose(to_screen);
+
     const auto local = [](const Vec3& vector) { return glm::dvec3(glm::make_vec3(vector.data())); };
-    const glm::dvec3 centre =
-        occluder.basis * local(occluder.bounds->centre) + (occluder.position - screen.origin);
-    const glm::dvec4 projected = screen.to_screen * glm::dvec4(centre, 1);
-    const glm::dvec3 w_axis(screen.to_screen[0].w, screen.to_screen[1].w, screen.to_screen[2].w);
-    const glm::dvec3 local_w_axis = w_axis * occluder.basis;
+    const glm::dvec3 w_axis(rows[3]);
     double w_radius = 0;
     for (const Vec3& half : occluder.bounds->half_axes) {
-        w_radius += std::abs(glm::dot(local_w_axis, local(half)));
+        w_radius += std::abs(glm::dot(w_axis, local(half)));
     }
     // Around the eye, few of a mesh's polygons are as near as its box is.
     constexpr double least_share_of_radius = 0.25;
-    const double w = std::max(projected.w - w_radius, w_radius * least_share_of_radius);
-
-    const double area_scale = greatest_area_scale(occluder.basis);
+    const double w =
+        std::max(glm::dot(w_axis, local(occluder.bounds->centre)) + rows[3].w - w_radius,
+                 w_radius * least_share_of_radius);
+    const double weight = mesh.weight(detail);
     const double units_per_pixel = w / screen.pixels_per_unit;
-    const double least_area = least_pixels * units_per_pixel * units_per_pixel /
-                              (area_scale * occluder.mesh->weight(detail));
-    const double distance = screen.eye.w == 0 ? -projected.z : w;
+    const double least_area = query.least_pixels * units_per_pixel * units_per_pixel /
+                              (greatest_area_scale(occluder.basis) * weight);
     constexpr double huge = 1e37;
-    if (!(least_area < huge && std::abs(distance) < huge)) return {};
-    return {occluder.mesh->count_at_least(static_cast<float>(least_area)),
-            occluder.mesh->area_weight > 1, static_cast<float>(distance)};
+    if (!(least_area < huge)) return;
+
+    query.count = mesh.count_at_least(static_cast<float>(least_area));
+    query.sketches = mesh.sketches.data();
+    query.stride = mesh.polygons.size();
+    for (int row = 0; row < 4; ++row) query.rows[row] = rows[row];
+    const auto column = [&](int index) {
+        return glm::dvec3(to_screen[index].x, to_screen[index].y, to_screen[index].w);
+    };
+    const glm::dmat3 across{glm::cross(column(1), column(2)), glm::cross(column(2), column(0)),
+                            glm::cross(column(0), column(1))};
+    query.facing = glm::dvec4(column(3) * across, glm::dot(column(0), across[0])) *
+                   (weight * occluder.drawn_winding);
+    query.either_side &= occluder.two_sided;
+    query.w_gain = static_cast<float>(glm::length(w_axis));
+    const glm::dvec3& scales = occluder.squared_scales;
+    const double scale = std::sqrt(std::max({scales.x, scales.y, scales.z}));
+    query.pixel_gain = static_cast<float>(scale * screen.pixel_gain);
+    query.pixels_per_unit = static_cast<float>(scale * screen.pixels_per_unit);
 }
 
 }  // namespace sightline

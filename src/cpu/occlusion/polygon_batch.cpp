@@ -1,7 +1,11 @@
 #include "cpu/occlusion/polygon_batch.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <memory>
 #include <utility>
+
+#include "frustum/leaf_walk.hpp"
 
 namespace sightline {
 namespace {
@@ -14,121 +18,180 @@ std::uint16_t depth_key(float nearness) {
 }
 
 /// One pass of a radix sort.
-void sort_by_byte(std::span<const std::uint16_t> from, const std::uint16_t* keys, int shift,
-                  std::uint16_t* to) {
+template <typename Byte>
+void sort_by_byte(std::span<const std::uint16_t> from, std::uint16_t* to, Byte byte_of) {
     std::array<std::uint16_t, 256> places{};
-    for (const std::uint16_t index : from) ++places[keys[index] >> shift & 0xFF];
+    for (const std::uint16_t index : from) ++places[byte_of(index)];
     std::uint16_t place = 0;
     for (std::uint16_t& count : places) {
         place = static_cast<std::uint16_t>(place + std::exchange(count, place));
     }
-    for (const std::uint16_t index : from) to[places[keys[index] >> shift & 0xFF]++] = index;
+    for (const std::uint16_t index : from) to[places[byte_of(index)]++] = index;
+}
+
+/// Those that it or the patches at its corners may reach.
+Band strips_of(const ScreenPolygon& polygon, int height) {
+    float inset = 0;
+    if (polygon.doubtful_corners != 0) {
+        for (const PolygonEdge& edge : std::span(polygon.edges, polygon.edge_count)) {
+            inset = std::max(inset, edge.inset);
+        }
+    }
+    const auto reach = static_cast<int>(std::ceil(inset * patch_insets));
+    return {std::max(polygon.rect.top - reach, 0) / block_side,
+            std::min(polygon.rect.bottom + reach, height - 1) / block_side + 1};
 }
 
 }  // namespace
 
 PolygonBatch::PolygonBatch(std::uint32_t threads)
     : storage_(new Storage),
-      bands_(std::min(threads, 32U)),
-      improved_(bands_.size() * part_size),
-      seams_(capacity) {}
+      bands_(threads == 1 ? 1 : std::min(2 * threads, 32U)),
+      improved_(bands_.size() * words_in_part),
+      seams_(capacity * ScreenPolygon::max_edges) {}
 
 void PolygonBatch::restart() noexcept {
     used_ = 0;
     seams_.clear();
 }
 
-std::uint32_t PolygonBatch::draw(const FrameView& frame, std::span<const PolygonName> names,
-                                 const PolygonFilter& filter, DepthBuffer& buffer,
-                                 std::span<std::uint8_t> useful) noexcept {
+void PolygonBatch::draw(const FrameView& frame, std::span<const PolygonName> names,
+                        const PolygonFilter& filter, DepthBuffer& buffer,
+                        std::span<std::uint8_t> useful, Work& work) noexcept {
     std::fill(useful.begin(), useful.end(), std::uint8_t{0});
-    std::size_t drawn = 0;
     for (std::size_t first = 0; first < names.size(); first += part_size) {
         const auto part = names.subspan(first, std::min(part_size, names.size() - first));
         if (used_ + part.size() > capacity) restart();
-        set_up(frame, part, filter);
-        used_ += part.size();
-        const std::size_t count = sort(part.size());
-        rasterise(frame.workers, filter, count, buffer, useful.subspan(first));
-        drawn += count;
-    }
-    return static_cast<std::uint32_t>(drawn);
-}
-
-void PolygonBatch::set_up(const FrameView& frame, std::span<const PolygonName> names,
-                          const PolygonFilter& filter) noexcept {
-    constexpr std::size_t names_in_job = 32;
-    Storage& storage = *storage_;
-    frame.workers.for_each_run(names.size(), names_in_job, [&](std::size_t name, std::size_t end) {
-        std::size_t place = used_ + name;
-        PolygonEdge* edges = &storage.edges[place * ScreenPolygon::max_edges];
-        while (name < end) {
-            const std::uint32_t current = names[name].occluder;
-            const PlacedOccluder occluder(frame, current);
-            for (; name < end && names[name].occluder == current; ++name) {
-                ScreenPolygon& polygon = storage.polygons[place];
-                if (set_up_polygon(frame, occluder, names[name].polygon, filter, polygon, edges)) {
-                    storage.places[name] = static_cast<std::uint32_t>(place++);
-                    storage.depth_keys[name] = depth_key(polygon.nearest);
-                    edges += polygon.edge_count;
-                } else {
-                    storage.places[name] = no_index;
-                }
-            }
+        frame.workers.for_each_run(part.size(), names_in_job,
+                                   [&](std::size_t name, std::size_t end) {
+                                       set_up(frame, part.first(end), name, filter);
+                                   });
+        const std::size_t jobs = (part.size() + names_in_job - 1) / names_in_job;
+        std::size_t count = 0;
+        std::span<const Band> bands;
+        const auto step = [&](std::uint32_t index) {
+            if (index == 0) return pair_edges(jobs);
+            count = sort(jobs, work);
+            bands = split_rows(count, static_cast<int>(buffer.strips.size()));
+        };
+        constexpr std::size_t least_jobs_to_share = 8;
+        if (jobs < least_jobs_to_share) {
+            step(0);
+            step(1);
+        } else {
+            frame.workers.for_each(2, step);
         }
-    });
+        rasterise(frame.workers, filter, count, bands, buffer, useful.subspan(first));
+        used_ += part.size();
+    }
 }
 
-std::size_t PolygonBatch::sort(std::size_t name_count) noexcept {
+/// One job: the names from `first` on.
+void PolygonBatch::set_up(const FrameView& frame, std::span<const PolygonName> names,
+                          std::size_t first, const PolygonFilter& filter) noexcept {
+    // Each polygon is at the end of a chain of loads. In loops of their own, those overlap.
+    std::array<PlacedOccluder, names_in_job> occluders;
+    std::array<std::uint64_t, names_in_job> seeds;
+    std::array<std::size_t, names_in_job> owners;
+    std::size_t count = 0;
+    for (std::size_t name = first; name < names.size(); ++name) {
+        if (name == first || names[name].occluder != names[name - 1].occluder) {
+            std::construct_at(&occluders[count], frame, names[name].occluder);
+            seeds[count] = joint_seed(frame, occluders[count]);
+            ++count;
+        }
+        owners[name - first] = count - 1;
+    }
+    for (std::size_t name = first; name < names.size(); ++name) {
+        occluders[owners[name - first]].prefetch_polygon(names[name].polygon);
+    }
+
+    Job& job = storage_->jobs[first / names_in_job];
+    job.polygon_count = job.edge_count = 0;
+    ScreenPolygon* polygons = &storage_->polygons[used_ + first];
+    PolygonEdge* edges = &storage_->edges[(used_ + first) * ScreenPolygon::max_edges];
+    std::uint64_t* keys = &storage_->keys[first * ScreenPolygon::max_edges];
+    for (std::size_t name = first; name < names.size(); ++name) {
+        const std::size_t owner = owners[name - first];
+        ScreenPolygon& polygon = polygons[job.polygon_count];
+        if (!set_up_polygon(frame, occluders[owner], seeds[owner], names[name].polygon, filter,
+                            polygon, edges + job.edge_count, keys + job.edge_count)) {
+            continue;
+        }
+        // Work is counted in blocks of a polygon's rectangle.
+        constexpr int least_row_work = 12;
+        const Band rows = strips_of(polygon, frame.screen.height);
+        const auto narrow = [](auto value) { return static_cast<std::uint16_t>(value); };
+        job.polygons[job.polygon_count++] = {
+            narrow(name), depth_key(polygon.nearest), narrow(rows.first), narrow(rows.end),
+            narrow(least_row_work + (polygon.rect.right - polygon.rect.left) / (2 * block_side))};
+        job.edge_count += polygon.edge_count;
+    }
+}
+
+void PolygonBatch::pair_edges(std::size_t jobs) noexcept {
+    constexpr std::size_t edges_in_job = names_in_job * ScreenPolygon::max_edges;
+    const auto keys_of = [&](std::size_t job) {
+        return std::span(&storage_->keys[job * edges_in_job], storage_->jobs[job].edge_count);
+    };
+    for (std::size_t job = 0; job < jobs; ++job) {
+        // Other cores have just written them.
+        if (job + 2 < jobs) prefetch(storage_->jobs[job + 2].edge_count);
+        if (job + 1 < jobs) {
+            const auto next = keys_of(job + 1);
+            for (std::size_t key = 0; key < next.size(); key += 8) prefetch(next[key]);
+        }
+        seams_.add(
+            static_cast<std::uint32_t>(used_ * ScreenPolygon::max_edges + job * edges_in_job),
+            keys_of(job));
+    }
+}
+
+std::size_t PolygonBatch::sort(std::size_t jobs, Work& work) noexcept {
     Storage& storage = *storage_;
     std::size_t count = 0;
-    for (std::size_t name = 0; name < name_count; ++name) {
-        storage.order[count] = static_cast<std::uint16_t>(name);
-        count += storage.places[name] != no_index ? 1 : 0;
+    for (std::size_t job = 0; job < jobs; ++job) {
+        for (std::size_t index = 0; index < storage.jobs[job].polygon_count; ++index) {
+            storage.order[count++] = static_cast<std::uint16_t>(job * names_in_job + index);
+        }
     }
-    const std::uint16_t* keys = storage.depth_keys.data();
-    sort_by_byte({storage.order.data(), count}, keys, 0, storage.unsorted.data());
-    sort_by_byte({storage.unsorted.data(), count}, keys, 8, storage.order.data());
-    const auto ranked = [&](std::size_t rank) -> ScreenPolygon& {
-        return storage.polygons[storage.places[storage.order[std::min(rank, count - 1)]]];
-    };
+    sort_by_byte({storage.order.data(), count}, storage.unsorted.data(),
+                 [&](std::size_t place) { return summary(place).depth_key & 0xFF; });
+    sort_by_byte({storage.unsorted.data(), count}, storage.order.data(),
+                 [&](std::size_t place) { return summary(place).depth_key >> 8; });
     for (std::size_t rank = 0; rank < count; ++rank) {
-        prefetch(ranked(rank + 16));
-        prefetch_outline(ranked(rank + 8));
-        ScreenPolygon& polygon = ranked(rank);
-        seams_.add(polygon);
-        storage.sorted[rank] = {
-            &polygon, {polygon.rect.top / block_side, polygon.rect.bottom / block_side + 1}};
+        const std::size_t place = storage.order[rank];
+        storage.sorted[rank] = {&storage.polygons[used_ + place],
+                                {summary(place).first_row, summary(place).end_row}};
+        work.strips += summary(place).end_row - summary(place).first_row;
     }
+    work.polygons += static_cast<std::uint32_t>(count);
     return count;
 }
 
 /// Into bands of about equal work. Whole runs of rows keep most polygons to one thread.
-std::span<const Band> PolygonBatch::split_rows(std::size_t count, int block_rows) noexcept {
-    bands_[0] = {0, block_rows};
+std::span<const Band> PolygonBatch::split_rows(std::size_t count, int strips) noexcept {
+    bands_[0] = {0, strips};
     if (bands_.size() == 1) return bands_;
 
-    // Work is counted in blocks of a polygon's rectangle.
-    constexpr std::int64_t row_work = 12;
-    constexpr std::int64_t least_band_work = 2048;
+    constexpr std::int64_t least_band_work = 1024;
     std::array<std::int64_t, limits::pixels / block_side + 1> changes{};
     std::int64_t total = 0;
-    for (const auto& [polygon, rows] : std::span(storage_->sorted).first(count)) {
-        const std::int64_t work =
-            row_work + (polygon->rect.right - polygon->rect.left) / block_side;
-        changes[rows.first] += work;
-        changes[rows.end] -= work;
-        total += work * (rows.end - rows.first);
+    for (const std::uint16_t place : std::span(storage_->order).first(count)) {
+        const Summary& polygon = summary(place);
+        changes[polygon.first_row] += polygon.row_work;
+        changes[polygon.end_row] -= polygon.row_work;
+        total += std::int64_t{polygon.row_work} * (polygon.end_row - polygon.first_row);
     }
     const auto wanted = std::clamp<std::int64_t>(total / least_band_work, 1, std::ssize(bands_));
     std::int64_t last = 0;
     std::int64_t in_row = 0;
     std::int64_t above = 0;
-    for (int row = 0; row < block_rows; ++row) {
+    for (int row = 0; row < strips; ++row) {
         in_row += changes[row];
         if (last + 1 < wanted && (above + in_row / 2) * wanted > total * (last + 1)) {
             bands_[last].end = row;
-            bands_[++last] = {row, block_rows};
+            bands_[++last] = {row, strips};
         }
         above += in_row;
     }
@@ -136,17 +199,22 @@ std::span<const Band> PolygonBatch::split_rows(std::size_t count, int block_rows
 }
 
 void PolygonBatch::rasterise(const Workers& workers, const PolygonFilter& filter, std::size_t count,
-                             DepthBuffer& buffer, std::span<std::uint8_t> useful) noexcept {
+                             std::span<const Band> bands, DepthBuffer& buffer,
+                             std::span<std::uint8_t> useful) noexcept {
     if (count == 0) return;
-    const std::span<const Band> bands = split_rows(count, buffer.block_rows);
+    const EdgeTable table{storage_->edges.data(), seams_.partners()};
     workers.for_each(static_cast<std::uint32_t>(bands.size()), [&](std::uint32_t band) {
-        draw_polygons(buffer, {storage_->sorted.data(), count}, bands[band], filter.least_gain,
-                      &improved_[band * part_size]);
+        draw_polygons(buffer, {storage_->sorted.data(), count}, table, bands[band],
+                      filter.least_gain, &improved_[band * words_in_part]);
     });
-    for (std::size_t band = 0; band < bands.size(); ++band) {
-        for (std::size_t rank = 0; rank < count; ++rank) {
-            useful[storage_->order[rank]] |= improved_[band * part_size + rank];
+    for (std::size_t word = 0; word * 64 < count; ++word) {
+        std::uint64_t improved = 0;
+        for (std::size_t band = 0; band < bands.size(); ++band) {
+            improved |= improved_[band * words_in_part + word];
         }
+        for_each_lane(improved, [&](std::uint32_t bit) {
+            useful[summary(storage_->order[word * 64 + bit]).name] = 1;
+        });
     }
 }
 

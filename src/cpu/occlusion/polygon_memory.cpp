@@ -38,15 +38,12 @@ void PolygonMemory::record_trials(std::span<const PolygonName> names,
     }
 }
 
-void PolygonMemory::append_unknown(std::uint32_t occluder, std::uint32_t first, std::uint32_t end,
-                                   std::vector<PolygonName>& names) const noexcept {
-    auto known = std::lower_bound(names_.begin(), names_.end(), PolygonName{occluder, first});
-    for (PolygonName name{occluder, first}; name.polygon < end; ++name.polygon) {
-        if (known != names_.end() && *known == name) {
-            ++known;
-        } else {
-            names.push_back(name);
-        }
+void PolygonMemory::drop_known(std::uint32_t occluder,
+                               std::span<std::uint64_t> polygons) const noexcept {
+    const PolygonName end{occluder, static_cast<std::uint32_t>(polygons.size() * 64)};
+    for (auto known = std::lower_bound(names_.begin(), names_.end(), PolygonName{occluder, 0});
+         known != names_.end() && *known < end; ++known) {
+        polygons[known->polygon / 64] &= ~(std::uint64_t{1} << known->polygon % 64);
     }
 }
 

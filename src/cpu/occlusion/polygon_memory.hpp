@@ -27,9 +27,8 @@ public:
     void record_trials(std::span<const PolygonName> names,
                        std::span<const std::uint8_t> useful) noexcept;
 
-    /// Appends those of an occluder's polygons, from `first` up to `end`, that are not remembered.
-    void append_unknown(std::uint32_t occluder, std::uint32_t first, std::uint32_t end,
-                        std::vector<PolygonName>& names) const noexcept;
+    /// Clears the bits of an occluder's polygons that are remembered.
+    void drop_known(std::uint32_t occluder, std::span<std::uint64_t> polygons) const noexcept;
 
     /// Applies what was recorded.
     void end_frame() noexcept;

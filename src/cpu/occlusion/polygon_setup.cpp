@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "cpu/occlusion/kernels.hpp"
 
@@ -11,7 +12,6 @@ namespace {
 
 constexpr std::uint32_t max_corners = ScreenPolygon::max_edges;
 constexpr std::uint8_t cut_edge = 0xFF;
-constexpr float cost_of_column_in_rows = 0.3F;
 
 /// A polygon relative to the view's origin.
 struct Outline {
@@ -39,8 +39,11 @@ bool clip(Outline& outline, const glm::dvec4& plane, double margin) {
     if (inside == outline.count) return true;
     if (inside == 0) return false;
 
-    const Outline whole = outline;
-    outline.count = 0;
+    Outline whole;
+    whole.count = std::exchange(outline.count, 0);
+    whole.edges = outline.edges;
+    for (std::uint32_t corner = 0; corner < whole.count; ++corner)
+        whole.corners[corner] = outline.corners[corner];
     const auto add = [&](const glm::dvec3& corner, std::uint8_t edge) {
         if (outline.count == max_corners) return false;
         outline.corners[outline.count] = corner;
@@ -61,24 +64,36 @@ bool clip(Outline& outline, const glm::dvec4& plane, double margin) {
     return true;
 }
 
-std::uint64_t mix(std::uint64_t hash, double value) {
-    const auto bits = bits_as<std::uint64_t>(value);
-    hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
+/// Of three words. Only the last step depends on all of them, so it is quick.
+std::uint64_t mix(std::uint64_t seed, std::uint64_t x, std::uint64_t y, std::uint64_t z) {
+    const auto spread = [](std::uint64_t bits, std::uint64_t factor) {
+        bits = (bits ^ bits >> 32) * factor;
+        return bits ^ bits >> 29;
+    };
+    return spread(seed + spread(x, 0xC2B2AE3D27D4EB4FU) + spread(y, 0xD6E8FEB86659FD93U) +
+                      spread(z, 0xBF58476D1CE4E5B9U),
+                  0x9E3779B97F4A7C15U);
 }
 
-std::uint64_t mix(std::uint64_t hash, const glm::dvec3& point) {
-    return mix(mix(mix(hash, point.x), point.y), point.z);
+/// Adding 0 makes the two zeros one.
+std::uint64_t mix(std::uint64_t seed, const glm::dvec3& point) {
+    const auto bits = [](double value) { return bits_as<std::uint64_t>(value + 0.0); };
+    return mix(seed, bits(point.x), bits(point.y), bits(point.z));
+}
+
+/// The distance to the nearest pixel centre along one axis.
+float to_whole(float coordinate) {
+    constexpr float rounder = 0x1.8p23F;
+    return std::abs(coordinate + rounder - rounder - coordinate);
 }
 
 /// The steps from a mesh's polygon to a screen polygon.
 class PolygonSetup {
 public:
     PolygonSetup(const FrameView& frame, const PlacedOccluder& occluder, std::uint32_t index)
-        : frame_(frame), screen_(frame.screen), occluder_(occluder) {
+        : screen_(frame.screen), occluder_(occluder) {
         const OccluderMesh::Polygon& source = occluder.mesh->polygons[index];
         const std::uint32_t* vertices = &occluder.mesh->corners[source.first_corner];
-        const glm::dvec3 offset = occluder.position - screen_.origin;
         source_count_ = outline_.count = source.corner_count;
         double squared_size = 0;
         for (std::uint32_t corner = 0; corner < source_count_; ++corner) {
@@ -86,20 +101,21 @@ public:
             const glm::dvec3 local(vertex[0], vertex[1], vertex[2]);
             squared_size = std::max(squared_size, glm::dot(local * local, occluder.squared_scales));
             turned_[corner] = occluder.basis * local;
-            outline_.corners[corner] = turned_[corner] + offset;
+            outline_.corners[corner] = turned_[corner] + occluder.offset;
             outline_.edges[corner] = static_cast<std::uint8_t>(corner);
         }
-        error_ =
-            host_rounding * (std::sqrt(squared_size) + glm::length(offset) + screen_.magnitude);
+        error_ = host_rounding * (std::sqrt(squared_size) + occluder.distance);
     }
 
     bool clip_and_project() {
         if (screen_.plane_count == ScreenSpace::own_plane_count && project()) return true;
         // The near plane and the clip planes are moved in by what the host may get wrong.
         for (std::uint32_t plane = screen_.plane_count; plane-- > 0;) {
-            const bool is_guard = plane + 1 < ScreenSpace::own_plane_count;
-            if (!clip(outline_, screen_.planes[plane], is_guard ? error_ : 2 * error_))
-                return false;
+            const bool is_near = plane + 1 == ScreenSpace::own_plane_count;
+            const double margin = is_near                                ? screen_.near_margin
+                                  : plane < ScreenSpace::own_plane_count ? 1
+                                                                         : 2;
+            if (!clip(outline_, screen_.planes[plane], margin * error_)) return false;
         }
         return project();
     }
@@ -110,8 +126,7 @@ public:
         for (std::uint32_t corner = 2; corner < outline_.count; ++corner) {
             normal_ += glm::cross(from_first(corners_[corner - 1]), from_first(corners_[corner]));
         }
-        const bool either_side = occluder_.two_sided && !filter.fronts_only;
-        if (!either_side && normal_.z * occluder_.drawn_winding < 0) return false;
+        if (!occluder_.two_sided && normal_.z * occluder_.drawn_winding < 0) return false;
         const double weighted_pixels =
             std::abs(normal_.z) / 2 * occluder_.mesh->weight(filter.detail);
         if (!(weighted_pixels > filter.least_pixels)) return false;
@@ -122,10 +137,6 @@ public:
             least = glm::min(least, glm::vec3(corner.x, corner.y, corner.nearness));
             greatest = glm::max(greatest, glm::vec3(corner.x, corner.y, corner.nearness));
         }
-        // Each row costs time, so a sliver costs as much as a wall and hides next to nothing.
-        const float rows = greatest.y - least.y + (greatest.x - least.x) * cost_of_column_in_rows;
-        if (weighted_pixels < filter.least_width * rows) return false;
-
         // A seam reaches a little past the outline.
         const float reach = screen_.reach_pixels;
         const auto pixel_after = [](float x) { return static_cast<int>(std::max(x + 1, 0.0F)); };
@@ -155,11 +166,14 @@ public:
                 static_cast<float>(slope.x), static_cast<float>(slope.y)};
     }
 
-    std::uint16_t write_edges(PolygonEdge* edges) const {
-        const auto hashes = hash_corners();
+    void write_edges(std::uint64_t seed, ScreenPolygon& polygon, PolygonEdge* edges,
+                     std::uint64_t* keys) const {
+        const auto hashes = hash_corners(seed);
         const bool reversed = normal_.z < 0;
-        std::uint16_t count = 0;
-        for (std::uint32_t corner = 0; corner < outline_.count; ++corner) {
+        std::uint32_t count = 0;
+        std::uint32_t doubtful = 0;
+        for (std::uint32_t step = 0; step < outline_.count; ++step) {
+            const std::uint32_t corner = reversed ? outline_.count - 1 - step : step;
             const std::uint32_t next = corner + 1 == outline_.count ? 0 : corner + 1;
             const ScreenCorner& from = corners_[reversed ? next : corner];
             const ScreenCorner& to = corners_[reversed ? corner : next];
@@ -167,11 +181,16 @@ public:
             const std::uint8_t edge = outline_.edges[corner];
             const std::uint64_t key = edge == cut_edge ? 0 : hashes[edge] - hashes[edge + 1];
             const float inset = std::max(from.inset, to.inset);
-            edges[count++] = {
-                HalfPlane::inside(from.x, from.y, to.x - from.x, to.y - from.y, inset),
-                reversed ? 0 - key : key, inset, to.y};
+            keys[count] = reversed ? 0 - key : key;
+            edges[count] = {HalfPlane::inside(from.x, from.y, to.x - from.x, to.y - from.y, inset),
+                            inset, from.x, &polygon};
+            const float off_centre = std::max(to_whole(from.x), to_whole(from.y));
+            doubtful |= std::uint32_t{off_centre <= inset * patch_insets} << count++;
         }
-        return count;
+        polygon.edges = edges;
+        polygon.edge_count = static_cast<std::uint16_t>(count);
+        polygon.doubtful_corners = static_cast<std::uint16_t>(doubtful);
+        polygon.has_all_edges = count == outline_.count;
     }
 
 private:
@@ -211,12 +230,8 @@ private:
     }
 
     /// One for each corner of the mesh's polygon, and the first once more.
-    [[nodiscard]] std::array<std::uint64_t, OccluderMesh::max_corners + 1> hash_corners() const {
-        std::uint64_t seed = 1;
-        if (!frame_.options.seal_joints) {
-            for (int axis = 0; axis < 3; ++axis) seed = mix(seed, occluder_.basis[axis]);
-            seed = mix(seed, occluder_.position);
-        }
+    [[nodiscard]] std::array<std::uint64_t, OccluderMesh::max_corners + 1> hash_corners(
+        std::uint64_t seed) const {
         std::array<std::uint64_t, OccluderMesh::max_corners + 1> hashes;
         for (std::uint32_t corner = 0; corner < source_count_; ++corner) {
             hashes[corner] = mix(seed, turned_[corner] + occluder_.position);
@@ -225,7 +240,6 @@ private:
         return hashes;
     }
 
-    const FrameView& frame_;
     const ScreenSpace& screen_;
     const PlacedOccluder& occluder_;
     std::array<glm::dvec3, OccluderMesh::max_corners> turned_;  ///< By the basis alone.
@@ -238,17 +252,20 @@ private:
 
 }  // namespace
 
-bool set_up_polygon(const FrameView& frame, const PlacedOccluder& occluder, std::uint32_t index,
-                    const PolygonFilter& filter, ScreenPolygon& polygon,
-                    PolygonEdge* edges) noexcept {
+std::uint64_t joint_seed(const FrameView& frame, const PlacedOccluder& occluder) noexcept {
+    if (frame.options.seal_joints || occluder.mesh == nullptr) return 1;
+    return mix(1, occluder.basis[0]) + mix(2, occluder.basis[1]) + mix(3, occluder.basis[2]) +
+           mix(4, occluder.position);
+}
+
+bool set_up_polygon(const FrameView& frame, const PlacedOccluder& occluder, std::uint64_t seed,
+                    std::uint32_t index, const PolygonFilter& filter, ScreenPolygon& polygon,
+                    PolygonEdge* edges, std::uint64_t* keys) noexcept {
     if (occluder.mesh == nullptr || index >= occluder.mesh->polygons.size()) return false;
     PolygonSetup setup(frame, occluder, index);
     if (!setup.clip_and_project() || !setup.passes(filter, polygon)) return false;
     polygon.plane = setup.fit_plane();
-    polygon.edges = edges;
-    polygon.edge_count = setup.write_edges(edges);
-    polygon.seams = nullptr;
-    polygon.seam_count = 0;
+    setup.write_edges(seed, polygon, edges, keys);
     return true;
 }
 

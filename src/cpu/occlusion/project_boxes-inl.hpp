@@ -82,16 +82,6 @@ public:
         hn::Store(hn::IfThenElseZero(in_front, least_w), Floats(), &boxes.least_w[lane_]);
         store_range(in_front, left, right, buffer.width, &boxes.left[lane_], &boxes.right[lane_]);
         store_range(in_front, top, bottom, buffer.height, &boxes.top[lane_], &boxes.bottom[lane_]);
-
-        const auto at_centre = [&](const ProjectedRow& row) {
-            return hn::IfThenElseZero(in_front, hn::Div(row.centre, w_.centre));
-        };
-        hn::Store(to_pixel(hn::Add(at_centre(x_), splat(0.5F)), buffer.width), Ints(),
-                  &boxes.centre_x[lane_]);
-        hn::Store(to_pixel(hn::Add(at_centre(y_), splat(0.5F)), buffer.height), Ints(),
-                  &boxes.centre_y[lane_]);
-        hn::Store(hn::IfThenElse(in_front, at_centre(n_), splat(-1.0F)), Floats(),
-                  &boxes.centre_nearness[lane_]);
     }
 
 private:

@@ -22,25 +22,18 @@ struct HalfPlane {
 
     float anchor_y, slope, left, right;
 
-    /// What lies at least `inset` pixels, along both axes, to one side of a line through (x, y):
-    /// toward greater x if `side` is positive.
-    static HalfPlane beside(float x, float y, float slope, float side, float inset) noexcept {
+    /// What lies at least `inset` pixels, along both axes, to one side of the line through (x, y)
+    /// in the direction (dx, dy): the side that (-dy, dx) points to.
+    static HalfPlane inside(float x, float y, float dx, float dy, float inset) noexcept {
+        // A level line gets a rise that is immeasurable across the screen, and so a finite slope.
+        const float rise = std::copysign(std::max(std::abs(dy), std::abs(dx) * 0x1p-32F), dy);
+        const float slope = dx / rise;
         const float shift = inset * (1 + std::abs(slope));
-        const float open_end = std::copysign(unbounded, side);
+        const float open_end = std::copysign(unbounded, -rise);
         return {y, slope, std::min(x + shift, open_end), std::max(x - shift, open_end)};
     }
 
-    /// For the line through (x, y) in the direction (dx, dy), the side that (-dy, dx) points to.
-    static HalfPlane inside(float x, float y, float dx, float dy, float inset) noexcept {
-        const float rise = at_least_tilted(dy, dx);
-        return beside(x, y, dx / rise, -rise, inset);
-    }
-
-    /// Gives a level line a rise that is immeasurable across the screen, and so a finite slope.
-    template <typename Real>
-    static Real at_least_tilted(Real rise, Real run) noexcept {
-        return std::copysign(std::max(std::abs(rise), std::abs(run) * Real{0x1p-32}), rise);
-    }
+    [[nodiscard]] float anchor_x() const noexcept { return right == unbounded ? left : right; }
 
     [[nodiscard]] HalfPlane widened(float pixels) const noexcept {
         const float shift = pixels * (1 + std::abs(slope));
@@ -59,33 +52,34 @@ struct DepthPlane {
 
     /// The most and the least that it gains from the first pixel of a rectangle to any other.
     [[nodiscard]] float greatest_gain(int width, int height) const noexcept {
-        return std::max(per_x, 0.0F) * static_cast<float>(width - 1) +
-               std::max(per_y, 0.0F) * static_cast<float>(height - 1);
+        return ((per_x + std::abs(per_x)) * static_cast<float>(width - 1) +
+                (per_y + std::abs(per_y)) * static_cast<float>(height - 1)) /
+               2;
     }
     [[nodiscard]] float least_gain(int width, int height) const noexcept {
-        return std::min(per_x, 0.0F) * static_cast<float>(width - 1) +
-               std::min(per_y, 0.0F) * static_cast<float>(height - 1);
+        return ((per_x - std::abs(per_x)) * static_cast<float>(width - 1) +
+                (per_y - std::abs(per_y)) * static_cast<float>(height - 1)) /
+               2;
     }
 };
 
 struct ScreenPolygon;
 
+/// Each edge of a polygon starts where the one before it ends.
 struct PolygonEdge {
     HalfPlane inside;  ///< Drawn in by `inset`.
-    /// Names the two ends in the world. The same edge, run the other way, has the negated key. It
-    /// is 0 for an edge that clipping made.
-    std::uint64_t key;
-    float inset;  ///< How far the host's edge may lie from ours, plus the reach of its samples.
-    float end_y;  ///< It starts at `inside.anchor_y`.
+    float inset;    ///< How far the host's edge may lie from ours, plus the reach of its samples.
+    float start_x;  ///< With `inside.anchor_y`.
+    const ScreenPolygon* polygon;
 };
 
-/// The strip that insets leave between two polygons with a common edge. The host's rasteriser
-/// leaves no gap there, so a pixel of the strip is covered if it is inside all their other edges.
+/// The band that insets leave between two polygons with a common edge. The host's rasteriser
+/// leaves no gap there, so a pixel of the band is covered if it is inside all their other edges.
 struct Seam {
     const PolygonEdge* edge;
-    const ScreenPolygon* neighbour;
     const PolygonEdge* neighbours_edge;
-    HalfPlane far_side;  ///< `edge`, moved across the strip.
+    HalfPlane far_side;      ///< `edge`, moved across the band.
+    float inner_x, outer_x;  ///< Where those two cross the row in which they are anchored.
     int top, bottom;
 };
 
@@ -97,23 +91,16 @@ struct ScreenPolygon {
     PixelRect rect;
     DepthPlane plane;
     float nearest, farthest;
-    std::uint16_t edge_count, seam_count;
+    std::uint16_t edge_count;
+    /// A bit for each edge whose start may leave a pixel open. See `joints.hpp`.
+    std::uint16_t doubtful_corners;
+    bool has_all_edges;  ///< With one left out, its two neighbours would seem to share a corner.
     const PolygonEdge* edges;
-    const Seam* seams;
 };
 
-/// Starts loading its first edges and seams, which is all of them for most.
+/// Starts loading its first edges, which is all of them for most.
 inline void prefetch_outline(const ScreenPolygon& polygon) noexcept {
     for (const int edge : {0, 2, polygon.edge_count - 1}) prefetch(polygon.edges[edge]);
-    if (polygon.seam_count != 0) prefetch(*polygon.seams);
 }
-
-/// An occludee's outline and the faces that look at the eye. Nothing of it is outside one of the
-/// edges, or nearer than one of the planes.
-struct BoxFaces {
-    std::array<HalfPlane, 6> edges;
-    std::array<DepthPlane, 3> planes;
-    int edge_count, plane_count;
-};
 
 }  // namespace sightline

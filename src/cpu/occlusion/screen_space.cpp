@@ -26,8 +26,18 @@ float find_depth_step(const TargetFacts& target, std::uint32_t stated_bits) {
     constexpr int fewest_bits = 16;
     constexpr int float_bits = 32;
     const int bits = stated_bits == 0 ? fewest_bits : static_cast<int>(stated_bits);
-    const float format_step = bits == float_bits ? 0.0F : std::ldexp(1.5F, -bits);
+    // Direct3D lets each of two depths be rounded by 0.6 of a step.
+    const float format_step = bits == float_bits ? 0.0F : std::ldexp(1.25F, -bits);
     return format_step + (target.depth_is_nearness() ? 0.0F : static_cast<float>(host_rounding));
+}
+
+double find_horizon(const glm::dvec3& n, const glm::dvec3& w) {
+    if (w == glm::dvec3(0)) return 0;
+    const double along = glm::dot(n, w) / glm::dot(w, w);
+    // With an oblique near plane, it differs across the picture.
+    constexpr double least_tilt = 1e-4;
+    const bool is_level = glm::length(n - w * along) <= least_tilt * glm::length(w);
+    return is_level && along > 0 && along < 1 ? along : 0;
 }
 
 }  // namespace
@@ -62,9 +72,18 @@ ScreenSpace::ScreenSpace(const View& view, const ViewSetup& setup,
     for (std::uint32_t plane = setup.first_clip_plane; plane < setup.plane_count; ++plane) {
         planes[plane_count++] = setup.planes[plane];
     }
-    to_screen = glm::transpose(rows);
-    n_gain = normal_length(rows[2]);
     w_gain = normal_length(w);
+    // Where n is a difference of the host's z and w, their roundings do not cancel: a combined
+    // matrix rounds each row on its own.
+    n_gain = normal_length(rows[2]) + (setup.target.depth_is_nearness() ? 0 : w_gain);
+    near_margin = 2 * (n_gain + w_gain) / normal_length(near_plane);
+
+    horizon = find_horizon(rows[2], w);
+    rows[2] -= w * horizon;
+    drawn_nearness -= horizon;
+    depth_step += static_cast<float>(horizon) * depth_rounding;
+    to_screen = glm::transpose(rows);
+    to_screen_floats = to_screen;
 
     const int front_winding = glm::determinant(to_screen) > 0 ? 1 : -1;
     drawn_winding = setup.target.faces.doubted_side > 0 ? -front_winding : front_winding;

@@ -23,8 +23,13 @@ struct ScreenSpace {
 
     bool operator==(const ScreenSpace&) const = default;
 
-    /// As `ViewSetup::to_screen`, but with pixel centres at whole coordinates.
+    /// As `ViewSetup::to_screen`, but with pixel centres at whole coordinates, and with nearness
+    /// counted from `horizon`.
     glm::dmat4 to_screen{};
+    glm::mat4 to_screen_floats{};
+    /// The view's nearness of what is infinitely far, if that is above 0. Without it, the ratio of
+    /// two nearnesses is about that of the distances.
+    double horizon = 0;
     glm::dvec3 origin{};
     glm::dvec4 eye{};
     int width = 0;
@@ -56,6 +61,8 @@ struct ScreenSpace {
     double pixel_gain = 0;
     double n_gain = 0;
     double w_gain = 0;
+    /// A point that may be off by one unit is surely drawn if it is this far past the near plane.
+    double near_margin = 0;
 };
 
 }  // namespace sightline

@@ -1,38 +1,41 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
-
-#include "cpu/occlusion/screen_shapes.hpp"
 
 namespace sightline {
 
-/// Pairs each polygon's edges with those of the polygons before it. Two polygons on the same side
-/// of an edge, as at a silhouette, run along it the same way and are not paired.
+/// Pairs each edge with one that runs between the same two points the other way. Two polygons on
+/// the same side of an edge, as at a silhouette, run along it the same way and are not paired.
 class SeamFinder {
 public:
-    /// Takes this many polygons between two calls of `clear`.
-    explicit SeamFinder(std::size_t max_polygons);
+    static constexpr std::uint32_t unpaired = ~0U;
 
-    /// Forgets all polygons, and the seams that they point to.
+    /// Edges are numbered below this.
+    explicit SeamFinder(std::size_t edge_count);
+
+    /// Forgets all edges.
     void clear() noexcept;
 
-    /// Gives the polygon its seams. It must stay where it is until the next `clear`.
-    void add(ScreenPolygon& polygon) noexcept;
+    /// Takes the edges from `first` on, which is past all earlier ones. A key names the two ends of
+    /// an edge, and is negated for the other way. 0 pairs with nothing.
+    void add(std::uint32_t first, std::span<const std::uint64_t> keys) noexcept;
+
+    /// By edge.
+    [[nodiscard]] const std::uint32_t* partners() const noexcept { return partners_.get(); }
 
 private:
     struct OpenEdge {
         std::uint64_t key;
-        const ScreenPolygon* polygon;
         std::uint32_t edge;
         std::uint32_t next;  ///< In its chain, counting from 1.
     };
 
-    std::uint32_t& chain_of(std::uint64_t key) noexcept;
-
     std::vector<std::uint32_t> chains_;
     std::vector<OpenEdge> open_edges_;
-    std::vector<Seam> seams_;
+    std::unique_ptr<std::uint32_t[]> partners_;
 };
 
 }  // namespace sightline

@@ -1,4 +1,4 @@
-// Turns half-planes into the pixel masks of tiles. It is included once for each SIMD target.
+// Turns half-planes into the spans and masks of a strip. It is included once for each SIMD target.
 #if defined(SIGHTLINE_SPANS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SIGHTLINE_SPANS_INL
 #undef SIGHTLINE_SPANS_INL
@@ -8,10 +8,10 @@
 
 #include <hwy/highway.h>
 
+#include "cpu/occlusion/bits.hpp"
 #include "cpu/occlusion/depth_buffer.hpp"
 #include "cpu/occlusion/screen_shapes.hpp"
 
-// The namespace keeps these helpers apart from those of the frustum's kernels.
 HWY_BEFORE_NAMESPACE();
 namespace sightline::inline raster::HWY_NAMESPACE {
 
@@ -23,8 +23,11 @@ using Words = hn::RebindToUnsigned<Floats>;
 using FloatVec = hn::Vec<Floats>;
 using IntVec = hn::Vec<Ints>;
 using WordVec = hn::Vec<Words>;
+using FloatMask = hn::Mask<Floats>;
 
 inline constexpr int lanes = static_cast<int>(hn::MaxLanes(Floats()));
+/// The vectors that the rows of a strip fill.
+inline constexpr int parts = block_side / lanes;
 
 HWY_INLINE FloatVec splat(float value) {
     return hn::Set(Floats(), value);
@@ -36,35 +39,65 @@ HWY_INLINE IntVec splat(int value) {
 
 /// `first`, `first + 1` and so on.
 HWY_INLINE IntVec count_from(int first) {
-    alignas(32) static constexpr std::int32_t counting[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7};
+    alignas(64) static constexpr std::int32_t counting[max_lanes] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                                     8, 9, 10, 11, 12, 13, 14, 15};
     return hn::Add(hn::Load(Ints(), counting), splat(first));
 }
 
-/// The first pixel of each tile from `tile` on, within its block.
-HWY_INLINE IntVec tile_lefts(int tile) {
-    return hn::ShiftLeft<3>(hn::And(count_from(tile), splat(tiles_across - 1)));
+HWY_INLINE FloatVec to_floats(IntVec values) {
+    return hn::ConvertTo(Floats(), values);
 }
 
-HWY_INLINE IntVec tile_tops(int tile) {
-    return hn::AndNot(splat(tiles_across - 1), count_from(tile));
+/// Rounded twice, on every target.
+HWY_INLINE FloatVec add_product(FloatVec sum, FloatVec a, FloatVec b) {
+    return hn::Add(sum, hn::Mul(a, b));
 }
 
-/// What a plane gains from the first pixel of a block to each of its tiles, plus `within_tile`.
-struct TileGains {
-    alignas(32) float gains[tiles_in_block];
+HWY_INLINE FloatMask is_less(IntVec a, IntVec b) {
+    return hn::RebindMask(Floats(), hn::Lt(a, b));
+}
 
-    HWY_INLINE void fill(const DepthPlane& plane, float within_tile) {
-        for (int tile = 0; tile < tiles_in_block; tile += lanes) {
-            const auto x = hn::Mul(hn::ConvertTo(Floats(), tile_lefts(tile)), splat(plane.per_x));
-            const auto y = hn::Mul(hn::ConvertTo(Floats(), tile_tops(tile)), splat(plane.per_y));
-            hn::Store(hn::Add(hn::Add(x, y), splat(within_tile)), Floats(), gains + tile);
-        }
-    }
+HWY_INLINE FloatMask is_between(IntVec values, int first, int end) {
+    return hn::AndNot(is_less(values, splat(first)), is_less(values, splat(end)));
+}
 
-    [[nodiscard]] HWY_INLINE FloatVec at(float block_nearness, int tile) const {
-        return hn::Add(splat(block_nearness), hn::Load(Floats(), gains + tile));
-    }
-};
+/// The block or the strip of a pixel, which is not negative.
+HWY_INLINE int block_of(int pixel) {
+    return static_cast<int>(static_cast<unsigned>(pixel) / block_side);
+}
+
+/// Appends some lanes to a list that has room for a whole vector.
+HWY_INLINE void append(IntVec values, FloatMask wanted, std::int32_t* list, std::size_t& count) {
+    const auto mask = hn::RebindMask(Ints(), wanted);
+    hn::StoreU(hn::Compress(values, mask), Ints(), list + count);
+    count += hn::CountTrue(Ints(), mask);
+}
+
+/// A bit for each lane.
+HWY_INLINE std::uint32_t bits_of(FloatMask mask) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(Floats(), mask, bytes.data());
+    return HWY_ARCH_X86 ? bits_as<std::array<std::uint32_t, 2>>(bytes)[0]
+                        : bytes[0] | std::uint32_t{bytes[1]} << 8;
+}
+
+HWY_INLINE IntVec load_pixels(const std::int16_t* pixels) {
+    return hn::PromoteTo(Ints(), hn::Load(hn::Rebind<std::int16_t, Ints>(), pixels));
+}
+
+HWY_INLINE void store_pixels(IntVec values, std::int16_t* pixels) {
+    const hn::Rebind<std::int16_t, Ints> narrow;
+    hn::Store(hn::DemoteTo(narrow, values), narrow, pixels);
+}
+
+/// The first pixel past `x`, which is at least -0.5 and on the screen. A centre exactly on a bound
+/// may go either way, since every bound has a margin.
+HWY_INLINE IntVec pixel_after(FloatVec x) {
+    // The sum's last bits are the nearest integer, sooner than a conversion gives it.
+    const auto rounder = splat(0x1.8p23F);
+    return hn::Sub(hn::BitCast(Ints(), hn::Add(hn::Add(x, splat(0.5F)), rounder)),
+                   hn::BitCast(Ints(), rounder));
+}
 
 /// Narrows `left` and `right`, in the rows `y`, to a half-plane.
 HWY_INLINE void cut(const HalfPlane& half, FloatVec y, FloatVec& left, FloatVec& right) {
@@ -77,116 +110,84 @@ struct PixelRange {
     int begin, end;
 };
 
-/// The bounds of a convex shape in all rows of a block, before they are rounded to pixels.
+/// The bounds of a convex shape in all rows of a strip, before they are rounded to pixels.
 struct RowBounds {
-    static constexpr int vectors = block_side / lanes;
+    FloatVec least, greatest;
+    FloatVec y[parts], left[parts], right[parts];
 
-    FloatVec y[vectors], left[vectors], right[vectors];
-
-    /// Rows past `last_row` repeat it.
-    HWY_INLINE RowBounds(int top, int last_row, float least, float greatest) {
-        for (int part = 0; part < vectors; ++part) {
-            const auto rows = hn::Min(count_from(top + part * lanes), splat(last_row));
-            y[part] = hn::ConvertTo(Floats(), rows);
-            left[part] = splat(least);
-            right[part] = splat(greatest);
+    /// Rows past `last_row` repeat it. `columns` may be empty, but must not end before they begin.
+    HWY_INLINE RowBounds(int top, int last_row, PixelRange columns)
+        : least(splat(static_cast<float>(columns.begin) - 0.5F)),
+          greatest(splat(static_cast<float>(columns.end) - 0.5F)) {
+        for (int part = 0; part < parts; ++part) {
+            y[part] = to_floats(hn::Min(count_from(top + part * lanes), splat(last_row)));
+            left[part] = least;
+            right[part] = greatest;
         }
     }
 
     HWY_INLINE void cut_by(const HalfPlane& half) {
-        for (int part = 0; part < vectors; ++part) cut(half, y[part], left[part], right[part]);
+        for (int part = 0; part < parts; ++part) cut(half, y[part], left[part], right[part]);
+    }
+
+    [[nodiscard]] HWY_INLINE IntVec begin(int part) const {
+        return pixel_after(hn::Min(left[part], greatest));
+    }
+    [[nodiscard]] HWY_INLINE IntVec end(int part) const {
+        return pixel_after(hn::Max(right[part], least));
     }
 };
 
-/// The pixels of a shape in one row of blocks: from `begins[row]` up to `ends[row]`. Four rows
-/// hold four tiles of a block, so `first` and `last` bound both the rows and the tiles in use.
+/// `RowSpans` while they are worked on.
 struct Spans {
-    static constexpr int nowhere = 1 << 20;
+    HWY_INLINE Spans() {}  // An implicit one would lack the SIMD target.
 
-    alignas(32) std::int32_t begins[block_side];
-    alignas(32) std::int32_t ends[block_side];
-    int first, last;
+    IntVec begins[parts], ends[parts];
 
-    HWY_INLINE void choose_rows(int top, int bottom) {
-        first = std::max(top, 0) & -max_lanes;
-        last = std::min(bottom, block_side - 1) | (max_lanes - 1);
-    }
-
-    /// The first pixel past `x`, which is at least -1. A centre exactly on a bound may go either
-    /// way, since every bound has a margin.
-    static HWY_INLINE IntVec pixel_after(FloatVec x) {
-        return hn::ConvertTo(Ints(), hn::Add(x, splat(1.0F)));
-    }
-
-    HWY_INLINE void store(int row, IntVec begin, IntVec end) {
-        hn::Store(begin, Ints(), begins + row);
-        hn::Store(end, Ints(), ends + row);
+    HWY_INLINE void store(RowSpans& spans) const {
+        for (int part = 0; part < parts; ++part) {
+            store_pixels(begins[part], &spans.begins[part * lanes]);
+            store_pixels(ends[part], &spans.ends[part * lanes]);
+        }
     }
 
     /// From the first pixel that any row has up to the last.
     [[nodiscard]] HWY_INLINE PixelRange extent() const {
+        constexpr int nowhere = 1 << 20;
         auto least = splat(nowhere);
         auto greatest = splat(0);
-        for (int row = 0; row < block_side; row += lanes) {
-            const auto begin = hn::Load(Ints(), begins + row);
-            const auto end = hn::Load(Ints(), ends + row);
-            const auto filled = hn::Lt(begin, end);
-            least = hn::Min(least, hn::IfThenElse(filled, begin, least));
-            greatest = hn::Max(greatest, hn::IfThenElseZero(filled, end));
+        for (int part = 0; part < parts; ++part) {
+            const auto filled = hn::Lt(begins[part], ends[part]);
+            least = hn::Min(least, hn::IfThenElse(filled, begins[part], least));
+            greatest = hn::Max(greatest, hn::IfThenElseZero(filled, ends[part]));
         }
         return {hn::GetLane(hn::MinOfLanes(Ints(), least)),
                 hn::GetLane(hn::MaxOfLanes(Ints(), greatest))};
     }
-
-    /// The masks of the tiles from `tile` on, in the block that starts at pixel `block_left`.
-    [[nodiscard]] HWY_INLINE WordVec tile_masks(int block_left, int tile) const {
-#if HWY_TARGET == HWY_SCALAR
-        std::uint32_t mask = 0;
-        for (int row = 0; row < tile_height; ++row) {
-            const std::uint32_t bits = hn::GetLane(row_masks(block_left, (tile & -4) + row));
-            mask |= (bits >> (tile & 3) * tile_width & 0xFFU) << row * tile_width;
-        }
-        return hn::Set(Words(), mask);
-#else
-        alignas(16) static constexpr std::uint8_t transposed[16] = {0, 4, 8,  12, 1, 5, 9,  13,
-                                                                    2, 6, 10, 14, 3, 7, 11, 15};
-        const hn::Repartition<std::uint8_t, Words> bytes;
-        const auto rows = hn::BitCast(bytes, row_masks(block_left, tile));
-        return hn::BitCast(Words(), hn::TableLookupBytes(rows, hn::LoadDup128(bytes, transposed)));
-#endif
-    }
-
-private:
-    [[nodiscard]] HWY_INLINE WordVec row_masks(int block_left, int row) const {
-        return hn::AndNot(bits_from(ends + row, block_left), bits_from(begins + row, block_left));
-    }
-
-    static HWY_INLINE WordVec bits_from(const std::int32_t* pixels, int block_left) {
-        const auto bit = hn::Max(hn::Sub(hn::Load(Ints(), pixels), splat(block_left)), splat(0));
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-        // Only here is a shift by 32 or more known to give 0.
-        return hn::Shl(hn::Set(Words(), ~0U), hn::BitCast(Words(), bit));
-#else
-        const auto shift = hn::BitCast(Words(), hn::Min(bit, splat(block_side - 1)));
-        const auto within = hn::RebindMask(Words(), hn::Lt(bit, splat(block_side)));
-        return hn::IfThenElseZero(within, hn::Shl(hn::Set(Words(), ~0U), shift));
-#endif
-    }
 };
 
-/// The first block of a row, from `column` on, whose floor is not nearer than `nearest`; or some
-/// column past `last`.
-HWY_INLINE int next_doubtful(const float* floors, int column, int last, float nearest) {
-    for (; column <= last; column += lanes) {
-        const auto doubtful = hn::Le(hn::LoadU(Floats(), floors + column), splat(nearest));
-        const auto lane = static_cast<int>(hn::FindFirstTrue(Floats(), doubtful));
-        if (lane >= 0) return column + lane;
-    }
-    return column;
-}
-
-HWY_INLINE hn::Mask<Floats> is_zero(WordVec bits) {
-    return hn::RebindMask(Floats(), hn::Eq(bits, hn::Zero(Words())));
+/// The bits of a word from `pixel` on, which may lie outside it.
+HWY_INLINE WordVec bits_from(IntVec pixel) {
+    const auto bit = hn::Max(pixel, splat(0));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    // Only here is a shift by 32 or more known to give 0.
+    return hn::Shl(hn::Set(Words(), ~0U), hn::BitCast(Words(), bit));
+#elif HWY_TARGET == HWY_SCALAR
+    const int shift = hn::GetLane(bit);
+    return hn::Set(Words(), shift < block_side ? ~0U << shift : 0U);
+#else
+    // WebAssembly and SSE cannot shift each lane by its own count, so each byte is looked up.
+    alignas(16) static constexpr std::uint8_t low_byte[16] = {0, 0, 0, 0, 4,  4,  4,  4,
+                                                              8, 8, 8, 8, 12, 12, 12, 12};
+    alignas(16) static constexpr std::uint8_t from_bit[16] = {0xFF, 0xFE, 0xFC, 0xF8,
+                                                              0xF0, 0xE0, 0xC0, 0x80};
+    const hn::Repartition<std::uint8_t, Words> bytes;
+    const auto in_word = hn::TableLookupBytes(hn::BitCast(bytes, hn::Min(bit, splat(block_side))),
+                                              hn::LoadDup128(bytes, low_byte));
+    const auto in_byte = hn::SaturatedSub(in_word, hn::BitCast(bytes, splat(0x18100800)));
+    return hn::BitCast(Words(), hn::TableLookupBytes(hn::LoadDup128(bytes, from_bit),
+                                                     hn::Min(in_byte, hn::Set(bytes, 8))));
+#endif
 }
 
 }  // namespace sightline::inline raster::HWY_NAMESPACE

@@ -114,6 +114,59 @@ TEST(RandomWorlds, NothingThatShowsIsLostAndMuchOfWhatIsHiddenIsCulled) {
         << "the rest face away, cover no sample, or have a box that shows";
 }
 
+/// A sheet, and a fan of slivers that meets it at T-junctions. Some fans have gaps.
+Shape splintered(Random& random) {
+    Shape shape = grid(1 + random.below(9), random.one_in(2) ? 0 : random.between(0, 0.6F));
+    const auto hub = static_cast<std::uint32_t>(shape.positions.size() / 3);
+    shape.positions.insert(shape.positions.end(), {1.5F, random.between(-1, 1), 0});
+    const bool has_gaps = random.one_in(3);
+    std::uint32_t rim = hub + 1;
+    float y = -0.5F;
+    while (y < 0.5F) {
+        shape.positions.insert(shape.positions.end(), {0.5F, y, 0});
+        if (rim != hub + 1 && !(has_gaps && rim % 4 == 0)) {
+            shape.indices.insert(shape.indices.end(), {hub, rim, rim - 1});
+        }
+        ++rim;
+        y += random.one_in(2) ? 1e-3F : random.between(0, 0.3F);
+    }
+    return shape;
+}
+
+TEST(RandomWorlds, SeamsCreasesAndCornersCoverOnlyWhatTheTrianglesDo) {
+    const char* asked = std::getenv("SIGHTLINE_SEEDS");
+    const auto seeds = asked != nullptr ? std::strtoul(asked, nullptr, 10) : 150;
+    std::size_t covered = 0;
+    std::size_t known = 0;
+    for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+        Random random(seed);
+        World world;
+        for (int count = 0; count < 3; ++count) {
+            Transform transform = random.transform({}, 3);
+            for (float& element : transform.basis) element *= 12;
+            world.add(splintered(random), transform, {.flags = {.two_sided = random.one_in(2)}});
+        }
+        Camera camera = random_camera(random, {}, 12);
+        for (int axis = 0; axis < 3; ++axis)
+            camera.forward[axis] = static_cast<float>(-camera.eye[axis]);
+        View view = view_of(camera);
+        view.viewport = {0, 0, 40 + random.below(120), 30 + random.below(70)};
+        view.samples = seed % 2 == 0 ? 1 : 4;
+        view.culled_faces = CulledFaces::back;
+        CpuCuller culler =
+            world.culler({.back_off = false, .occluder_share = 0, .subpixel_bits = 4});
+        world.drawn(culler, view);
+
+        const TruePicture truth = trace(world, view, (view.samples > 1 ? 0.5 : 0) + 1.0 / 16);
+        const std::vector<float> depths = depths_of(culler, view);
+        ASSERT_EQ(count_too_near(depths, view, truth), 0U) << "seed " << seed;
+        covered += std::ranges::count_if(truth.nearness, [](double value) { return value > 0; });
+        known += std::ranges::count_if(
+            depths, [&](float depth) { return depth != (view.clip.reversed_depth ? 0 : 1); });
+    }
+    EXPECT_GT(known, covered * 9 / 10);
+}
+
 /// The ids, in their order, and the depths of some frames.
 std::pair<Ids, std::vector<float>> record(const CpuOptions& options) {
     std::pair<Ids, std::vector<float>> all;

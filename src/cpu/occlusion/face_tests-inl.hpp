@@ -1,0 +1,325 @@
+// Tests oriented boxes against the polygons of strips. It is included once for each SIMD target.
+#if defined(SIGHTLINE_FACE_TESTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SIGHTLINE_FACE_TESTS_INL
+#undef SIGHTLINE_FACE_TESTS_INL
+#else
+#define SIGHTLINE_FACE_TESTS_INL
+#endif
+
+#include <bit>
+
+#include "cpu/occlusion/box_faces-inl.hpp"
+#include "cpu/occlusion/kernels.hpp"
+#include "cpu/occlusion/spans-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sightline::inline raster::HWY_NAMESPACE {
+
+/// In each row of a strip, the run of pixels at which a box may still show. Spans that are in front
+/// of the box eat into it from both ends.
+class OpenRuns {
+public:
+    HWY_INLINE explicit OpenRuns(const RowSpans& box) {
+        for (int part = 0; part < vectors; ++part) {
+            begins_[part] = load(box.begins, part);
+            ends_[part] = load(box.ends, part);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE bool is_empty() const {
+        auto open = hn::FirstN(Pixels(), 0);
+        for (int part = 0; part < vectors; ++part)
+            open = hn::Or(open, hn::Lt(begins_[part], ends_[part]));
+        return hn::AllFalse(Pixels(), open);
+    }
+
+    /// Returns whether no pixel is left. A span in the middle of a run counts only once others have
+    /// reached it, so this goes round until nothing changes.
+    HWY_INLINE bool close_with(std::span<const RowSpans* const> covers) {
+        constexpr int most_rounds = 8;
+        for (int round = 0; round < most_rounds; ++round) {
+            const OpenRuns before = *this;
+            for (const RowSpans* cover : covers) narrow(*cover);
+            auto open = hn::FirstN(Pixels(), 0);
+            auto stuck = open;
+            for (int part = 0; part < vectors; ++part) {
+                const auto is_open = hn::Lt(begins_[part], ends_[part]);
+                const auto same = hn::Or(hn::Eq(begins_[part], before.begins_[part]),
+                                         hn::Eq(ends_[part], before.ends_[part]));
+                open = hn::Or(open, is_open);
+                stuck = hn::Or(stuck, hn::And(is_open, same));
+            }
+            if (hn::AllFalse(Pixels(), open)) return true;
+            if (!hn::AllFalse(Pixels(), stuck)) return false;
+        }
+        return false;
+    }
+
+    /// Returns whether any pixel is both in these runs and in `spans`.
+    HWY_INLINE bool intersect(const RowSpans& spans, RowSpans& common) const {
+        auto any = hn::FirstN(Pixels(), 0);
+        for (int part = 0; part < vectors; ++part) {
+            const auto begin = hn::Max(begins_[part], load(spans.begins, part));
+            const auto end = hn::Min(ends_[part], load(spans.ends, part));
+            hn::Store(begin, Pixels(), &common.begins[part * rows]);
+            hn::Store(end, Pixels(), &common.ends[part * rows]);
+            any = hn::Or(any, hn::Lt(begin, end));
+        }
+        return !hn::AllFalse(Pixels(), any);
+    }
+
+private:
+    using Pixels = hn::CappedTag<std::int16_t, block_side>;
+    static constexpr int rows = static_cast<int>(hn::MaxLanes(Pixels()));
+    static constexpr int vectors = block_side / rows;
+
+    static HWY_INLINE hn::Vec<Pixels> load(const std::array<std::int16_t, block_side>& pixels,
+                                           int part) {
+        return hn::Load(Pixels(), &pixels[part * rows]);
+    }
+
+    HWY_INLINE void narrow(const RowSpans& cover) {
+        for (int part = 0; part < vectors; ++part) {
+            const auto begin = load(cover.begins, part);
+            const auto end = load(cover.ends, part);
+            begins_[part] = hn::IfThenElse(hn::Gt(begin, begins_[part]), begins_[part],
+                                           hn::Max(begins_[part], end));
+            ends_[part] =
+                hn::IfThenElse(hn::Lt(end, ends_[part]), ends_[part], hn::Min(ends_[part], begin));
+        }
+    }
+
+    hn::Vec<Pixels> begins_[vectors], ends_[vectors];
+};
+
+/// Tests one box, a strip at a time.
+class FaceTester {
+public:
+    HWY_INLINE FaceTester(const DepthBuffer& buffer, const PixelRect& rect, const BoxFaces& faces,
+                          int lane)
+        : buffer_(buffer), rect_(rect), faces_(faces), lane_(lane), nearest_(faces.nearest[lane]) {
+        for (int face = 0; face < BoxFaces::plane_count; ++face) {
+            planes_[face] = {faces.anchor_x[lane], faces.anchor_y[lane], faces.nearness[face][lane],
+                             faces.per_x[face][lane], faces.per_y[face][lane]};
+        }
+    }
+
+    /// A box that shows mostly does so in its middle, so the strips are taken from there.
+    HWY_INLINE bool is_hidden() {
+        const int first = block_of(rect_.top);
+        const int last = block_of(rect_.bottom);
+        int index = block_of((rect_.top + rect_.bottom) / 2);
+        for (int left = last - first; left >= 0; --left) {
+            if (!hides_strip(buffer_.strips[index], index * block_side)) return false;
+            index = index == last ? first : index + 1;
+        }
+        if (is_covered_) return true;
+        // Only an occluder ever culls a box, so one that has no pixel is tested at its middle.
+        const int x = (rect_.left + rect_.right) / 2;
+        const int y = (rect_.top + rect_.bottom) / 2;
+        float nearest = nearest_;
+        for (const DepthPlane& plane : planes_) nearest = std::min(nearest, plane.at(x, y));
+        return buffer_.is_nearer(x, y, std::max(nearest, 0.0F));
+    }
+
+private:
+    /// More than about these are left out, which only keeps the box.
+    static constexpr std::size_t most_pieces = 192;
+    static constexpr std::size_t most_trimmed = 48;
+
+    HWY_INLINE bool hides_strip(const Strip& strip, int top) {
+        PixelRange columns = find_doubtful(strip, top);
+        is_covered_ |= columns.end - columns.begin <= rect_.right - rect_.left;
+        if (columns.begin >= columns.end) return true;
+        RowSpans box;
+        const Spans spans = find_spans(top, columns);
+        spans.store(box);
+        if (is_wide_) {
+            columns = spans.extent();
+            if (columns.begin >= columns.end) return true;
+        }
+        sort_pieces(strip, top, columns);
+        OpenRuns open(box);
+        is_covered_ |= !open.is_empty();
+        if (open.close_with({covers_, cover_count_})) return true;
+
+        RowSpans trimmed[most_trimmed];
+        std::size_t count = 0;
+        for (std::size_t index = 0; index < crossing_count_ && count < most_trimmed; ++index) {
+            crossing_[count] = crossing_[index];
+            count += open.intersect(strip.spans[crossing_[index]], trimmed[count]) ? 1 : 0;
+        }
+        const std::size_t before = cover_count_;
+        for (std::size_t index = 0; index < count; ++index) {
+            covers_[cover_count_] = &trimmed[index];
+            cover_count_ +=
+                keep_rows_in_front(strip.pieces[crossing_[index]], top, trimmed[index]) ? 1 : 0;
+        }
+        return cover_count_ != before && open.close_with({covers_, cover_count_});
+    }
+
+    /// From the first block whose floor does not hide the box up to the last, in pixels.
+    [[nodiscard]] HWY_INLINE PixelRange find_doubtful(const Strip& strip, int top) const {
+        const int last = block_of(rect_.right);
+        int begin = last + 1;
+        int end = 0;
+        for (int column = block_of(rect_.left); column <= last; column += lanes) {
+            const auto columns = count_from(column);
+            const auto floors = hn::LoadU(Floats(), strip.floors + column);
+            auto shows =
+                hn::And(hn::Le(floors, splat(nearest_)), is_less(columns, splat(last + 1)));
+            if (hn::AllFalse(Floats(), shows)) continue;
+            auto nearest = splat(nearest_);
+            for (const DepthPlane& plane : planes_) {
+                const float in_first =
+                    plane.at(0, top) + plane.greatest_gain(block_side, block_side);
+                nearest = hn::Min(nearest, add_product(splat(in_first), to_floats(columns),
+                                                       splat(plane.per_x * block_side)));
+            }
+            shows = hn::And(shows, hn::Le(floors, hn::Max(nearest, splat(0.0F))));
+            const std::uint32_t bits = bits_of(shows);
+            if (bits == 0) continue;
+            begin = std::min(begin, column + std::countr_zero(bits));
+            end = column + static_cast<int>(std::bit_width(bits));
+        }
+        return {std::max(begin * block_side, rect_.left),
+                std::min(end * block_side, rect_.right + 1)};
+    }
+
+    [[nodiscard]] HWY_INLINE Spans find_spans(int top, PixelRange columns) const {
+        RowBounds bounds(top, top + block_side, columns);
+        for (int edge = 0; edge < BoxFaces::edge_count; ++edge) {
+            bounds.cut_by({faces_.anchor_y[lane_], faces_.slopes[edge][lane_],
+                           faces_.lefts[edge][lane_], faces_.rights[edge][lane_]});
+        }
+        Spans spans;
+        for (int part = 0; part < parts; ++part) {
+            const auto in_rect =
+                is_between(count_from(top + part * lanes), rect_.top, rect_.bottom + 1);
+            spans.begins[part] = bounds.begin(part);
+            spans.ends[part] =
+                hn::IfThenElseZero(hn::RebindMask(Ints(), in_rect), bounds.end(part));
+        }
+        return spans;
+    }
+
+    /// Lists the pieces that are wholly in front of the box, and those that may be so in part.
+    HWY_INLINE void sort_pieces(const Strip& strip, int top, PixelRange columns) {
+        const float farthest = faces_.farthest[lane_];
+        const int first_row = std::max(top, rect_.top);
+        const int last_row = std::min(top + block_side - 1, rect_.bottom);
+        const auto rows = hn::Set(
+            Words(), (~0U << (first_row - top)) & (~0U >> (top + block_side - 1 - last_row)));
+        std::int32_t overlapping[most_pieces + max_lanes];
+        std::size_t count = 0;
+        for (int first = 0; first < strip.piece_count && count < most_pieces; first += lanes) {
+            const auto overlaps =
+                hn::And(is_less(hn::Load(Ints(), strip.begins + first), splat(columns.end)),
+                        is_less(splat(columns.begin), hn::Load(Ints(), strip.ends + first)));
+            const auto other_rows = hn::RebindMask(
+                Floats(),
+                hn::Eq(hn::And(hn::Load(Words(), strip.rows + first), rows), hn::Zero(Words())));
+            const auto in_range = hn::AndNot(
+                other_rows, hn::Gt(hn::Load(Floats(), strip.nearest + first), splat(farthest)));
+            append(count_from(first), hn::And(overlaps, in_range), overlapping, count);
+        }
+
+        const float middle_x = static_cast<float>(columns.begin + columns.end - 1) / 2;
+        const float middle_y = static_cast<float>(first_row + last_row - 2 * top) / 2;
+        const float half_width = static_cast<float>(columns.end - 1 - columns.begin) / 2;
+        const float half_height = static_cast<float>(last_row - first_row) / 2;
+        const auto range_of = [&](float at_strip, float per_x, float per_y) {
+            const float middle = at_strip + per_x * middle_x + per_y * middle_y;
+            const float radius = std::abs(per_x) * half_width + std::abs(per_y) * half_height;
+            return std::pair(middle - radius, middle + radius);
+        };
+        float nearest = nearest_;
+        for (const DepthPlane& plane : planes_) {
+            nearest =
+                std::min(nearest, range_of(plane.at(0, top), plane.per_x, plane.per_y).second);
+        }
+        nearest = std::max(nearest, 0.0F);
+
+        std::size_t covers = 0;
+        std::size_t crossing = 0;
+        for (const std::int32_t index : std::span(overlapping, std::min(count, most_pieces))) {
+            const Piece& piece = strip.pieces[index];
+            const auto [least, greatest] = range_of(piece.nearness, piece.per_x, piece.per_y);
+            const std::size_t wholly = std::max(least, piece.farthest) > nearest;
+            covers_[covers] = &strip.spans[index];
+            crossing_[crossing] = index;
+            covers += wholly;
+            crossing += std::size_t{greatest > farthest} & ~wholly;
+        }
+        cover_count_ = covers;
+        crossing_count_ = crossing;
+    }
+
+    /// Empties the rows in which a polygon is not in front of the box, and returns whether any is
+    /// left. Both are planes, so what holds at the two ends of a row holds between them.
+    HWY_INLINE bool keep_rows_in_front(const Piece& polygon, int top, RowSpans& spans) const {
+        auto any = hn::FirstN(Floats(), 0);
+        for (int row = 0; row < block_side; row += lanes) {
+            const auto begin = load_pixels(&spans.begins[row]);
+            const auto end = load_pixels(&spans.ends[row]);
+            const auto y = to_floats(count_from(row));
+            const auto first_x = to_floats(begin);
+            const auto last_x = to_floats(hn::Sub(end, splat(1)));
+            const auto in_row = add_product(splat(polygon.nearness), y, splat(polygon.per_y));
+            const auto first = add_product(in_row, first_x, splat(polygon.per_x));
+            const auto last = add_product(in_row, last_x, splat(polygon.per_x));
+            const auto least = hn::Min(first, last);
+
+            auto in_front = hn::Gt(least, splat(nearest_));
+            for (const DepthPlane& plane : planes_) {
+                const auto face = add_product(splat(plane.at(0, top)), y, splat(plane.per_y));
+                in_front = hn::Or(
+                    in_front, hn::And(hn::Gt(first, add_product(face, first_x, splat(plane.per_x))),
+                                      hn::Gt(last, add_product(face, last_x, splat(plane.per_x)))));
+            }
+            in_front = hn::And(in_front, hn::And(hn::Gt(least, splat(0.0F)), is_less(begin, end)));
+            store_pixels(hn::IfThenElseZero(hn::RebindMask(Ints(), in_front), end),
+                         &spans.ends[row]);
+            any = hn::Or(any, in_front);
+        }
+        return !hn::AllFalse(Floats(), any);
+    }
+
+    const DepthBuffer& buffer_;
+    const PixelRect rect_;
+    const BoxFaces& faces_;
+    const int lane_;
+    const float nearest_;
+    bool is_covered_ = false;  ///< Some pixel or block.
+    const bool is_wide_ = rect_.right - rect_.left > 2 * block_side;
+    std::array<DepthPlane, BoxFaces::plane_count> planes_;
+    const RowSpans* covers_[most_pieces];
+    int crossing_[most_pieces];
+    std::size_t cover_count_, crossing_count_;
+};
+
+HWY_NOINLINE void find_faces(const ScreenSpace& screen, const Occludees& boxes, int first,
+                             BoxFaces& faces) {
+    FaceFinder(screen, boxes, first).store(faces);
+}
+
+HWY_NOINLINE std::uint64_t hidden_boxes(const DepthBuffer& buffer, const ScreenSpace& screen,
+                                        const Occludees& boxes) {
+    std::uint64_t hidden = 0;
+    for (int first = 0; first < boxes.count; first += lanes) {
+        BoxFaces faces;
+        find_faces(screen, boxes, first, faces);
+        for (int lane = 0; lane < std::min(lanes, boxes.count - first); ++lane) {
+            const bool is_hidden =
+                (faces.usable >> lane & 1U) != 0 &&
+                FaceTester(buffer, boxes.rect(first + lane), faces, lane).is_hidden();
+            hidden |= std::uint64_t{is_hidden} << (first + lane);
+        }
+    }
+    return hidden;
+}
+
+}  // namespace sightline::inline raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
