@@ -1,8 +1,11 @@
 // Measures the CPU culler on the sample scenes. docs/performance-cpu.md explains the tables.
 
+#include <hwy/targets.h>
+
 #include <cmath>
 #include <cstdio>
-#include <exception>
+#include <cstdlib>
+#include <stdexcept>
 #include <string_view>
 
 #include "loader/load_model.hpp"
@@ -15,14 +18,19 @@ namespace {
 constexpr bool has_peer = SIGHTLINE_HAS_PEER;
 
 constexpr const char* usage =
-    "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_PATH_NAME [REPEATS]]\n"
-    "  TABLE is paths, fast, sideways, pausing, moving, multisampled, threads, tiled or prepare\n";
+    "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_PATH_NAME [REPEATS [DRAW_NS]]]\n"
+    "  TABLE is paths, fast, sideways, pausing, moving, multisampled, unstated, back-off, "
+    "threads,\n"
+    "  tiled or prepare\n"
+    "  SIGHTLINE_SIMD=AVX2 limits the SIMD target, and SIGHTLINE_NO_PEER=1 leaves out the peer\n";
 
 struct Settings {
     std::filesystem::path folder;
     std::string_view table;
     std::vector<PathEntry> paths;
     int repeats = 3;
+    bool with_peer = has_peer;
+    CpuOptions options{.back_off = false, .depth_bits = 32, .subpixel_bits = 8};
 };
 
 /// Prints rows of figures in Markdown, and then their geometric means.
@@ -78,36 +86,46 @@ Walk choose_walk(const Settings& settings, const PathEntry& path) {
     if (settings.table == "multisampled") {
         for (View& view : walk.views) view.samples = 4;
     }
+    if (settings.table == "unstated") {
+        for (View& view : walk.views) {
+            view = {.view = view.view,
+                    .projection = view.projection,
+                    .viewport = view.viewport,
+                    .origin = view.origin};
+        }
+    }
     return walk;
 }
 
 /// Returns whether no id of a truth was lost.
 bool compare(const Settings& settings) {
-    std::vector<const char*> headings{"ms", "Kept", "Worst frame", "Back-off ms", "Back-off kept"};
-    if (has_peer) {
-        headings.insert(headings.end(), {"Peer ms", "Peer kept", "Speed-up", "With back-off"});
+    std::vector<const char*> headings{"ms", "Instances", "Triangles", "Worst frame"};
+    if (settings.with_peer) {
+        headings.insert(headings.end(),
+                        {"Peer ms", "Peer instances", "Peer triangles", "Speed-up"});
     }
     Table table(headings);
     std::size_t lost = 0;
     for (const PathEntry& path : settings.paths) {
         tools::Stage stage(load(settings, path));
-        stage.commit();
-        const Walk walk = choose_walk(settings, path);
-        std::vector makers{ours(stage, {.back_off = false}), ours(stage, {})};
-        if constexpr (has_peer) makers.emplace_back([&] { return make_peer(stage.model()); });
+        Walk walk = choose_walk(settings, path);
+        if (walk.truths.empty()) add_floors(stage, walk);
+        std::vector makers{ours(stage, settings.options)};
+        if constexpr (has_peer) {
+            if (settings.with_peer) makers.emplace_back([&] { return make_peer(stage.model()); });
+        }
         const std::vector<Measurement> runs = measure(stage, walk, makers, settings.repeats);
-        const auto kept = [&](const Measurement& run) {
-            return walk.truths.empty() ? run.mean_triangles() / 1000 : run.floor_ratio;
-        };
-        std::vector figures{runs[0].mean_ms(), kept(runs[0]), runs[0].worst_frame(),
-                            runs[1].mean_ms(), kept(runs[1])};
-        if (has_peer) {
-            const double peer_ms = runs[2].mean_ms();
-            figures.insert(figures.end(), {peer_ms, kept(runs[2]), peer_ms / runs[0].mean_ms(),
-                                           peer_ms / runs[1].mean_ms()});
+        const Measurement& own = runs.front();
+        std::vector figures{own.mean_ms(), own.over_floor.instances, own.over_floor.triangles,
+                            own.worst_frame()};
+        if (settings.with_peer) {
+            const Measurement& peer = runs.back();
+            figures.insert(figures.end(),
+                           {peer.mean_ms(), peer.over_floor.instances, peer.over_floor.triangles,
+                            peer.mean_ms() / own.mean_ms()});
         }
         table.add(path.name, figures);
-        lost += runs[0].lost + runs[1].lost;
+        lost += own.lost;
     }
     table.finish();
     if (settings.table != "sideways" && settings.table != "moving") {
@@ -116,7 +134,30 @@ bool compare(const Settings& settings) {
     return lost == 0;
 }
 
-/// Returns whether each frame kept the same on every number of threads.
+/// Culling plus drawing, at the stated costs.
+void weigh_back_off(const Settings& settings) {
+    Table table({"Always, ms", "Never, ms", "Back-off, ms", "Over the better"});
+    for (const PathEntry& path : settings.paths) {
+        tools::Stage stage(load(settings, path));
+        Walk walk = choose_walk(settings, path);
+        CpuOptions backing_off = settings.options;
+        backing_off.back_off = true;
+        const std::vector<Measurement> runs =
+            measure(stage, walk, {ours(stage, settings.options), ours(stage, backing_off)},
+                    settings.repeats);
+        for (View& view : walk.views) view.occlusion = false;
+        const DrawCosts& costs = settings.options.costs;
+        const double never =
+            measure(stage, walk, {ours(stage, settings.options)}, settings.repeats)[0].mean_ms(
+                costs);
+        const double always = runs[0].mean_ms(costs);
+        const double chosen = runs[1].mean_ms(costs);
+        table.add(path.name, {always, never, chosen, chosen / std::min(always, never)});
+    }
+    table.finish();
+}
+
+/// Returns whether the same was kept on every number of threads.
 bool scale_threads(const Settings& settings) {
     Table table({"1 thread, ms", "Speed-up on 2", "On 4", "On 8"});
     bool same = true;
@@ -125,14 +166,16 @@ bool scale_threads(const Settings& settings) {
         stage.commit();
         std::vector<ContenderMaker> makers;
         for (const std::uint32_t threads : {1U, 2U, 4U, 8U}) {
-            makers.push_back(ours(stage, {.back_off = false, .threads = threads}));
+            CpuOptions options = settings.options;
+            options.threads = threads;
+            makers.push_back(ours(stage, options));
         }
         const std::vector<Measurement> runs =
             measure(stage, choose_walk(settings, path), makers, settings.repeats, Clock::wall);
         std::vector figures{runs[0].mean_ms()};
         for (std::size_t run = 1; run < runs.size(); ++run) {
             figures.push_back(runs[0].mean_ms() / runs[run].mean_ms());
-            same &= runs[run].frame_triangles == runs[0].frame_triangles;
+            same &= runs[run].kept == runs[0].kept;
         }
         table.add(path.name, figures);
     }
@@ -150,7 +193,7 @@ void scale_scene(const Settings& settings) {
             tools::Stage stage(std::move(model));
             stage.commit();
             runs.push_back(measure(stage, choose_walk(settings, path),
-                                   {ours(stage, {.back_off = false})}, settings.repeats)[0]);
+                                   {ours(stage, settings.options)}, settings.repeats)[0]);
         }
         const auto after_first = [](const Measurement& run) {
             return run.mean_ms() - run.frame_ms[0] / static_cast<double>(run.frame_ms.size());
@@ -186,21 +229,38 @@ void time_preparation(const Settings& settings) {
     table.finish();
 }
 
+/// To one of Highway's targets, such as AVX2.
+void limit_simd(std::string_view name) {
+    for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+        const std::int64_t target = targets & -targets;
+        if (name == hwy::TargetName(target)) return hwy::SetSupportedTargetsForTest(targets);
+    }
+    throw std::runtime_error("this machine has no SIMD target of that name");
+}
+
 int run(std::span<char*> arguments) {
     if (arguments.size() < 3) return std::fputs(usage, stderr), 2;
     Settings settings{.folder = arguments[1], .table = arguments[2]};
     const std::string part = arguments.size() > 3 ? arguments[3] : "";
     if (arguments.size() > 4) settings.repeats = std::max(1, std::stoi(arguments[4]));
+    if (arguments.size() > 5) settings.options.costs.draw_ns = std::stof(arguments[5]);
+    if (settings.table == "unstated")
+        settings.options.depth_bits = settings.options.subpixel_bits = 0;
+    settings.with_peer = has_peer && std::getenv("SIGHTLINE_NO_PEER") == nullptr;
+    if (const char* limit = std::getenv("SIGHTLINE_SIMD")) limit_simd(limit);
     for (const PathEntry& path : read_paths(settings.folder)) {
         if (path.name.find(part) != std::string::npos) settings.paths.push_back(path);
     }
 
     const std::string_view table = settings.table;
-    for (const char* walk : {"paths", "fast", "sideways", "pausing", "moving", "multisampled"}) {
+    for (const char* walk :
+         {"paths", "fast", "sideways", "pausing", "moving", "multisampled", "unstated"}) {
         if (table == walk) return compare(settings) ? 0 : 1;
     }
     if (table == "threads") return scale_threads(settings) ? 0 : 1;
-    if (table == "tiled") {
+    if (table == "back-off") {
+        weigh_back_off(settings);
+    } else if (table == "tiled") {
         scale_scene(settings);
     } else if (table == "prepare") {
         time_preparation(settings);

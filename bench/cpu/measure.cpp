@@ -5,6 +5,7 @@
 #include <ctime>
 #include <numeric>
 
+#include "box_floor.hpp"
 #include "renderer/errors.hpp"
 
 namespace sightline::bench {
@@ -22,6 +23,8 @@ public:
 private:
     CpuCuller culler_;
 };
+
+constexpr double sway_distance = 0.25;
 
 /// Sways every tenth instance on a small circle.
 class Swayer {
@@ -51,12 +54,6 @@ private:
     std::vector<Transform> at_rest_;
 };
 
-double triangles_of(const tools::Stage& stage, std::span<const std::uint32_t> ids) {
-    std::uint64_t indices = 0;
-    for (const std::uint32_t id : ids) indices += stage.range(id, 0).count;
-    return static_cast<double>(indices) / 3;
-}
-
 std::size_t count_lost(const Truth& truth, std::span<const std::uint32_t> ids) {
     std::vector<std::uint32_t> kept(ids.begin(), ids.end());
     std::ranges::sort(kept);
@@ -70,12 +67,11 @@ double mean_of(const std::vector<double>& values) {
 
 void play(tools::Stage& stage, const Walk& walk, Contender& contender, Clock clock,
           Measurement& result) {
-    constexpr double sway_distance = 0.25;
     Swayer swayer(stage);
     const bool is_first = result.frame_ms.empty();
     result.frame_ms.resize(walk.views.size(), HUGE_VAL);
-    double kept_triangles = 0;
-    double floor_triangles = 0;
+    Amount kept;
+    Amount floor;
     for (std::size_t frame = 0; frame < walk.views.size(); ++frame) {
         if (walk.moves_instances) contender.moved(swayer.sway(frame, sway_distance));
         const double start = now_ms(clock);
@@ -83,14 +79,17 @@ void play(tools::Stage& stage, const Walk& walk, Contender& contender, Clock clo
         result.frame_ms[frame] = std::min(result.frame_ms[frame], now_ms(clock) - start);
         if (!is_first) continue;
 
-        result.frame_triangles.push_back(triangles_of(stage, ids));
+        const Amount amount = amount_of(stage.model(), ids);
+        result.kept += amount;
         if (const auto truth = walk.truths.find(frame); truth != walk.truths.end()) {
             result.lost += count_lost(truth->second, ids);
-            kept_triangles += result.frame_triangles.back();
-            floor_triangles += truth->second.floor_triangles;
+            kept += amount;
+            floor += truth->second.floor;
         }
     }
-    if (floor_triangles > 0) result.floor_ratio = kept_triangles / floor_triangles;
+    if (is_first) {
+        result.over_floor = {kept.instances / floor.instances, kept.triangles / floor.triangles};
+    }
     if (walk.moves_instances) swayer.sway(0, 0);
 }
 
@@ -110,12 +109,24 @@ double Measurement::mean_ms() const {
     return mean_of(frame_ms);
 }
 
-double Measurement::mean_triangles() const {
-    return mean_of(frame_triangles);
+double Measurement::mean_ms(const DrawCosts& costs) const {
+    const double drawing_ns = kept.instances * costs.draw_ns + kept.triangles * costs.triangle_ns;
+    return mean_ms() + drawing_ns * 1e-6 / static_cast<double>(frame_ms.size());
 }
 
 double Measurement::worst_frame() const {
     return *std::max_element(frame_ms.begin() + 1, frame_ms.end()) / mean_ms();
+}
+
+void add_floors(tools::Stage& stage, Walk& walk) {
+    Swayer swayer(stage);
+    const auto culler = make_ours(stage.scene(), {.back_off = false});
+    for (std::size_t frame = 0; frame < walk.views.size(); frame += 10) {
+        if (walk.moves_instances) swayer.sway(frame, sway_distance);
+        const View& view = walk.views[frame];
+        walk.truths[frame].floor = find_box_floor(stage.model(), view, culler->cull(view));
+    }
+    if (walk.moves_instances) swayer.sway(0, 0);
 }
 
 std::vector<Measurement> measure(tools::Stage& stage, const Walk& walk,

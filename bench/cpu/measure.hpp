@@ -24,15 +24,19 @@ std::unique_ptr<Contender> make_ours(const Scene& scene, const CpuOptions& optio
 
 struct Measurement {
     std::vector<double> frame_ms;  ///< The least of the repeats, which all do the same work.
-    std::vector<double> frame_triangles;
-    double floor_ratio = 0;  ///< Triangles kept over the box floor, in the frames with a truth.
-    std::size_t lost = 0;    ///< Ids of the truth that were culled.
+    Amount kept;                   ///< In all frames.
+    Amount over_floor;     ///< What was kept over the box floor, in the frames with a truth.
+    std::size_t lost = 0;  ///< Ids of the truth that were culled.
 
     [[nodiscard]] double mean_ms() const;
-    [[nodiscard]] double mean_triangles() const;
+    /// With the drawing of what was kept.
+    [[nodiscard]] double mean_ms(const DrawCosts& costs) const;
     /// Over the mean, the first frame aside.
     [[nodiscard]] double worst_frame() const;
 };
+
+/// Gives every tenth frame of a walk that has no truths its box floor.
+void add_floors(tools::Stage& stage, Walk& walk);
 
 /// Plays the walk with a fresh contender of each maker in turn, `repeats` times.
 std::vector<Measurement> measure(tools::Stage& stage, const Walk& walk,

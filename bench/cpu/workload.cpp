@@ -30,7 +30,8 @@ std::map<std::size_t, Truth> read_truths(const std::filesystem::path& file) {
         std::size_t frame = 0;
         value_of(line, "frame") >> frame;
         Truth& truth = truths[frame];
-        value_of(line, "box_shows_triangles") >> truth.floor_triangles;
+        value_of(line, "box_shows") >> truth.floor.instances;
+        value_of(line, "box_shows_triangles") >> truth.floor.triangles;
         std::istringstream ids = value_of(line, "visible");
         char separator = 0;
         for (std::uint32_t id = 0; ids >> separator && separator != ']' && ids >> id;) {
@@ -45,11 +46,23 @@ std::vector<tools::Pose> read_poses(const std::filesystem::path& folder, const P
 }
 
 View view_of(const tools::Pose& pose, const PathEntry& path) {
-    return tools::make_view(
+    View view = tools::make_view(
         pose, {.near_distance = path.near_distance, .far_distance = path.far_distance});
+    view.clip.depth_range = DepthRange::zero_to_one;
+    view.culled_faces = CulledFaces::back;
+    view.samples = 1;
+    return view;
 }
 
 }  // namespace
+
+Amount amount_of(const tools::Model& model, std::span<const std::uint32_t> ids) {
+    std::size_t indices = 0;
+    for (const std::uint32_t id : ids) {
+        indices += model.geometries[model.instances[id].geometry].indices.size();
+    }
+    return {static_cast<double>(ids.size()), static_cast<double>(indices) / 3};
+}
 
 std::vector<PathEntry> read_paths(const std::filesystem::path& folder) {
     std::ifstream stream = open(folder / "paths.tsv");

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,24 @@ struct PathEntry {
     double far_distance = 0;
 };
 
+/// Of drawing.
+struct Amount {
+    double instances = 0;
+    double triangles = 0;
+
+    void operator+=(const Amount& more) {
+        instances += more.instances;
+        triangles += more.triangles;
+    }
+    bool operator==(const Amount&) const = default;
+};
+
+Amount amount_of(const tools::Model& model, std::span<const std::uint32_t> ids);
+
 /// What ray tracing found in one frame.
 struct Truth {
     std::vector<std::uint32_t> visible;
-    double floor_triangles = 0;  ///< Those that a perfect test of boxes keeps.
+    Amount floor;  ///< What a perfect test of boxes keeps.
 };
 
 struct Walk {
