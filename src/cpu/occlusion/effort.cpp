@@ -1,6 +1,7 @@
 #include "cpu/occlusion/effort.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "policy/costs.hpp"
@@ -73,7 +74,12 @@ Effort::Effort(const FrameView& frame, Search search, const Turnover& turnover) 
     least_gain = frame.screen.eye.w == 0 ? 1 : 1 + usual_gain / std::sqrt(dearness);
 
     const float changing = turnover.arrivals + least_turnover;
-    trial_period = thorough ? 1 : find_trial_period(dearness * changing);
+    // With only a handful in view, each gets a trial in every frame.
+    trial_period =
+        thorough ? 1
+                 : std::min(find_trial_period(dearness * changing),
+                            std::bit_floor(
+                                static_cast<std::uint32_t>(std::min(kept * kept / 32, 16.0F)) + 1));
     most_trials = thorough ? most_polygons : 1024;
     // Halving the period from 2p to p costs a test in 2p frames, and spares p/2 frames of drawing
     // each time that an instance goes out of sight.

@@ -18,6 +18,10 @@ constexpr std::uint32_t back_face_period = 3;
 constexpr std::size_t cut_ratio = 32;
 constexpr std::size_t first_round_after_cut = 16;
 constexpr std::size_t least_first_round = 64;
+constexpr std::size_t greatest_first_round = 640;
+/// Trials end once rounds that brought nothing nearer have drawn this many strips, as copies of one
+/// instance in one place would do without end.
+constexpr std::uint32_t most_wasted_strips = 4096;
 
 constexpr std::size_t least_leaves_in_job = 6;
 
@@ -257,22 +261,28 @@ private:
         const bool is_cut = find_candidates();
         std::span<Candidate> rest = scratch_.candidates;
         std::size_t round =
-            is_cut ? first_round_after_cut : least_first_round + history_.turnover.kept / 2;
+            is_cut ? first_round_after_cut
+                   : std::min(least_first_round + history_.turnover.kept / 2, greatest_first_round);
         if (rest.size() > round) {
             std::sort(rest.begin(), rest.end(), [](const Candidate& a, const Candidate& b) {
                 return std::tie(b.nearness, a.slot) < std::tie(a.nearness, b.slot);
             });
         }
         const bool fronts_only =
-            !is_cut && !effort_.thorough && history_.frame % back_face_period != 0;
+            !is_cut && effort_.trial_period > 1 && history_.frame % back_face_period != 0;
         const std::uint32_t drawn_before = work_.polygons;
         bool improved = false;
+        std::uint32_t wasted_strips = 0;
         for (std::size_t room = is_cut ? Effort::most_polygons : effort_.most_trials;
              !rest.empty() && room != 0; round *= 2) {
             const std::size_t count = std::min(round, rest.size());
             const auto taken = improved ? take_shown(rest, count)
                                         : std::exchange(rest, rest.subspan(count)).first(count);
-            improved |= try_polygons(taken, fronts_only, room);
+            const std::uint32_t strips_before = work_.strips;
+            const bool gained = try_polygons(taken, fronts_only, room);
+            improved |= gained;
+            wasted_strips += gained ? 0 : work_.strips - strips_before;
+            if (wasted_strips > most_wasted_strips) break;
         }
         return work_.polygons != drawn_before;
     }

@@ -143,6 +143,16 @@ TEST(Tightness, OcclusionRestsOnlyWhereDrawingIsCheaperThanCulling) {
     EXPECT_GT(frames_at_rest({.draw_ns = 100}), 40);
 }
 
+TEST(Tightness, CopiesInOnePlaceAreNotAllDrawn) {
+    World world;
+    for (int copy = 0; copy < 5000; ++copy) world.add_cube({1.3, 1.2, -5}, 2);
+    CpuCuller culler = world.culler();
+    for (int frame = 0; frame < 4; ++frame) {
+        EXPECT_EQ(world.drawn(culler, turned(0)).size(), 5000U);
+        EXPECT_LT(culler.counters().polygons, 2500U) << frame;
+    }
+}
+
 TEST(Tightness, AMoverThatGrowsBecomesAnOccluder) {
     World world;
     const auto wall = world.add_wall({0, 0, -10}, 0.01F, 0.01F);
