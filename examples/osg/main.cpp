@@ -82,12 +82,13 @@ int check(osgViewer::Viewer& viewer, sightline::OsgCulling& culling, bool must_c
         return std::string(reinterpret_cast<const char*>(image->data()),
                            image->getTotalSizeInBytes());
     };
+    draw();  // The first frame sets up the camera and the lights.
     const std::string culled = draw();
     const sightline::AdapterReport report = culling.report();
     culling.set_enabled(false);
     const bool is_same = !culled.empty() && culled == draw();
-    std::printf("%u of %u drawn, and the picture %s\n", report.drawn, report.offered,
-                is_same ? "is the same" : "differs");
+    std::printf("%u of %u drawn, %u left alone, and the picture %s\n", report.drawn, report.offered,
+                report.left_alone, is_same ? "is the same" : "differs");
     return is_same && (!must_cull || report.drawn < report.offered / 2) ? 0 : 1;
 }
 

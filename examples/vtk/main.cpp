@@ -140,12 +140,13 @@ int check(vtkRenderWindow& window, sightline::VtkCulling& culling, bool must_cul
         window.GetRGBACharPixelData(0, 0, 319, 239, 1, bytes);
         return std::vector(bytes->GetPointer(0), bytes->GetPointer(0) + bytes->GetNumberOfValues());
     };
+    draw();  // The first frame sets up the camera and the lights.
     const std::vector culled = draw();
     const sightline::AdapterReport report = culling.report();
     culling.set_enabled(false);
     const bool is_same = !culled.empty() && culled == draw();
-    std::printf("%u of %u drawn, and the picture %s\n", report.drawn, report.offered,
-                is_same ? "is the same" : "differs");
+    std::printf("%u of %u drawn, %u left alone, and the picture %s\n", report.drawn, report.offered,
+                report.left_alone, is_same ? "is the same" : "differs");
     return is_same && (!must_cull || report.drawn < report.offered / 2) ? 0 : 1;
 }
 
