@@ -19,9 +19,6 @@ constexpr std::size_t cut_ratio = 32;
 constexpr std::size_t first_round_after_cut = 16;
 constexpr std::size_t least_first_round = 64;
 constexpr std::size_t greatest_first_round = 640;
-/// Trials end once rounds that brought nothing nearer have drawn this many strips, as copies of one
-/// instance in one place would do without end.
-constexpr std::uint32_t most_wasted_strips = 4096;
 
 constexpr std::size_t least_leaves_in_job = 6;
 
@@ -41,8 +38,9 @@ public:
           tester_(frame.screen, buffer) {}
 
     Work run() {
-        scratch_.batch.restart();
+        scratch_.batch.start_view();
         draw_host_occluders();
+        scratch_.batch.limit_overdraw(buffer_);
         if (frame_.options.automatic_occluders) replay();
         test_hierarchy();
         if (frame_.options.automatic_occluders && try_candidates()) test_newcomers_again();
@@ -272,17 +270,12 @@ private:
             !is_cut && effort_.trial_period > 1 && history_.frame % back_face_period != 0;
         const std::uint32_t drawn_before = work_.polygons;
         bool improved = false;
-        std::uint32_t wasted_strips = 0;
         for (std::size_t room = is_cut ? Effort::most_polygons : effort_.most_trials;
-             !rest.empty() && room != 0; round *= 2) {
+             !rest.empty() && room != 0 && !scratch_.batch.is_exhausted(); round *= 2) {
             const std::size_t count = std::min(round, rest.size());
             const auto taken = improved ? take_shown(rest, count)
                                         : std::exchange(rest, rest.subspan(count)).first(count);
-            const std::uint32_t strips_before = work_.strips;
-            const bool gained = try_polygons(taken, fronts_only, room);
-            improved |= gained;
-            wasted_strips += gained ? 0 : work_.strips - strips_before;
-            if (wasted_strips > most_wasted_strips) break;
+            improved |= try_polygons(taken, fronts_only, room);
         }
         return work_.polygons != drawn_before;
     }

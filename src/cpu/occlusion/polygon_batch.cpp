@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <memory>
 #include <utility>
 
@@ -50,6 +51,18 @@ PolygonBatch::PolygonBatch(std::uint32_t threads)
       improved_(bands_.size() * words_in_part),
       seams_(capacity * ScreenPolygon::max_edges) {}
 
+void PolygonBatch::start_view() noexcept {
+    restart();
+    work_left_ = std::numeric_limits<std::int64_t>::max();
+}
+
+void PolygonBatch::limit_overdraw(const DepthBuffer& buffer) noexcept {
+    constexpr std::int64_t work_for_each_block = 96;
+    constexpr std::int64_t least_blocks = 2048;
+    const std::int64_t blocks = std::ssize(buffer.strips) * (buffer.width / block_side);
+    work_left_ = std::max(blocks, least_blocks) * work_for_each_block;
+}
+
 void PolygonBatch::restart() noexcept {
     used_ = 0;
     seams_.clear();
@@ -59,7 +72,7 @@ void PolygonBatch::draw(const FrameView& frame, std::span<const PolygonName> nam
                         const PolygonFilter& filter, DepthBuffer& buffer,
                         std::span<std::uint8_t> useful, Work& work) noexcept {
     std::fill(useful.begin(), useful.end(), std::uint8_t{0});
-    for (std::size_t first = 0; first < names.size(); first += part_size) {
+    for (std::size_t first = 0; first < names.size() && !is_exhausted(); first += part_size) {
         const auto part = names.subspan(first, std::min(part_size, names.size() - first));
         if (used_ + part.size() > capacity) restart();
         frame.workers.for_each_run(part.size(), names_in_job,
@@ -163,7 +176,11 @@ std::size_t PolygonBatch::sort(std::size_t jobs, Work& work) noexcept {
         const std::size_t place = storage.order[rank];
         storage.sorted[rank] = {&storage.polygons[used_ + place],
                                 {summary(place).first_row, summary(place).end_row}};
-        work.strips += summary(place).end_row - summary(place).first_row;
+        const int strips = summary(place).end_row - summary(place).first_row;
+        work.strips += strips;
+        // Small polygons are limited by their number.
+        work_left_ -= summary(place).row_work * std::max(strips - 2, 0);
+        if (is_exhausted()) count = rank + 1;
     }
     work.polygons += static_cast<std::uint32_t>(count);
     return count;

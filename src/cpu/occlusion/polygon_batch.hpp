@@ -27,7 +27,12 @@ public:
     explicit PolygonBatch(std::uint32_t threads);
 
     /// Starts a view: its polygons share no seams with those drawn before.
-    void restart() noexcept;
+    void start_view() noexcept;
+
+    /// From here on, the view draws only until its polygons have crossed the picture many times.
+    /// Copies of one instance in one place would otherwise go on without end.
+    void limit_overdraw(const DepthBuffer& buffer) noexcept;
+    [[nodiscard]] bool is_exhausted() const noexcept { return work_left_ < 0; }
 
     /// Sets each polygon's entry of `useful` to whether it was, as the filter has it. Polygons of
     /// one occluder are best kept together.
@@ -73,6 +78,7 @@ private:
 
     void set_up(const FrameView& frame, std::span<const PolygonName> names, std::size_t first,
                 const PolygonFilter& filter) noexcept;
+    void restart() noexcept;
     void pair_edges(std::size_t jobs) noexcept;
     std::size_t sort(std::size_t jobs, Work& work) noexcept;
     std::span<const Band> split_rows(std::size_t count, int strips) noexcept;
@@ -82,6 +88,7 @@ private:
 
     std::unique_ptr<Storage> storage_;
     std::size_t used_ = 0;
+    std::int64_t work_left_ = 0;
     std::vector<Band> bands_;              ///< A few for each thread, at most.
     std::vector<std::uint64_t> improved_;  ///< For each band, a bit for each polygon.
     SeamFinder seams_;
