@@ -77,20 +77,20 @@ private:
 };
 
 /// A million instances on flat ground, in square tiles. The window of tiles slides along, so that
-/// the oldest goes as a new one comes. Above them fly a hundredth as many.
+/// the oldest goes as a new one comes. Above them fly some more.
 class Landscape {
 public:
-    explicit Landscape(std::uint32_t tile_size)
+    Landscape(std::uint32_t tile_size, std::uint32_t flyers)
         : tile_size_(tile_size),
           tiles_(size / tile_size),
           across_(static_cast<std::uint32_t>(std::sqrt(tiles_.size()))) {
-        value_or_throw(scene.reserve(size + size / 100));
+        value_or_throw(scene.reserve(size + flyers));
         for (std::vector<InstanceHandle>& tile : tiles_) {
             tile.resize(tile_size);
             make_next_tile();
             value_or_throw(scene.add(descs_, tile));
         }
-        for (std::uint32_t index = 0; index < size / 100; ++index) {
+        for (std::uint32_t index = 0; index < flyers; ++index) {
             flights_.push_back(
                 {.position = {width() * share_(engine_), 10, width() * share_(engine_)}});
             flyers_.push_back(value_or_throw(scene.add({mesh_, flights_.back(), size + index})));
@@ -154,8 +154,9 @@ private:
 
 struct Stream {
     std::uint32_t tile_size;
-    std::uint32_t frames_a_tile;
+    std::uint32_t frames_a_tile;  ///< 0 for no streaming.
     bool occlusion;
+    std::uint32_t flyers = 10'000;
 };
 
 void measure(const Stream& stream) {
@@ -164,22 +165,24 @@ void measure(const Stream& stream) {
     std::vector<double> times(settling + 2000, HUGE_VAL);
     std::array<std::size_t, 3> bytes{};
     for (int run = 0; run < 3; ++run) {
-        Landscape land(stream.tile_size);
+        Landscape land(stream.tile_size, stream.flyers);
         CpuCuller culler = value_or_throw(CpuCuller::create(land.scene));
         View view = central_view(0.3F, 2000);
         view.occlusion = stream.occlusion;
         for (std::size_t frame = 0; frame < times.size(); ++frame) {
-            times[frame] =
-                std::min(times[frame], land.frame(frame % stream.frames_a_tile == 0, culler, view));
+            times[frame] = std::min(times[frame], land.frame(stream.frames_a_tile != 0 &&
+                                                                 frame % stream.frames_a_tile == 0,
+                                                             culler, view));
             if (frame % 1000 == settling - 1) bytes[frame / 1000] = land.scene.bytes();
         }
     }
     times.erase(times.begin(), times.begin() + settling);
     const double worst = std::ranges::max(times);
     const auto megabytes = [&](int at) { return static_cast<double>(bytes[at]) / 1e6; };
-    std::printf("| %u | %u | %s | %.0f | %.0f | %.1f | %.1f, %.1f, %.1f |\n", stream.tile_size,
-                stream.frames_a_tile, stream.occlusion ? "On" : "Off", median(times), worst,
-                worst / median(times), megabytes(0), megabytes(1), megabytes(2));
+    std::printf("| %u | %u | %u | %s | %.0f | %.0f | %.1f | %.1f, %.1f, %.1f |\n", stream.flyers,
+                stream.tile_size, stream.frames_a_tile, stream.occlusion ? "On" : "Off",
+                median(times), worst, worst / median(times), megabytes(0), megabytes(1),
+                megabytes(2));
 }
 
 }  // namespace
@@ -206,13 +209,15 @@ void measure_edits() {
 
 void measure_streaming() {
     std::puts(
-        "| Instances a tile | Frames a tile | Occlusion | Median frame, us | Worst | Ratio | MB at "
+        "| Moving | Instances a tile | Frames a tile | Occlusion | Median frame, us | Worst | "
+        "Ratio | MB at "
         "frames 0, 1,000 and 2,000 |");
     for (const Stream& stream : {Stream{1000, 1, false},
                                  {1000, 10, false},
                                  {4000, 10, false},
                                  {1000, 1, true},
-                                 {4000, 10, true}})
+                                 {4000, 10, true},
+                                 {1000, 0, true, 1}})
         measure(stream);
 }
 

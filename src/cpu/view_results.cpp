@@ -44,18 +44,14 @@ SortEntry entry_of(const FrameView& frame, std::uint32_t slot) {
 void sort_entries(std::vector<SortEntry>& entries) {
     const std::size_t count = entries.size();
     if (count == 0) return;
-    const auto [least, greatest] = std::ranges::minmax(entries, {}, &SortEntry::key);
     entries.resize(2 * count);
-    radix_sort(std::span(entries).first(count), &entries[count], least.key, greatest.key,
-               [](const SortEntry& entry) { return entry.key; });
-    entries.resize(count);
-    for (auto first = entries.begin(), end = first; first != entries.end(); first = end) {
-        while (end != entries.end() && end->key == first->key) ++end;
-        if (end - first == 1) continue;
-        std::sort(first, end, [](const SortEntry& a, const SortEntry& b) {
+    radix_sort_fully(
+        std::span(entries).first(count), &entries[count],
+        [](const SortEntry& entry) { return entry.key; },
+        [](const SortEntry& a, const SortEntry& b) {
             return std::tie(a.id, a.slot) < std::tie(b.id, b.slot);
         });
-    }
+    entries.resize(count);
 }
 
 }  // namespace

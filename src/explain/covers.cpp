@@ -12,6 +12,7 @@
 #include "explain/scene_access.hpp"
 #include "scene/level_choice.hpp"
 #include "scene/world_box.hpp"
+#include "support/prefetch.hpp"
 
 namespace sightline {
 namespace {
@@ -24,9 +25,10 @@ constexpr std::uint64_t tests_to_spend = 1U << 24;
 /// From a point of the instance toward the eye.
 struct Ray {
     glm::dvec3 start;
-    glm::dvec3 direction;  ///< Of unit length.
-    double begin;          ///< Rises to each hit, since the one nearest to the eye is wanted.
-    double end;            ///< Where it leaves the view.
+    glm::dvec3 direction;   ///< Of unit length.
+    glm::dvec3 reciprocal;  ///< Of `direction`.
+    double begin;           ///< Rises to each hit, since the one nearest to the eye is wanted.
+    double end;             ///< Where it leaves the view.
     std::uint32_t slot = no_index;
 };
 
@@ -82,8 +84,10 @@ std::vector<glm::dvec3> spread_points(const Judge& judge, const InstanceRecord& 
 
 Ray ray_from(const Judge& judge, const glm::dvec3& point, const Volume& volume) {
     // A tie in depth hides nothing.
+    const glm::dvec3 direction = glm::normalize(judge.toward_eye(point));
     Ray ray{.start = point,
-            .direction = glm::normalize(judge.toward_eye(point)),
+            .direction = direction,
+            .reciprocal = 1.0 / direction,
             .begin = judge.depth_tolerance() + judge.frustum().rounding_at(point),
             .end = std::numeric_limits<double>::max()};
     for (const glm::dvec4& plane : volume.all()) {
@@ -107,6 +111,7 @@ public:
         for (const glm::dvec3& point : spread_points(judge_, target_, volume, count)) {
             rays.push_back(ray_from(judge_, point, volume));
         }
+        last_ = nullptr;
         Rays all(rays.size());
         std::iota(all.begin(), all.end(), rays.data());
         if (scene_.hierarchy.root != no_index) cast(Child::node(scene_.hierarchy.root), all);
@@ -123,7 +128,9 @@ private:
         const Rays rays = rays_through(box_of(group), all);
         if (rays.empty()) return;
         if (child.is_leaf()) {
-            for (const std::uint32_t slot : scene_.leaf_slots(child.index())) cast_at(slot, rays);
+            const std::span<const std::uint32_t> slots = scene_.leaf_slots(child.index());
+            for (const std::uint32_t slot : slots) prefetch(scene_.instances[slot]);
+            for (const std::uint32_t slot : slots) cast_at(slot, rays);
             return;
         }
         const Node& node = scene_.hierarchy.nodes[child.index()];
@@ -137,8 +144,8 @@ private:
         tests_ += all.size();
         Rays rays;
         for (Ray* const ray : all) {
-            const glm::dvec3 first = (centre - half - ray->start) / ray->direction;
-            const glm::dvec3 second = (centre + half - ray->start) / ray->direction;
+            const glm::dvec3 first = (centre - half - ray->start) * ray->reciprocal;
+            const glm::dvec3 second = (centre + half - ray->start) * ray->reciprocal;
             const glm::dvec3 enter = glm::min(first, second);
             const glm::dvec3 leave = glm::max(first, second);
             if (std::max({ray->begin, enter.x, enter.y, enter.z}) <=
@@ -149,13 +156,23 @@ private:
         return rays;
     }
 
+    /// A copy of a surface that has been tried can only tie with it.
+    [[nodiscard]] bool repeats_last(const InstanceRecord& instance) const noexcept {
+        return last_ != nullptr && instance.mesh == last_->mesh && instance.flags == last_->flags &&
+               !instance.has_detail && !last_->has_detail &&
+               instance.transform().position == last_->transform().position &&
+               instance.transform().basis == last_->transform().basis;
+    }
+
     void cast_at(std::uint32_t slot, const Rays& all) {
         const InstanceRecord& instance = scene_.instances[slot];
-        if (&instance == &target_ || !may_occlude(instance)) return;
+        ++tests_;
+        if (&instance == &target_ || !may_occlude(instance) || repeats_last(instance)) return;
         if (presence_of(scene_, instance, judge_.frustum().levels) != Presence::solid) return;
         const WorldBox box = place_box(scene_.local_box(instance), instance);
         const Rays rays = rays_through(box, all);
         if (rays.empty() || !judge_.passes(instance, box)) return;
+        last_ = &instance;
 
         const MeshRecord& mesh = scene_.meshes[instance.mesh];
         const LevelRecord& level = judge_.level_of(instance);
@@ -193,6 +210,7 @@ private:
     const Judge& judge_;
     const SceneData& scene_;
     const InstanceRecord& target_;
+    const InstanceRecord* last_ = nullptr;
     std::uint64_t tests_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "explain/nearest_first.hpp"
 #include "explain/scene_access.hpp"
 #include "sightline/debug_lines.hpp"
+#include "support/vectors.hpp"
 
 namespace sightline {
 
@@ -47,6 +48,9 @@ struct DebugLines::State {
     void add_nearest(const SceneData& scene, const LineLimit& limit,
                      const NearestFirst::Wanted& wanted, const ColourOf& colour_of) {
         const Outlook outlook(limit, origin);
+        const std::size_t expected =
+            std::min({limit.max_boxes, scene.instance_count, LineLimit{}.max_boxes});
+        make_room(vertices, 24 * expected);
         walk.start(scene, outlook, wanted);
         for (std::uint32_t count = 0; count < limit.max_boxes; ++count) {
             const std::optional<NearestFirst::Found> found = walk.next();

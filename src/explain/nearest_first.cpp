@@ -6,6 +6,7 @@
 
 #include "explain/scene_access.hpp"
 #include "scene/world_box.hpp"
+#include "support/prefetch.hpp"
 
 namespace sightline {
 
@@ -66,7 +67,9 @@ std::optional<NearestFirst::Found> NearestFirst::next() {
             return Found{box_at(level, index), no_index};
         }
         if (child.is_leaf()) {
-            for (const std::uint32_t slot : scene_->leaf_slots(child.index())) push(no_index, slot);
+            const std::span<const std::uint32_t> slots = scene_->leaf_slots(child.index());
+            for (const std::uint32_t slot : slots) prefetch(scene_->instances[slot]);
+            for (const std::uint32_t slot : slots) push(no_index, slot);
             continue;
         }
         const Node& node = scene_->hierarchy.nodes[child.index()];

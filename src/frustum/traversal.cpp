@@ -343,18 +343,22 @@ namespace {
 
 using KeptLanes = std::array<LaneMask, node_size>;
 
-/// `test_leaf` for a plain node's leaves, which share a second look.
+/// `test_leaf` for the leaves among some children of a plain node, with one second look for all.
+/// The first is a leaf.
 HWY_NOINLINE HWY_FLATTEN void test_leaves(const SceneData& scene, const ViewFrustum& frustum,
                                           const Node& node, PlaneMask crossed,
                                           const ChildrenInView& children, std::uint32_t leaves,
                                           KeptLanes& kept) {
     const Hierarchy& tree = scene.hierarchy;
     SecondLook second_look(scene, frustum, crossed);
-    const auto test_each = [&](const auto& classify) {
+    const bool all_in_layers = (node.summary.all_layers & frustum.layers) != 0;
+    const auto test_each = [&](const auto& classify) HWY_ATTR {
         for (std::uint32_t rest = leaves; rest != 0; rest &= rest - 1) {
             const int lane = std::countr_zero(rest);
+            if (!node.children[lane].is_leaf()) continue;
             const std::uint32_t index = node.children[lane].index();
-            kept[lane] = lanes_in_layers_simd(tree, index, frustum.layers);
+            kept[lane] = all_in_layers ? first_lanes(node.leaf_counts[lane])
+                                       : lanes_in_layers_simd(tree, index, frustum.layers);
             if (kept[lane] == 0 || children.crossed[lane] == 0) continue;
             const LaneClasses classes = classify(index, lane);
             kept[lane] &= ~classes.outside;
@@ -363,12 +367,12 @@ HWY_NOINLINE HWY_FLATTEN void test_leaves(const SceneData& scene, const ViewFrus
     };
     if (tree.leaves[node.children[std::countr_zero(leaves)].index()].moving) {
         const LocalPlanes local(frustum, frustum.planes, crossed, node.origin);
-        test_each([&](std::uint32_t index, int /*lane*/) {
+        test_each([&](std::uint32_t index, int /*lane*/) HWY_ATTR {
             prefetch_movers(scene, tree.leaves[index].block + 4);
             return classify_movers(scene, index, local, node.origin);
         });
     } else {
-        test_each([&](std::uint32_t index, int lane) {
+        test_each([&](std::uint32_t index, int lane) HWY_ATTR {
             return classify_still(frustum, tree.leaves[index], tree.lanes[index],
                                   children.crossed[lane], kept[lane]);
         });
@@ -386,26 +390,32 @@ HWY_FLATTEN void cull_node(const SceneData& scene, const ViewFrustum& frustum, c
     const bool plain = is_plain(frustum, node) && !frustum.casters.reach;
     const bool only_planes_matter = plain && (node.summary.all_layers & frustum.layers) != 0;
     KeptLanes kept;
-    std::uint32_t untested = 0;
-    for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
-        const int lane = std::countr_zero(rest);
-        kept[lane] = first_lanes(node.leaf_counts[lane]);
-        const bool whole = only_planes_matter && children.crossed[lane] == 0;
-        untested |= std::uint32_t{node.children[lane].is_leaf() && !whole} << lane;
-    }
-    if (plain && untested != 0)
-        test_leaves(scene, frustum, node, crossed, children, untested, kept);
+    bool tested_together = false;
     for (std::uint32_t rest = children.lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         const std::uint32_t index = node.children[lane].index();
-        if (node.children[lane].is_leaf()) {
-            append_lanes_simd(
-                scene, index,
-                plain ? kept[lane] : test_leaf_simd(scene, frustum, index, children.crossed[lane]),
-                list);
-        } else {
-            cull_node(scene, frustum, scene.hierarchy.nodes[index], children.crossed[lane], list);
+        const PlaneMask planes = children.crossed[lane];
+        if (!node.children[lane].is_leaf()) {
+            cull_node(scene, frustum, scene.hierarchy.nodes[index], planes, list);
+            continue;
         }
+        const auto test = [&]() HWY_ATTR {
+            if (only_planes_matter && planes == 0) return first_lanes(node.leaf_counts[lane]);
+            if (!plain) return test_leaf_simd(scene, frustum, index, planes);
+            if (tested_together) return kept[lane];
+            const Leaf& leaf = scene.hierarchy.leaves[index];
+            const LaneMask lanes = lanes_in_layers_simd(scene.hierarchy, index, frustum.layers);
+            if (planes == 0) return lanes;
+            if ((lanes & ~leaf.exact) == 0) {
+                return lanes &
+                       ~classify_still(frustum, leaf, scene.hierarchy.lanes[index], planes, lanes)
+                            .outside;
+            }
+            test_leaves(scene, frustum, node, crossed, children, rest, kept);
+            tested_together = true;
+            return kept[lane];
+        };
+        append_lanes_simd(scene, index, test(), list);
     }
 }
 

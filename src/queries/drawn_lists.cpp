@@ -1,11 +1,14 @@
 #include "queries/drawn_lists.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
+#include "frustum/id_order.hpp"
 #include "frustum/leaf_walk.hpp"
 #include "geometry/planes.hpp"
 #include "scene/level_choice.hpp"
+#include "support/radix_sort.hpp"
 
 namespace sightline::queries {
 
@@ -68,13 +71,20 @@ void DrawnLists::close() {
 
 void DrawnLists::sort_by_id(const InstanceList& opaque) {
     const std::size_t count = opaque.ids.size();
-    keys_.resize(count);
+    sorted_levels_.assign(count, 0);
+    if (std::ranges::equal(opaque.levels, sorted_levels_)) {
+        sorted_ids_.resize(std::max(sorted_ids_.size(), room_to_sort(count)));
+        std::ranges::copy(opaque.ids, sorted_ids_.begin());
+        return sort_ids({sorted_ids_.data(), static_cast<std::uint32_t>(count)});
+    }
+    sorted_ids_.resize(std::max(sorted_ids_.size(), count));
+    keys_.resize(2 * count);
     for (std::size_t at = 0; at < count; ++at) {
         keys_[at] = std::uint64_t{opaque.ids[at]} << 8 | opaque.levels[at];
     }
-    std::ranges::sort(keys_);
-    sorted_ids_.resize(count);
-    sorted_levels_.resize(count);
+    radix_sort_fully(
+        std::span(keys_).first(count), &keys_[count],
+        [](std::uint64_t key) { return static_cast<std::uint32_t>(key >> 8); }, std::less());
     for (std::size_t at = 0; at < count; ++at) {
         sorted_ids_[at] = static_cast<std::uint32_t>(keys_[at] >> 8);
         sorted_levels_[at] = static_cast<std::uint8_t>(keys_[at]);

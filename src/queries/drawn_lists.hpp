@@ -35,7 +35,7 @@ public:
     [[nodiscard]] InstanceList all() const noexcept { return {ids_, levels_}; }
     [[nodiscard]] InstanceList stage(DrawStage stage) const noexcept;
     [[nodiscard]] InstanceList opaque_by_id() const noexcept {
-        return {sorted_ids_, sorted_levels_};
+        return {std::span(sorted_ids_).first(sorted_levels_.size()), sorted_levels_};
     }
 
 private:
@@ -53,7 +53,7 @@ private:
     std::vector<std::uint8_t> levels_;
     std::vector<Deferred> deferred_;
     std::vector<std::uint64_t> keys_;
-    std::vector<std::uint32_t> sorted_ids_;
+    std::vector<std::uint32_t> sorted_ids_;  ///< With room to sort them.
     std::vector<std::uint8_t> sorted_levels_;
     std::size_t taken_ = 0;
     std::array<std::size_t, 4> stage_starts_{};

@@ -47,4 +47,17 @@ void radix_sort(std::span<Element> elements, Element* spare, std::uint32_t least
     if (from.data() != elements.data()) std::ranges::copy(from, elements.begin());
 }
 
+/// The same for any keys, with equal ones in the order of `breaks_tie`.
+template <typename Element, typename KeyOf, typename Less>
+void radix_sort_fully(std::span<Element> elements, Element* spare, KeyOf key_of,
+                      Less breaks_tie) noexcept {
+    if (elements.empty()) return;
+    const auto [least, greatest] = std::ranges::minmax(elements, {}, key_of);
+    radix_sort(elements, spare, key_of(least), key_of(greatest), key_of);
+    for (auto first = elements.begin(), end = first; first != elements.end(); first = end) {
+        while (end != elements.end() && key_of(*end) == key_of(*first)) ++end;
+        if (end - first > 1) std::sort(first, end, breaks_tie);
+    }
+}
+
 }  // namespace sightline

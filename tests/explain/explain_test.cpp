@@ -259,7 +259,7 @@ TEST_F(Explain, TheCoversAreTheNearestSurfacesThatAreDrawnOpaque) {
 
 TEST_F(Explain, AHeapOfInstancesAtOnePlaceGetsFewerRays) {
     const std::uint32_t first = add_cube({0, 0, -5});
-    for (int copy = 0; copy < 20000; ++copy) require(scene.add(entries[first].desc));
+    for (int copy = 0; copy < 20000; ++copy) add_cube({1e-6 * copy, 0, -5});
     Explainer explainer = explainer_for({});
     const Covering covering = require(explainer.find_covers(entries[first].handle));
     EXPECT_THAT(covering.points, testing::AllOf(testing::Ge(8U), testing::Lt(128U)));
