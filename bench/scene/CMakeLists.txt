@@ -1,7 +1,7 @@
 find_package(Bullet REQUIRED)
 find_package(glm REQUIRED)
 
-add_library(bench_scene_workload STATIC workload.cpp)
+add_library(bench_scene_workload STATIC single_edits.cpp workload.cpp)
 sightline_configure(bench_scene_workload)
 target_include_directories(bench_scene_workload PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench_scene_workload PUBLIC sightline::core glm::glm)
@@ -11,6 +11,12 @@ if(SIGHTLINE_FITTING AND SIGHTLINE_TOOLS)
     sightline_configure(bench_fitting)
     target_link_libraries(bench_fitting
         PRIVATE bench_scene_workload sightline::fitting sightline_loader)
+endif()
+
+if(TARGET gpu_test_host)
+    add_executable(bench_scene_gpu gpu_main.cpp)
+    sightline_configure(bench_scene_gpu)
+    target_link_libraries(bench_scene_gpu PRIVATE bench_scene_workload gpu_test_host)
 endif()
 
 # The flat loop that the hierarchy is compared with is written in AVX2.

@@ -13,16 +13,6 @@
 namespace sightline::bench {
 namespace {
 
-Matrix4 matrix_of(const Transform& transform) {
-    Matrix4 matrix = identity_matrix;
-    for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 3; ++column)
-            matrix[4 * column + row] = transform.basis[3 * column + row];
-        matrix[12 + row] = static_cast<float>(transform.position[row]);
-    }
-    return matrix;
-}
-
 struct Workload {
     std::size_t size;
     std::size_t percent_moving;

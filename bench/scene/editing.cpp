@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <cstdio>
+#include <memory>
 #include <optional>
 
 #include "baselines.hpp"
 #include "benchmarks.hpp"
+#include "sightline/cpu.hpp"
+#include "single_edits.hpp"
 #include "support/errors.hpp"
 #include "workload.hpp"
 
@@ -90,6 +93,16 @@ void measure_build() {
         std::printf("| %.0f | %.0f | %.1f | %.1f | %.0f%% |\n", ours / 1000, theirs / 1000,
                     theirs / ours, bytes_each(built->scene), percent_filled(built->scene));
     }
+}
+
+void measure_edits() {
+    measure_single_edits([](const Scene& scene) -> TimedCull {
+        auto culler = std::make_shared<CpuCuller>(
+            value_or_throw(CpuCuller::create(scene, {.back_off = false})));
+        return [culler](const View& view) {
+            return time_of([&] { value_or_throw(culler->cull(view)); });
+        };
+    });
 }
 
 void measure_moves() {

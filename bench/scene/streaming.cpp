@@ -1,9 +1,8 @@
-// What single edits cost in small and large scenes, and whether streaming has hitches.
+// Whether streaming has hitches.
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <utility>
 
 #include "benchmarks.hpp"
 #include "sightline/cpu.hpp"
@@ -12,69 +11,6 @@
 
 namespace sightline::bench {
 namespace {
-
-constexpr std::array<float, 24> cube_corners{-1, -1, -1, 1, -1, -1, -1, 1, -1, 1, 1, -1,
-                                             -1, -1, 1,  1, -1, 1,  -1, 1, 1,  1, 1, 1};
-constexpr std::array<std::uint32_t, 36> cube_indices{0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6,
-                                                     0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7,
-                                                     0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
-const MeshDesc cube{.triangles = {cube_corners, cube_indices}};
-
-/// Each instance has a mesh of its own. What the view sees is the same at any size.
-class Assembly {
-public:
-    explicit Assembly(std::size_t size) {
-        value_or_throw(scene_.set_bucket(2, {.order = BucketOrder::by_id}));
-        const auto reach = static_cast<float>(3 * std::cbrt(size));
-        for (Transform transform : scatter(size)) {
-            for (double& value : transform.position) value *= reach / world_reach;
-            const auto id = static_cast<std::uint32_t>(descs_.size());
-            descs_.push_back({value_or_throw(scene_.add_mesh(cube)), transform, id, id % 2 * 2});
-            handles_.push_back(value_or_throw(scene_.add(descs_.back())));
-        }
-        view_.occlusion = true;
-        frame();
-    }
-
-    void frame() {
-        value_or_throw(scene_.commit());
-        value_or_throw(culler_.cull(view_));
-    }
-
-    void add_or_remove_mesh() {
-        if (spare_ == MeshHandle{}) {
-            spare_ = value_or_throw(scene_.add_mesh(cube));
-        } else {
-            value_or_throw(scene_.remove_mesh(std::exchange(spare_, {})));
-        }
-    }
-
-    void change_mesh() { value_or_throw(scene_.set_mesh(descs_[any()].mesh, cube)); }
-
-    void change_bucket() {
-        const std::size_t index = any();
-        descs_[index].bucket ^= 1;
-        value_or_throw(scene_.set(handles_[index], descs_[index]));
-    }
-
-    void add_by_id() {
-        const std::size_t index = any();
-        value_or_throw(scene_.remove(handles_[index]));
-        descs_[index].bucket = 2;
-        handles_[index] = value_or_throw(scene_.add(descs_[index]));
-    }
-
-private:
-    std::size_t any() { return engine_() % descs_.size(); }
-
-    Scene scene_ = value_or_throw(Scene::create());
-    CpuCuller culler_ = value_or_throw(CpuCuller::create(scene_, {.back_off = false}));
-    View view_ = central_view(0.3F, 20);
-    std::vector<InstanceDesc> descs_;
-    std::vector<InstanceHandle> handles_;
-    MeshHandle spare_;
-    std::mt19937 engine_{4};
-};
 
 /// A million instances on flat ground, in square tiles. The window of tiles slides along, so that
 /// the oldest goes as a new one comes. Above them fly some more.
@@ -144,7 +80,7 @@ private:
     std::uint32_t across_;
     std::uint32_t made_ = 0;
     std::uint32_t frames_ = 0;
-    MeshHandle mesh_ = value_or_throw(scene.add_mesh(cube));
+    MeshHandle mesh_ = value_or_throw(scene.add_mesh(cube_mesh()));
     std::vector<InstanceDesc> descs_;
     std::vector<InstanceHandle> flyers_;
     std::vector<Transform> flights_;
@@ -186,26 +122,6 @@ void measure(const Stream& stream) {
 }
 
 }  // namespace
-
-void measure_edits() {
-    Assembly small(4000);
-    Assembly large(400'000);
-    std::puts("| Edit | Among 4,000 meshes, us | Among 400,000 | Ratio |");
-    for (const auto& kind : {std::pair{"Add or remove a mesh", &Assembly::add_or_remove_mesh},
-                             {"Change a mesh", &Assembly::change_mesh},
-                             {"Change an instance's bucket", &Assembly::change_bucket},
-                             {"Add to a by_id bucket", &Assembly::add_by_id}}) {
-        const auto frame_of = [&](Assembly& assembly) {
-            return [&] {
-                (assembly.*kind.second)();
-                assembly.frame();
-            };
-        };
-        const std::vector<double> times = race({frame_of(small), frame_of(large)}, 20);
-        std::printf("| %s | %.1f | %.1f | %.2f |\n", kind.first, times[0], times[1],
-                    times[1] / times[0]);
-    }
-}
 
 void measure_streaming() {
     std::puts(

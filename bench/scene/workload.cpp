@@ -28,6 +28,16 @@ View view_from(float distance, float yaw, float fov_degrees, float far_distance)
     return view;
 }
 
+double thread_microseconds() {
+#ifdef CLOCK_THREAD_CPUTIME_ID
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return static_cast<double>(now.tv_sec) * 1e6 + static_cast<double>(now.tv_nsec) / 1e3;
+#else
+    return static_cast<double>(std::clock()) * 1e6 / CLOCKS_PER_SEC;
+#endif
+}
+
 }  // namespace
 
 std::vector<Transform> scatter(std::size_t count, bool turned) {
@@ -43,6 +53,25 @@ std::vector<Transform> scatter(std::size_t count, bool turned) {
         transform.position = {position.x, position.y, position.z};
     }
     return transforms;
+}
+
+MeshDesc cube_mesh() {
+    static constexpr std::array<float, 24> corners{-1, -1, -1, 1, -1, -1, -1, 1, -1, 1, 1, -1,
+                                                   -1, -1, 1,  1, -1, 1,  -1, 1, 1,  1, 1, 1};
+    static constexpr std::array<std::uint32_t, 36> indices{0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6,
+                                                           0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7,
+                                                           0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
+    return {.triangles = {corners, indices}, .range = {.count = 36}};
+}
+
+Matrix4 matrix_of(const Transform& transform) {
+    Matrix4 matrix = identity_matrix;
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 3; ++column)
+            matrix[4 * column + row] = transform.basis[3 * column + row];
+        matrix[12 + row] = static_cast<float>(transform.position[row]);
+    }
+    return matrix;
 }
 
 Box box_around(const Transform& transform) {
@@ -68,8 +97,8 @@ double percent_filled(const Scene& scene) {
 
 BuiltScene build_scene(std::span<const Transform> transforms, const SceneDesc& desc) {
     BuiltScene built{value_or_throw(Scene::create(desc))};
-    InstanceDesc instance{
-        .mesh = value_or_throw(built.scene.add_mesh({.bounds = Box{{-1, -1, -1}, {1, 1, 1}}}))};
+    InstanceDesc instance{.mesh = value_or_throw(built.scene.add_mesh(
+                              {.bounds = Box{{-1, -1, -1}, {1, 1, 1}}, .range = {.count = 36}}))};
     built.handles.reserve(transforms.size());
     value_or_throw(built.scene.reserve(static_cast<std::uint32_t>(transforms.size())));
     for (const Transform& transform : transforms) {
@@ -103,10 +132,9 @@ std::uint32_t cull(const Scene& scene, const View& view, std::vector<std::uint32
 }
 
 double time_of(const std::function<void()>& work) {
-    // The benchmark has one thread, so the process's time is the thread's.
-    const std::clock_t start = std::clock();
+    const double start = thread_microseconds();
     work();
-    return static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC;
+    return thread_microseconds() - start;
 }
 
 std::vector<double> race(const std::vector<std::function<void()>>& rivals, int calls_per_round) {

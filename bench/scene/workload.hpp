@@ -18,6 +18,10 @@ inline constexpr float world_reach = 300;
 /// same arguments.
 std::vector<Transform> scatter(std::size_t count, bool turned = false);
 
+MeshDesc cube_mesh();
+
+Matrix4 matrix_of(const Transform& transform);
+
 /// The axis-aligned box around one of them.
 Box box_around(const Transform& transform);
 std::vector<Box> boxes_around(std::span<const Transform> transforms);
