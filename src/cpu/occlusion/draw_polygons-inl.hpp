@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "cpu/occlusion/kernels.hpp"
 #include "cpu/occlusion/spans-inl.hpp"
@@ -115,9 +116,8 @@ public:
     HWY_INLINE bool draw(Band rows) {
         for (int first = rows.first; first < rows.end; first += lanes) {
             measure_strips(first);
-            shown_count_ = merge_count_ = 0;
             for (int lane = 0; lane < std::min(lanes, rows.end - first); ++lane) {
-                if (merge_count_ > most_merges - most_columns) finish(first);
+                if (run_count_ > most_runs - most_runs_in_strip) finish(first);
                 cover_blocks(buffer_.strips[first + lane], lane);
             }
             finish(first);
@@ -126,8 +126,14 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_columns = limits::pixels / block_side + max_lanes;
-    static constexpr std::size_t most_merges = 2 * most_columns;
+    static constexpr std::size_t most_runs_in_strip = limits::pixels / block_side / lanes + 1;
+    static constexpr std::size_t most_runs = 2 * most_runs_in_strip;
+
+    /// A vector of blocks in one strip, and those of them that the polygon only enters.
+    struct Run {
+        std::int32_t first;  ///< The first block's first pixel, plus its strip's lane.
+        std::uint32_t entered;
+    };
 
     /// Bounds the polygon in a vector of strips, from its edges at their first and last rows.
     HWY_INLINE void measure_strips(int first) {
@@ -205,16 +211,21 @@ private:
             any_shows = hn::Or(any_shows, shows);
             any_gains = hn::Or(
                 any_gains, hn::And(covers, hn::Gt(farthest, hn::Mul(floors, splat(least_gain_)))));
-            append(hn::Or(lefts, splat(lane)), hn::AndNot(whole, raises), merges_, merge_count_);
+            runs_[run_count_++] = {column * block_side + lane, bits_of(hn::AndNot(whole, raises))};
         }
         gains_ |= !hn::AllFalse(Floats(), any_gains);
-        shown_[shown_count_] = lane;
-        shown_count_ += hn::AllFalse(Floats(), any_shows) ? 0 : 1;
+        shown_ |= std::uint32_t{!hn::AllFalse(Floats(), any_shows)} << lane;
     }
 
     HWY_INLINE void finish(int first) {
+        std::int32_t merges[most_runs * lanes + 4];
+        std::size_t merge_count = 0;
+        for (const Run& run : std::span(runs_, std::exchange(run_count_, 0))) {
+            append(run.entered, run.first, block_side, merges, merge_count);
+        }
         const SpanFinder finder(buffer_, polygon_, seams_);
-        for (const int lane : std::span(shown_, shown_count_)) {
+        for (; shown_ != 0; shown_ &= shown_ - 1) {
+            const int lane = std::countr_zero(shown_);
             Strip& strip = buffer_.strips[first + lane];
             const int index = strip.piece_count;
             finder.find((first + lane) * block_side, {begins_[lane], ends_[lane]},
@@ -232,14 +243,13 @@ private:
             strip.pieces[index] = {at_strips_[lane], plane_.per_x, plane_.per_y, farthest_[lane]};
             strip.piece_count = std::min(index + 1, buffer_.most_pieces);
         }
-        for (const std::int32_t entry : std::span(merges_, merge_count_)) {
+        for (const std::int32_t entry : std::span(merges, merge_count)) {
             const int lane = entry & (block_side - 1);
             const int left = entry & -block_side;
             const float at_block = at_strips_[lane] + static_cast<float>(left) * plane_.per_x;
             merge(buffer_.strips[first + lane], left, *spans_[lane],
                   std::max(at_block + to_farthest_, farthest_[lane]));
         }
-        shown_count_ = merge_count_ = 0;
     }
 
     static HWY_INLINE std::uint32_t ones_if(bool holds) { return holds ? ~0U : 0U; }
@@ -301,9 +311,9 @@ private:
     alignas(64) float at_strips_[max_lanes], farthest_[max_lanes], nearest_[max_lanes];
     const RowSpans* spans_[max_lanes];
 
-    int shown_[max_lanes];              ///< The lanes in which it is not behind all floors.
-    std::int32_t merges_[most_merges];  ///< A block's first pixel, plus its strip's lane.
-    std::size_t shown_count_, merge_count_;
+    std::uint32_t shown_ = 0;  ///< The lanes in which it is not behind all floors.
+    Run runs_[most_runs];
+    std::size_t run_count_ = 0;
 };
 
 HWY_NOINLINE bool draw_polygon(DepthBuffer& buffer, const ScreenPolygon& polygon,

@@ -15,6 +15,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace sightline::inline raster::HWY_NAMESPACE {
 
+/// Some of the pieces that overlap a box, by their places in its list.
+struct PieceSet {
+    static constexpr std::size_t word_bits = 64;
+    static constexpr std::size_t capacity = 3 * word_bits;
+
+    std::array<std::uint64_t, capacity / word_bits> words{};
+
+    template <typename Visit>
+    HWY_INLINE void for_each(std::size_t count, Visit visit) const {
+        for (std::size_t first = 0; first < count; first += word_bits) {
+            for (auto bits = words[first / word_bits]; bits != 0; bits &= bits - 1) {
+                visit(first + std::countr_zero(bits));
+            }
+        }
+    }
+};
+
 /// In each row of a strip, the run of pixels at which a box may still show. Spans that are in front
 /// of the box eat into it from both ends.
 class OpenRuns {
@@ -35,11 +52,11 @@ public:
 
     /// Returns whether no pixel is left. A span in the middle of a run counts only once others have
     /// reached it, so this goes round until nothing changes.
-    HWY_INLINE bool close_with(std::span<const RowSpans* const> covers) {
+    HWY_INLINE bool close_with(std::span<const RowSpans* const> spans, const PieceSet& covers) {
         constexpr int most_rounds = 8;
         for (int round = 0; round < most_rounds; ++round) {
             const OpenRuns before = *this;
-            for (const RowSpans* cover : covers) narrow(*cover);
+            covers.for_each(spans.size(), [&](std::size_t place) { narrow(*spans[place]); });
             auto open = hn::FirstN(Pixels(), 0);
             auto stuck = open;
             for (int part = 0; part < vectors; ++part) {
@@ -124,8 +141,8 @@ public:
 
 private:
     /// More than about these are left out, which only keeps the box.
-    static constexpr std::size_t most_pieces = 192;
-    static constexpr std::size_t most_trimmed = 48;
+    static constexpr std::size_t most_pieces = PieceSet::capacity;
+    static constexpr std::size_t most_trimmed = 64;
 
     HWY_INLINE bool hides_strip(const Strip& strip, int top) {
         PixelRange columns = find_doubtful(strip, top);
@@ -141,21 +158,30 @@ private:
         sort_pieces(strip, top, columns);
         OpenRuns open(box);
         is_covered_ |= !open.is_empty();
-        if (open.close_with({covers_, cover_count_})) return true;
+        if (open.close_with({spans_, count_}, covers_)) return true;
 
         RowSpans trimmed[most_trimmed];
+        std::size_t places[most_trimmed];
         std::size_t count = 0;
-        for (std::size_t index = 0; index < crossing_count_ && count < most_trimmed; ++index) {
-            crossing_[count] = crossing_[index];
-            count += open.intersect(strip.spans[crossing_[index]], trimmed[count]) ? 1 : 0;
+        std::uint64_t overlapping = 0;
+        crossing_.for_each(count_, [&](std::size_t place) {
+            if (count == most_trimmed) return;
+            places[count] = place;
+            overlapping |= std::uint64_t{open.intersect(*spans_[place], trimmed[count])} << count;
+            ++count;
+        });
+        bool any = false;
+        for (; overlapping != 0; overlapping &= overlapping - 1) {
+            const int index = std::countr_zero(overlapping);
+            const std::size_t place = places[index];
+            const bool covers =
+                keep_rows_in_front(strip.pieces[indices_[place]], top, trimmed[index]);
+            spans_[place] = &trimmed[index];
+            covers_.words[place / PieceSet::word_bits] |= std::uint64_t{covers}
+                                                          << place % PieceSet::word_bits;
+            any |= covers;
         }
-        const std::size_t before = cover_count_;
-        for (std::size_t index = 0; index < count; ++index) {
-            covers_[cover_count_] = &trimmed[index];
-            cover_count_ +=
-                keep_rows_in_front(strip.pieces[crossing_[index]], top, trimmed[index]) ? 1 : 0;
-        }
-        return cover_count_ != before && open.close_with({covers_, cover_count_});
+        return any && open.close_with({spans_, count_}, covers_);
     }
 
     /// From the first block whose floor does not hide the box up to the last, in pixels.
@@ -210,19 +236,24 @@ private:
         const int last_row = std::min(top + block_side - 1, rect_.bottom);
         const auto rows = hn::Set(
             Words(), (~0U << (first_row - top)) & (~0U >> (top + block_side - 1 - last_row)));
-        std::int32_t overlapping[most_pieces + max_lanes];
         std::size_t count = 0;
-        for (int first = 0; first < strip.piece_count && count < most_pieces; first += lanes) {
-            const auto overlaps =
-                hn::And(is_less(hn::Load(Ints(), strip.begins + first), splat(columns.end)),
-                        is_less(splat(columns.begin), hn::Load(Ints(), strip.ends + first)));
-            const auto other_rows = hn::RebindMask(
-                Floats(),
-                hn::Eq(hn::And(hn::Load(Words(), strip.rows + first), rows), hn::Zero(Words())));
-            const auto in_range = hn::AndNot(
-                other_rows, hn::Gt(hn::Load(Floats(), strip.nearest + first), splat(farthest)));
-            append(count_from(first), hn::And(overlaps, in_range), overlapping, count);
+        for (int group = 0; group < strip.piece_count && count < most_pieces; group += 64) {
+            std::uint64_t found = 0;
+            for (int first = group; first < std::min(group + 64, strip.piece_count);
+                 first += lanes) {
+                const auto overlaps =
+                    hn::And(is_less(hn::Load(Ints(), strip.begins + first), splat(columns.end)),
+                            is_less(splat(columns.begin), hn::Load(Ints(), strip.ends + first)));
+                const auto other_rows = hn::RebindMask(
+                    Floats(), hn::Eq(hn::And(hn::Load(Words(), strip.rows + first), rows),
+                                     hn::Zero(Words())));
+                const auto in_range = hn::AndNot(
+                    other_rows, hn::Gt(hn::Load(Floats(), strip.nearest + first), splat(farthest)));
+                found |= std::uint64_t{bits_of(hn::And(overlaps, in_range))} << (first - group);
+            }
+            append(found, group, 1, indices_, count);
         }
+        count_ = count = std::min(count, most_pieces);
 
         const float middle_x = static_cast<float>(columns.begin + columns.end - 1) / 2;
         const float middle_y = static_cast<float>(first_row + last_row - 2 * top) / 2;
@@ -240,19 +271,21 @@ private:
         }
         nearest = std::max(nearest, 0.0F);
 
-        std::size_t covers = 0;
-        std::size_t crossing = 0;
-        for (const std::int32_t index : std::span(overlapping, std::min(count, most_pieces))) {
-            const Piece& piece = strip.pieces[index];
-            const auto [least, greatest] = range_of(piece.nearness, piece.per_x, piece.per_y);
-            const std::size_t wholly = std::max(least, piece.farthest) > nearest;
-            covers_[covers] = &strip.spans[index];
-            crossing_[crossing] = index;
-            covers += wholly;
-            crossing += std::size_t{greatest > farthest} & ~wholly;
+        for (std::size_t first = 0; first < count; first += PieceSet::word_bits) {
+            std::uint64_t wholly = 0;
+            std::uint64_t partly = 0;
+            // Backwards, so that each bit is shifted to its place.
+            for (std::size_t place = std::min(first + PieceSet::word_bits, count);
+                 place-- > first;) {
+                const Piece& piece = strip.pieces[indices_[place]];
+                const auto [least, greatest] = range_of(piece.nearness, piece.per_x, piece.per_y);
+                spans_[place] = &strip.spans[indices_[place]];
+                wholly = 2 * wholly + (std::max(least, piece.farthest) > nearest ? 1 : 0);
+                partly = 2 * partly + (greatest > farthest ? 1 : 0);
+            }
+            covers_.words[first / PieceSet::word_bits] = wholly;
+            crossing_.words[first / PieceSet::word_bits] = partly & ~wholly;
         }
-        cover_count_ = covers;
-        crossing_count_ = crossing;
     }
 
     /// Empties the rows in which a polygon is not in front of the box, and returns whether any is
@@ -293,9 +326,12 @@ private:
     bool is_covered_ = false;  ///< Some pixel or block.
     const bool is_wide_ = rect_.right - rect_.left > 2 * block_side;
     std::array<DepthPlane, BoxFaces::plane_count> planes_;
-    const RowSpans* covers_[most_pieces];
-    int crossing_[most_pieces];
-    std::size_t cover_count_, crossing_count_;
+
+    // The pieces of one strip that overlap the box.
+    std::int32_t indices_[most_pieces + 64 + 4];
+    const RowSpans* spans_[most_pieces];
+    std::size_t count_ = 0;
+    PieceSet covers_, crossing_;
 };
 
 HWY_NOINLINE void find_faces(const ScreenSpace& screen, const Occludees& boxes, int first,

@@ -7,8 +7,12 @@ namespace {
 
 constexpr std::size_t chain_count = 1 << 13;
 
+std::uint64_t either_way(std::uint64_t key) {
+    return std::min(key, 0 - key);
+}
+
 std::size_t chain_of(std::uint64_t key) {
-    return std::min(key, 0 - key) % chain_count;
+    return either_way(key) % chain_count;
 }
 
 }  // namespace
@@ -34,13 +38,13 @@ void SeamFinder::add(std::uint32_t first, std::span<const std::uint64_t> keys) n
         if (key == 0) continue;
         std::uint32_t& chain = chains_[chain_of(key)];
         std::uint32_t* link = &chain;
-        while (*link != 0 && open_edges_[*link - 1].key != 0 - key) {
+        while (*link != 0 && either_way(open_edges_[*link - 1].key) != either_way(key)) {
             link = &open_edges_[*link - 1].next;
         }
         if (*link == 0) {
             open_edges_.push_back({key, edge, chain});
             chain = static_cast<std::uint32_t>(open_edges_.size());
-        } else {
+        } else if (open_edges_[*link - 1].key != key) {  // Copies would make the chain grow.
             const OpenEdge& other = open_edges_[*link - 1];
             partners_[edge] = other.edge;
             partners_[other.edge] = edge;

@@ -8,7 +8,8 @@
 
 #include <hwy/highway.h>
 
-#include "cpu/occlusion/bits.hpp"
+#include <bit>
+
 #include "cpu/occlusion/depth_buffer.hpp"
 #include "cpu/occlusion/screen_shapes.hpp"
 
@@ -66,19 +67,31 @@ HWY_INLINE int block_of(int pixel) {
     return static_cast<int>(static_cast<unsigned>(pixel) / block_side);
 }
 
-/// Appends some lanes to a list that has room for a whole vector.
-HWY_INLINE void append(IntVec values, FloatMask wanted, std::int32_t* list, std::size_t& count) {
-    const auto mask = hn::RebindMask(Ints(), wanted);
-    hn::StoreU(hn::Compress(values, mask), Ints(), list + count);
-    count += hn::CountTrue(Ints(), mask);
-}
-
 /// A bit for each lane.
 HWY_INLINE std::uint32_t bits_of(FloatMask mask) {
-    std::array<std::uint8_t, 8> bytes{};
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    return mask.raw;  // Through `StoreMaskBits`, it would stall in memory.
+#else
+    static_assert(lanes <= 8);
+    std::array<std::uint8_t, 8> bytes;
     hn::StoreMaskBits(Floats(), mask, bytes.data());
-    return HWY_ARCH_X86 ? bits_as<std::array<std::uint32_t, 2>>(bytes)[0]
-                        : bytes[0] | std::uint32_t{bytes[1]} << 8;
+    return bytes[0];
+#endif
+}
+
+/// Appends `first + step * bit` for each set bit, to a list with room for four more. A hot loop
+/// should gather bits and leave this for later: where speculative store bypass is off, as in many
+/// virtual machines, every load waits for the addresses of all stores before it.
+HWY_INLINE void append(std::uint64_t bits, int first, int step, std::int32_t* list,
+                       std::size_t& count) {
+    std::int32_t* next = list + count;
+    count += std::popcount(bits);
+    do {
+        for (int turn = 0; turn < 4; ++turn, bits &= bits - 1) {
+            // The last bit spares a branch for when none is left.
+            *next++ = first + step * std::countr_zero(bits | std::uint64_t{1} << 63);
+        }
+    } while (bits != 0);
 }
 
 HWY_INLINE IntVec load_pixels(const std::int16_t* pixels) {
