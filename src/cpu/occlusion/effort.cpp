@@ -11,19 +11,19 @@ namespace {
 
 // docs/performance-cpu.md has what these trade. Sizes are multiples of `occluder_share`, at the
 // default costs and with `usual_kept` instances kept. They fall by these powers as either rises.
-constexpr float large_size = 8.0F;
+constexpr float large_size = 10.0F;
 constexpr float large_by_cost = 0.5F;
-constexpr float least_size = 0.35F;
+constexpr float least_size = 0.48F;
 constexpr float least_by_cost = 0.55F;
-constexpr float least_by_kept = 0.45F;
-constexpr float worth_size = 2.0F;
+constexpr float least_by_kept = 0.55F;
+constexpr float worth_size = 1.6F;
 constexpr float worth_by_cost = 0.8F;
 constexpr float usual_kept = 200.0F;
 constexpr float thorough_size = 0.6F;
-constexpr float few_kept = 16.0F;
-constexpr float greatest_crowd = 8.0F;
+constexpr float few_kept = 14.0F;
+constexpr float greatest_crowd = 16.0F;
 constexpr float replayed_share = 0.9F;
-constexpr float usual_gain = 0.04F;
+constexpr float usual_gain = 0.05F;
 
 /// What an instance is taken to have when the two costs are weighed as one.
 constexpr float usual_triangles = 200.0F;
@@ -35,7 +35,7 @@ constexpr float least_turnover = 0.01F;
 constexpr float retest_ns = 350.0F;
 
 std::uint32_t find_trial_period(float urgency) {
-    return urgency > 0.6F ? 2 : urgency > 0.15F ? 4 : urgency > 0.01F ? 8 : 16;
+    return urgency > 0.3F ? 2 : urgency > 0.15F ? 4 : urgency > 0.01F ? 8 : 16;
 }
 
 }  // namespace

@@ -131,12 +131,9 @@ public:
             index = index == last ? first : index + 1;
         }
         if (is_covered_) return true;
-        // Only an occluder ever culls a box, so one that has no pixel is tested at its middle.
-        const int x = (rect_.left + rect_.right) / 2;
-        const int y = (rect_.top + rect_.bottom) / 2;
-        float nearest = nearest_;
-        for (const DepthPlane& plane : planes_) nearest = std::min(nearest, plane.at(x, y));
-        return buffer_.is_nearer(x, y, std::max(nearest, 0.0F));
+        // Only an occluder ever culls a box, so one that has no pixel is tested at its neighbours.
+        const auto is_behind = [&](int x, int y) { return buffer_.is_nearer(x, y, nearest_); };
+        return is_behind(rect_.left, rect_.top) || is_behind(rect_.right, rect_.bottom);
     }
 
 private:
