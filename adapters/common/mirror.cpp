@@ -68,6 +68,7 @@ bool Mirror::has_changed_silently(Shape& shape) {
     shape.changed_at = frame_;
     shape.is_restless = true;
     read(shape);
+    if (!shape.is_understood) throw Error(ErrorCode::unsupported, "a geometry has become invalid");
     return true;
 }
 

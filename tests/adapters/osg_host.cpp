@@ -53,7 +53,7 @@ OsgHost::OsgHost(const tools::Lens& lens, int samples,
     camera.setGraphicsContext(osg::GraphicsContext::createGraphicsContext(traits));
     if (camera.getGraphicsContext() == nullptr)
         throw std::runtime_error("no display: use xvfb-run");
-    camera.setViewport(0, 0, lens.width, lens.height);
+    camera.setViewport(0, 0, traits->width, traits->height);
     camera.setClearColor({0, 0, 0, 1});
     camera.setProjectionMatrixAsPerspective(lens.fov_degrees, 1.0 * lens.width / lens.height,
                                             lens.near_distance, lens.far_distance);
