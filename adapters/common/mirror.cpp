@@ -48,6 +48,17 @@ void Mirror::begin_frame() {
     if (++frame_ % frames_between_sweeps == 0) sweep();
 }
 
+Shape& Mirror::find_shape(const void* geometry) {
+    Shape* shape = last_shape_ != nullptr ? last_shape_->successor : nullptr;
+    if (shape == nullptr || shape->geometry != geometry) {
+        shape = &shapes_[geometry];
+        shape->geometry = geometry;
+        if (last_shape_ != nullptr) last_shape_->successor = shape;
+    }
+    last_shape_ = shape;
+    return *shape;
+}
+
 void Mirror::refresh(Shape& shape, bool is_new) {
     shape.seen_at = frame_;
     const std::uint64_t stamp = shape.source->stamp();
@@ -117,14 +128,21 @@ void Mirror::place(std::span<Placement> placements, double magnitude) {
 }
 
 bool Mirror::claim(Placement& placement, double magnitude) {
-    const auto [first, end] = ids_by_key_.equal_range(key_of(placement));
-    const auto found = std::find_if(first, end, [&](const auto& entry) {
-        const Instance& instance = instances_[entry.second];
+    if (instances_.empty()) return false;
+    const auto fits = [&](std::uint32_t id) {
+        const Instance& instance = instances_[id];
         return instance.seen_at != frame_ && instance.placement.shape == placement.shape &&
                is_same_place(instance.placement.world, placement.world, magnitude);
-    });
-    if (found == end) return false;
-    placement.id = found->second;
+    };
+    std::uint32_t& next = instances_[last_id_].successor;
+    if (!fits(next)) {
+        const auto [first, end] = ids_by_key_.equal_range(key_of(placement));
+        const auto found =
+            std::find_if(first, end, [&](const auto& entry) { return fits(entry.second); });
+        if (found == end) return false;
+        next = found->second;
+    }
+    placement.id = last_id_ = next;
     Instance& instance = instances_[placement.id];
     instance.seen_at = frame_;
     if (!looks_alike(instance.placement, placement)) {
@@ -196,12 +214,15 @@ void Mirror::sweep() {
         instance = {};
         free_ids_.push_back(id);
     }
-    std::erase_if(shapes_, [&](const auto& entry) {
+    const std::size_t erased = std::erase_if(shapes_, [&](const auto& entry) {
         const Shape& shape = entry.second;
         if (shape.instances != 0 || !is_forgotten(shape, shape.seen_at)) return false;
         if (shape.mesh != MeshHandle{}) value_or_throw(scene_.remove_mesh(shape.mesh));
         return true;
     });
+    if (erased == 0) return;
+    last_shape_ = nullptr;
+    for (auto& [geometry, shape] : shapes_) shape.successor = nullptr;
 }
 
 }  // namespace sightline::adapter

@@ -16,6 +16,8 @@ using Matrix = std::array<double, 16>;
 
 /// A `Source`, and its mesh in the scene.
 struct Shape {
+    const void* geometry = nullptr;
+    Shape* successor = nullptr;  ///< The one that was last asked for after it.
     std::unique_ptr<Source> source;
     MeshHandle mesh{};
     bool is_understood = false;
@@ -42,7 +44,8 @@ struct Placement {
 };
 
 /// Keeps a Scene in step with the draws that a host lists anew in each frame. Draws have no
-/// identity there, so an instance is known again by its geometry and its place. Errors are thrown.
+/// identity there, so an instance is known again by its geometry and its place. Hosts mostly keep
+/// their order, so what came next in the last frame is tried before any table. Errors are thrown.
 class Mirror {
 public:
     Mirror();
@@ -52,7 +55,7 @@ public:
     /// `make` returns the `Source` of the geometry at this address.
     template <typename Make>
     Shape& shape_of(const void* geometry, const Make& make) {
-        Shape& shape = shapes_[geometry];
+        Shape& shape = find_shape(geometry);
         if (shape.seen_at == frame_) return shape;
         const bool is_new = !shape.source || shape.source->is_gone();
         if (is_new) shape.source = make();
@@ -76,8 +79,10 @@ private:
         InstanceHandle handle{};
         std::uint64_t key = 0;
         std::uint64_t seen_at = 0;
+        std::uint32_t successor = 0;
     };
 
+    Shape& find_shape(const void* geometry);
     void refresh(Shape& shape, bool is_new);
     void read(Shape& shape);
     bool claim(Placement& placement, double magnitude);
@@ -89,6 +94,8 @@ private:
     Scene scene_;
     std::uint64_t frame_ = 0;
     std::unordered_map<const void*, Shape> shapes_;
+    Shape* last_shape_ = nullptr;
+    std::uint32_t last_id_ = 0;
     std::vector<Instance> instances_;  ///< By id.
     std::vector<std::uint32_t> free_ids_;
     std::unordered_multimap<std::uint64_t, std::uint32_t> ids_by_key_;

@@ -29,6 +29,8 @@ public:
     /// A program decides for itself whether clip planes apply.
     [[nodiscard]] bool has_program() const noexcept;
 
+    bool operator==(const PipelineState&) const = default;
+
     static constexpr std::size_t mode_count = 22;
     static constexpr std::size_t attribute_count = 12;
 

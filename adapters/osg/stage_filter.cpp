@@ -65,31 +65,51 @@ AdapterReport StageFilter::run(osgUtil::RenderStage& stage, const Programs& vouc
     const Camera camera{elements_of(view), elements_of(*projection),
                         static_cast<std::uint32_t>(std::max(viewport->width(), 0.0)),
                         static_cast<std::uint32_t>(std::max(viewport->height(), 0.0))};
-    const AdapterReport report = filter_.cull(camera, [&] {
-        const osgUtil::StateGraph* graph = nullptr;
-        PipelineState state;
-        for (const Entry& entry : entries_) {
-            const osgUtil::RenderLeaf& leaf = *entry.leaf;
-            if (std::exchange(graph, leaf._parent) != leaf._parent) state = state_of(*graph);
-            Draw draw{.role = entry.role, .effect = entry.effect};
-            const osg::Geometry* geometry = as_plain_geometry(*leaf.getDrawable());
-            // The usual way to clear depth in mid-frame is a drawable of one's own, in a new bin.
-            if (geometry == nullptr && entry.starts_bin) draw.cause(Effect::resets);
-            const bool is_projected_alike =
-                leaf._projection == projection || leaf._projection->compare(*projection) == 0;
-            if (geometry != nullptr && geometry->getCullingActive() && is_projected_alike) {
-                draw.shape = &filter_.shape_of(
-                    geometry, [&] { return std::make_unique<GeometrySource>(*geometry); });
-                draw.world = elements_of(osg::Matrixd(*leaf._modelview) * from_eye);
-            }
-            state.apply(*viewport, vouched, draw);
-            cut(state, draw);
-            filter_.add(draw);
-        }
-    });
+    const AdapterReport report =
+        filter_.cull(camera, [&] { list_draws(*viewport, *projection, from_eye, vouched); });
     std::size_t next = 0;
     drop_hidden(stage, next);
     return report;
+}
+
+void StageFilter::list_draws(const osg::Viewport& viewport, const osg::RefMatrix& projection,
+                             const osg::Matrixd& from_eye, const Programs& vouched) {
+    const osgUtil::StateGraph* graph = nullptr;
+    PipelineState state;
+    // Most states differ only in colour, and most shapes have only faces.
+    std::optional<Draw> of_faces;
+    for (const Entry& entry : entries_) {
+        const osgUtil::RenderLeaf& leaf = *entry.leaf;
+        if (leaf._parent != graph) {
+            graph = leaf._parent;
+            const PipelineState next = state_of(*graph);
+            if (next != state) of_faces.reset();
+            state = next;
+        }
+        const osg::Geometry* geometry = as_plain_geometry(*leaf.getDrawable());
+        Shape* shape = nullptr;
+        if (geometry != nullptr && geometry->getCullingActive() &&
+            (leaf._projection == &projection || leaf._projection->compare(projection) == 0)) {
+            shape = &filter_.shape_of(geometry,
+                                      [&] { return std::make_unique<GeometrySource>(*geometry); });
+        }
+        const bool has_only_faces = shape != nullptr && !shape->has_lines && !shape->has_points;
+        Draw draw{.shape = shape};
+        if (has_only_faces && of_faces) {
+            draw = *of_faces;
+        } else {
+            state.apply(viewport, vouched, draw);
+            cut(state, draw);
+            if (has_only_faces) of_faces = draw;
+        }
+        draw.shape = shape;
+        draw.world = elements_of(osg::Matrixd(*leaf._modelview) * from_eye);
+        draw.limit(entry.role);
+        draw.cause(entry.effect);
+        // The usual way to clear depth in mid-frame is a drawable of one's own, in a new bin.
+        if (geometry == nullptr && entry.starts_bin) draw.cause(Effect::resets);
+        filter_.add(draw);
+    }
 }
 
 void StageFilter::gather(osgUtil::RenderBin& bin, Role role) {

@@ -25,6 +25,8 @@ private:
         bool starts_bin;
     };
 
+    void list_draws(const osg::Viewport& viewport, const osg::RefMatrix& projection,
+                    const osg::Matrixd& from_eye, const Programs& vouched);
     void gather(osgUtil::RenderBin& bin, Role role);
     [[nodiscard]] const osg::RefMatrix* commonest_projection() const;
     PipelineState state_of(const osgUtil::StateGraph& graph);

@@ -97,6 +97,16 @@ TEST_F(InOsg, NodesComeGoAndMove) {
     expect(culled, "after the crate has followed");
 }
 
+TEST_F(InOsg, WhatIsPagedOutIsLetGo) {
+    expect(culled, "at first");
+    const osg::observer_ptr<osg::Array> vertices = square->getVertexArray();
+    square = to_osg(tools::shapes::square());
+    wall->setChild(0, square);
+    for (int frame = 0; frame < 40; ++frame) host.draw();
+    EXPECT_FALSE(vertices.valid());
+    expect(culled, "afterwards");
+}
+
 TEST_F(InOsg, GeometryChangesHoweverTheHostIsToldOfIt) {
     for (const int way : {0, 1, 2}) {
         square = to_osg(tools::shapes::square());
