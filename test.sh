@@ -21,10 +21,12 @@ fi
 build release ON
 if (($# == 0)); then
     run_tests release
+    "$root/adapters/web/scripts/test.sh"
     exit
 fi
 
 SIGHTLINE_FULL=1 run_tests release
+SIGHTLINE_FULL=1 "$root/adapters/web/scripts/test.sh"
 "$root/tests/drivers.sh"
 "$root/tests/install.sh"
 build sanitized ON

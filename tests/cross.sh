@@ -2,13 +2,14 @@
 # Builds sightline::core for other platforms and runs its tests there: aarch64 under qemu-user, and
 # WebAssembly with SIMD under Node. For Windows it builds all the DLLs with MinGW, and runs the
 # examples that need no GPU under Wine. On Debian 12 it installs what it needs, as root or through
-# sudo.
+# sudo, and Emscripten through micromamba.
 #
 #   tests/cross.sh [aarch64] [wasm] [mingw]
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/scripts/packages.sh"
+source "$root/scripts/emscripten.sh"
 work=$root/build/cross
 export CMAKE_GENERATOR=Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
@@ -29,19 +30,6 @@ fetch_sources() {
         -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
     "${apt[@]}" update
     (cd "$folder" && "${apt[@]}" source highway meshoptimizer && touch done)
-}
-
-# Libc++ 13, which Debian's Emscripten has, lacks the ranges algorithms. They are all in headers, so
-# those of libc++ 16 serve, set to the ABI that Emscripten's library was built with. They are
-# unpacked rather than installed, since Debian allows one version of libc++ at a time.
-prepare_wasm_headers() {
-    local folder=$work/wasm/libc++
-    [[ -e $folder ]] && return
-    mkdir -p "$work/wasm/download"
-    (cd "$work/wasm/download" && apt-get -qq -o "APT::Sandbox::User=$(id -un)" download libc++-16-dev &&
-        dpkg-deb --extract libc++-16-dev_*.deb .)
-    mv "$work/wasm/download/usr/lib/llvm-16/include/c++/v1" "$folder"
-    cp "$root/tests/cross/emscripten_config_site.h" "$folder/__config_site"
 }
 
 # build_dependency <platform> <name> <source folder> [CMake options]
@@ -125,8 +113,7 @@ for platform in "$@"; do
         run_core_tests aarch64
         ;;
     wasm)
-        install_packages emscripten nodejs
-        prepare_wasm_headers
+        use_emscripten
         run_core_tests wasm
         ;;
     mingw)

@@ -1,0 +1,174 @@
+import { Culler, Scene, View } from 'sightline';
+import { attach, type Options } from 'sightline/three';
+import * as THREE from 'three';
+import {
+  asBatched,
+  asInstanced,
+  litScene,
+  loadSample,
+  meshesOf,
+  type PlainMesh,
+} from '../test/page/models.js';
+
+export interface Settings {
+  path: string;
+  width: number;
+  height: number;
+  frames: number;
+  /** Each frame counts with its least time among this many runs. */
+  runs: number;
+  /** The whole frame is timed on every this many frames, or on none for 0. */
+  drawEvery: number;
+}
+
+export interface Contender {
+  /** What to put in the scene. The default is the model as it was loaded. */
+  build?: (meshes: PlainMesh[], renderer: THREE.WebGLRenderer) => THREE.Object3D[];
+  culling?: Options;
+}
+
+const own: Record<string, Contender> = {
+  meshes: {},
+  'meshes+sightline': { culling: {} },
+  'meshes+static': { culling: { static: true } },
+  batched: { build: asBatched },
+  'batched+sightline': { build: asBatched, culling: {} },
+  instanced: { build: asInstanced },
+  'instanced+sightline': { build: asInstanced, culling: {} },
+};
+
+async function loadContenders(withRivals: boolean): Promise<Record<string, Contender>> {
+  const address = '/rivals/contenders.js';
+  const rivals = withRivals ? ((await import(address)) as { default: typeof own }).default : {};
+  return { ...own, ...rivals };
+}
+
+export async function listContenders(withRivals: boolean): Promise<string[]> {
+  return Object.keys(await loadContenders(withRivals));
+}
+
+function time(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** Keeps the least value that each frame has had. */
+class Least {
+  private readonly values = new Map<number, number>();
+
+  add(frame: number, value: number): void {
+    this.values.set(frame, Math.min(value, this.values.get(frame) ?? Infinity));
+  }
+
+  get mean(): number {
+    return [...this.values.values()].reduce((sum, value) => sum + value, 0) / this.values.size;
+  }
+}
+
+export async function measure(name: string, settings: Settings) {
+  const { width, height, drawEvery } = settings;
+  const { build, culling: options } = (await loadContenders(!(name in own)))[name];
+  const renderer = new THREE.WebGLRenderer();
+  renderer.setSize(width, height);
+  const sample = await loadSample(settings.path, width / height);
+  const { camera, model } = sample;
+  const { scene } = litScene(build?.(meshesOf(model), renderer) ?? [model]);
+  sample.aim(0);
+  const start = performance.now();
+  const culling = options && (await attach(renderer, scene, camera, options));
+  const attaching = performance.now() - start;
+
+  const gl = renderer.getContext();
+  const pixel = new Uint8Array(4);
+  const finish = () => {
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+  };
+  const [script, whole, cull, draws, triangles] = Array.from({ length: 5 }, () => new Least());
+  let firstCull: number | undefined;
+  // Frames that are not timed whole shade one pixel, which changes nothing in JavaScript.
+  renderer.setScissor(0, 0, 1, 1);
+  for (let run = 0; run < settings.runs; run++) {
+    for (let frame = 0; frame < settings.frames; frame++) {
+      const drawn = run > 0 && frame % drawEvery === drawEvery >> 1;
+      renderer.setScissorTest(!drawn);
+      sample.aim(frame);
+      const spent = time(() => {
+        renderer.render(scene, camera);
+      });
+      const waited = time(finish);
+      script.add(frame, spent);
+      if (drawn) whole.add(frame, spent + waited);
+      firstCull ??= culling?.statistics.milliseconds;
+      cull.add(frame, culling?.statistics.milliseconds ?? NaN);
+      if (run < settings.runs - 1) continue;
+      draws.add(frame, renderer.info.render.calls);
+      triangles.add(frame, renderer.info.render.triangles);
+    }
+  }
+  return {
+    draws: draws.mean,
+    triangles: triangles.mean,
+    'frame ms': whole.mean,
+    'script ms': script.mean,
+    'cull ms': cull.mean,
+    'attach ms': culling ? attaching : NaN,
+    'first cull ms': firstCull ?? NaN,
+  };
+}
+
+/** The culler alone, set as in the native benchmark with back-off off. */
+export async function measureCore({ path, width, height, frames, runs }: Settings) {
+  const sample = await loadSample(path, width / height);
+  const scene = await Scene.create();
+  const handles = new Map<THREE.BufferGeometry, ReturnType<Scene['addMesh']>>();
+  meshesOf(sample.model).forEach(({ geometry, material, matrixWorld }, id) => {
+    const { position } = geometry.attributes;
+    const positions = Float32Array.from({ length: position.count * 3 }, (_, at) =>
+      position.getComponent(Math.floor(at / 3), at % 3),
+    );
+    const mesh =
+      handles.get(geometry) ??
+      scene.addMesh({ positions, indices: geometry.index?.array as Uint32Array });
+    handles.set(geometry, mesh);
+    const seeThrough = material.transparent || material.alphaTest > 0;
+    scene.add({
+      mesh,
+      id,
+      matrix: matrixWorld.elements,
+      seeThrough,
+      twoSided: material.side === THREE.DoubleSide,
+    });
+  });
+  scene.commit();
+  const { matrixWorldInverse, projectionMatrix } = sample.camera;
+  const view = new View({
+    view: matrixWorldInverse.elements,
+    projection: projectionMatrix.elements,
+    width,
+    height,
+    api: 'webgl',
+    samples: 1,
+    culledFaces: 'back',
+  });
+  const [cull, kept] = [new Least(), new Least()];
+  for (let run = 0; run < runs + 2; run++) {
+    const culler = new Culler(scene, {
+      backOff: false,
+      drawNanoseconds: 2000,
+      triangleNanoseconds: 1,
+    });
+    for (let frame = 0; frame < frames; frame++) {
+      sample.aim(frame);
+      sample.camera.updateMatrixWorld();
+      cull.add(
+        frame,
+        time(() => {
+          kept.add(frame, culler.cull(view));
+        }),
+      );
+    }
+    culler.dispose();
+  }
+  return { draws: kept.mean, 'cull ms': cull.mean };
+}
