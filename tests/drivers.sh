@@ -38,6 +38,8 @@ check_swiftshader() {
         echo "Skipping SwiftShader: set SWIFTSHADER_ICD to its vk_swiftshader_icd.json." >&2
         return
     fi
+    # It takes many seconds to compile a culler's shaders, which the other tests do for each case.
+    tests=(suite_tests light_tests)
     use_vulkan_driver "$manifest"
     only_vulkan
     run_tests

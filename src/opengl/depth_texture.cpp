@@ -65,7 +65,7 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
 }
 
 BoundDepth::BoundDepth(const Device& device, const DepthTexture& texture)
-    : device_(device), texture_(texture.depth.texture) {
+    : device_(device), source_(texture), texture_(texture.depth.texture) {
     if (texture.layered) {
         // Not kept: the host may delete the texture and use its name again, unseen.
         texture_ = layer_.emplace(device.GenTextures, device.DeleteTextures).get();
@@ -77,6 +77,36 @@ BoundDepth::BoundDepth(const Device& device, const DepthTexture& texture)
         if (found != needed) device.TextureParameteri(texture_, name, needed);
     }
     device.BindTexture(texture.target, texture_);
+}
+
+void BoundDepth::rewrite_a_texel() const {
+    const GLenum target = source_.target;
+    const bool multisampled = target == GL_TEXTURE_2D_MULTISAMPLE;
+    // Not immutable storage, which would refuse a host's format that names no size.
+    const Owned texel(device_.GenTextures, device_.DeleteTextures);
+    device_.BindTexture(target, texel.get());
+    GLint filter = GL_NEAREST;
+    if (multisampled) {
+        device_.TexImage2DMultisample(target, static_cast<GLsizei>(source_.source.samples),
+                                      source_.format, 1, 1, GL_TRUE);
+    } else {
+        const GLuint pixels = device_.integer(GL_PIXEL_UNPACK_BUFFER_BINDING);
+        device_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+        device_.TexImage2D(target, 0, static_cast<GLint>(source_.format), 1, 1, 0,
+                           GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+        device_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels);
+        // A copy needs both textures to be complete.
+        device_.GetTextureParameteriv(texture_, GL_TEXTURE_MIN_FILTER, &filter);
+        if (filter != GL_NEAREST)
+            device_.TextureParameteri(texture_, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    }
+    const GLint level = layer_ ? 0 : source_.level;
+    device_.CopyImageSubData(texture_, target, level, 0, 0, 0, texel.get(), target, 0, 0, 0, 0, 1,
+                             1, 1);
+    device_.CopyImageSubData(texel.get(), target, 0, 0, 0, 0, texture_, target, level, 0, 0, 0, 1,
+                             1, 1);
+    if (filter != GL_NEAREST) device_.TextureParameteri(texture_, GL_TEXTURE_MIN_FILTER, filter);
+    device_.BindTexture(target, texture_);
 }
 
 BoundDepth::~BoundDepth() {

@@ -29,6 +29,10 @@ public:
     BoundDepth& operator=(const BoundDepth&) = delete;
     ~BoundDepth();
 
+    /// Copies one texel out and back in. That changes no depth, but makes a driver stop trusting
+    /// the coarse depths that it keeps beside them.
+    void rewrite_a_texel() const;
+
 private:
     // State that no sampler object overrides.
     struct Parameter {
@@ -38,6 +42,7 @@ private:
     };
 
     const Device& device_;
+    const DepthTexture& source_;
     std::optional<Owned> layer_;
     GLuint texture_;
     std::array<Parameter, 2> parameters_{

@@ -23,7 +23,8 @@ namespace sightline::opengl {
     X(PFNGLDELETETEXTURESPROC, DeleteTextures) X(PFNGLDISPATCHCOMPUTEPROC, DispatchCompute) \
     X(PFNGLFENCESYNCPROC, FenceSync) X(PFNGLFINISHPROC, Finish) \
     X(PFNGLGENTEXTURESPROC, GenTextures) X(PFNGLGETINTEGER64I_VPROC, GetInteger64i_v) \
-    X(PFNGLGETFLOATVPROC, GetFloatv) \
+    X(PFNGLGETFLOATVPROC, GetFloatv) X(PFNGLCOPYIMAGESUBDATAPROC, CopyImageSubData) \
+    X(PFNGLTEXIMAGE2DPROC, TexImage2D) X(PFNGLTEXIMAGE2DMULTISAMPLEPROC, TexImage2DMultisample) \
     X(PFNGLGETINTEGER64VPROC, GetInteger64v) X(PFNGLGETINTEGERVPROC, GetIntegerv) \
     X(PFNGLGETNAMEDBUFFERPARAMETERI64VPROC, GetNamedBufferParameteri64v) \
     X(PFNGLGETPROGRAMINFOLOGPROC, GetProgramInfoLog) X(PFNGLGETPROGRAMIVPROC, GetProgramiv) \
@@ -56,6 +57,7 @@ struct Device : gpu::DeviceTraits {
 
     Context context;
     bool restores_state;
+    bool is_nvidia = false;
     bool has_parameter_buffer = false;  ///< Even if count draws are turned off.
 
     SIGHTLINE_COMPUTE_FUNCTIONS(SIGHTLINE_GL_DECLARE)

@@ -153,6 +153,24 @@ void PlanRunner::check_clip_control(gpu::Plan plan) const {
     }
 }
 
+// Within a few frames of its start, NVIDIA's driver 580 can spoil the coarse depths of one target
+// as another is cleared, and the first one's next pass then fails the depth test. Those depths save
+// time, so they are dropped only while a target is new.
+void PlanRunner::guard_depth(gpu::Plan plan) {
+    constexpr std::uint32_t guarded_frames = 32;
+    for (const gpu::Step& step : plan) {
+        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+        if (dispatch == nullptr || dispatch->depth_image == gpu::no_depth) continue;
+        const DepthTexture& depth = depths_[dispatch->depth_image];
+        const std::array size{depth.source.width, depth.source.height};
+        if (std::exchange(guarded_size_, size) != size) frames_to_guard_ = guarded_frames;
+        if (frames_to_guard_ == 0) return;
+        --frames_to_guard_;
+        // The first is the camera's.
+        return BoundDepth(device_, depth).rewrite_a_texel();
+    }
+}
+
 void PlanRunner::run(Target /*target*/, gpu::Plan plan) {
     if (plan.empty()) return;
     std::size_t slots = 0;
@@ -177,6 +195,7 @@ void PlanRunner::run(Target /*target*/, gpu::Plan plan) {
     for (const gpu::Step& step : plan) {
         std::visit([&](const auto& action) { this->execute(action); }, step);
     }
+    if (samples_depth && device_.is_nvidia) guard_depth(plan);
     unfenced_ = true;
 }
 

@@ -52,6 +52,7 @@ public:
 
 private:
     void check_clip_control(gpu::Plan plan) const;
+    void guard_depth(gpu::Plan plan);
     void execute(const gpu::Dispatch& dispatch);
     void execute(const gpu::Upload& upload) const;
     static void execute(const gpu::ReadBack& /*read_back*/) {}  // Those buffers stay mapped.
@@ -68,6 +69,8 @@ private:
     bool unfenced_ = false;  // Whether a plan has run since the last fence.
     Range transforms_;
     std::vector<DepthTexture> depths_;  // By view.
+    std::array<std::uint32_t, 2> guarded_size_{};
+    std::uint32_t frames_to_guard_ = 0;
 };
 
 }  // namespace sightline::opengl

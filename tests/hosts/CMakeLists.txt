@@ -2,7 +2,8 @@ find_package(glm REQUIRED)
 find_package(Vulkan REQUIRED)
 
 sightline_add_tests(host_tests
-    SOURCES opengl_conventions_test.cpp vulkan_guest.cpp vulkan_layouts_test.cpp vulkan_memory_test.cpp
+    SOURCES opengl_conventions_test.cpp opengl_guard_test.cpp
+            vulkan_guest.cpp vulkan_layouts_test.cpp vulkan_memory_test.cpp
     LIBRARIES sightline_renderer glm::glm)
 sightline_skip_leak_check(host_tests)
 
