@@ -7,7 +7,8 @@
 namespace sightline {
 namespace {
 
-Occludee aligned_occludee(const BoxLanes<leaf_size>& boxes, std::uint32_t lane,
+template <std::uint32_t count>
+Occludee aligned_occludee(const BoxLanes<count>& boxes, std::uint32_t lane,
                           const glm::dvec3& offset) {
     Occludee box{offset, glm::dmat3(0), 0, 0};
     for (int axis = 0; axis < 3; ++axis) {
@@ -84,8 +85,20 @@ LaneMask BoxTester::find_hidden(LaneMask lanes, const ScreenBoxes& boxes,
 
 LaneMask BoxTester::test_children(const Node& node, LaneMask lanes) const noexcept {
     ScreenBoxes boxes;
-    return cull_rects(buffer_, group_of(node.boxes, node.origin, node.summary.margin_pixels), lanes,
-                      boxes);
+    const float margin = node.summary.margin_pixels;
+    const LaneMask shown =
+        cull_rects(buffer_, group_of(node.boxes, node.origin, margin), lanes, boxes);
+    // Blocks are too coarse for distant groups along a skyline, and those are quick to test.
+    LaneMask low = 0;
+    for_each_lane(shown, [&](std::uint32_t lane) {
+        low |= LaneMask{boxes.bottom[lane] - boxes.top[lane] < block_side} << lane;
+    });
+    const glm::dvec3 offset = glm::make_vec3(node.origin.data()) - screen_.origin;
+    return shown & ~find_hidden(low, boxes, [&](std::uint32_t lane) {
+        Occludee box = aligned_occludee(node.boxes, lane, offset);
+        box.margin_pixels = margin;
+        return box;
+    });
 }
 
 LaneMask BoxTester::test_rects(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,
