@@ -95,10 +95,10 @@ LaneMask BoxTester::test_children(const Node& node, LaneMask lanes) const noexce
     });
     const glm::dvec3 offset = glm::make_vec3(node.origin.data()) - screen_.origin;
     return shown & ~find_hidden(low, boxes, [&](std::uint32_t lane) {
-        Occludee box = aligned_occludee(node.boxes, lane, offset);
-        box.margin_pixels = margin;
-        return box;
-    });
+               Occludee box = aligned_occludee(node.boxes, lane, offset);
+               box.margin_pixels = margin;
+               return box;
+           });
 }
 
 LaneMask BoxTester::test_rects(const SceneData& scene, std::uint32_t leaf, LaneMask lanes,

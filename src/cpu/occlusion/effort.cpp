@@ -11,16 +11,18 @@ namespace {
 
 // docs/performance-cpu.md has what these trade. Sizes are multiples of `occluder_share`, at the
 // default costs and with `usual_kept` instances kept. They fall by these powers as either rises.
-constexpr float large_size = 10.0F;
+constexpr float large_size = 11.0F;
 constexpr float large_by_cost = 0.5F;
 constexpr float least_size = 0.48F;
 constexpr float least_by_cost = 0.55F;
 constexpr float least_by_kept = 0.55F;
 constexpr float worth_size = 1.6F;
 constexpr float worth_by_cost = 0.8F;
+constexpr float worth_by_kept = 0.6F;
 constexpr float usual_kept = 200.0F;
 constexpr float thorough_size = 0.6F;
 constexpr float few_kept = 14.0F;
+constexpr float least_crowd = 0.5F;
 constexpr float greatest_crowd = 16.0F;
 constexpr float replayed_share = 0.9F;
 constexpr float usual_gain = 0.05F;
@@ -52,7 +54,8 @@ Effort::Effort(const FrameView& frame, Search search, const Turnover& turnover) 
     // With few instances in view, a thorough look at each costs next to nothing.
     const float few = std::max(few_kept * few_kept / (kept * kept), 1.0F);
     retries_all = few > 1;
-    const float per_ns = few / std::max(usual_ns, 1e-3F);
+    const float per_ns = few * std::pow(std::max(usual_kept / kept, 1.0F), worth_by_kept) /
+                         std::max(usual_ns, 1e-3F);
     draw_worth = costs.draw_ns * per_ns;
     triangle_worth = costs.triangle_ns * per_ns;
 
@@ -62,8 +65,7 @@ Effort::Effort(const FrameView& frame, Search search, const Turnover& turnover) 
         return pixels * least_size * std::pow(dearness, -least_by_cost) *
                std::pow(crowd, -least_by_kept) / few;
     };
-    least_pixels =
-        least_pixels_at(std::clamp(kept / usual_kept, 1 / greatest_crowd, greatest_crowd));
+    least_pixels = least_pixels_at(std::clamp(kept / usual_kept, least_crowd, greatest_crowd));
     // A polygon that has hidden a crowd must stay, though it would not be tried without it.
     replayed_pixels = least_pixels_at(greatest_crowd) * replayed_share;
     least_worth = pixels * worth_size * std::pow(dearness, -worth_by_cost);
