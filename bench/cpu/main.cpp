@@ -18,11 +18,10 @@ namespace {
 constexpr bool has_peer = SIGHTLINE_HAS_PEER;
 
 constexpr const char* usage =
-    "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_PATH_NAME [REPEATS [DRAW_NS]]]\n"
-    "  TABLE is paths, fast, sideways, pausing, moving, multisampled, unstated, back-off, "
-    "threads,\n"
-    "  tiled or prepare\n"
-    "  SIGHTLINE_SIMD=AVX2 limits the SIMD target, and SIGHTLINE_NO_PEER=1 leaves out the peer\n";
+    "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_NAME [REPEATS [DRAW_NS]]]\n"
+    "  TABLE is paths, fast, sideways, behind, pausing, moving, multisampled, unstated,\n"
+    "  back-off, threads, tiled or prepare.\n"
+    "  SIGHTLINE_SIMD=AVX2 limits the SIMD target. SIGHTLINE_NO_PEER=1 leaves out the peer.\n";
 
 struct Settings {
     std::filesystem::path folder;
@@ -78,7 +77,8 @@ ContenderMaker ours(const tools::Stage& stage, const CpuOptions& options) {
 }
 
 Walk choose_walk(const Settings& settings, const PathEntry& path) {
-    if (settings.table == "sideways") return read_sideways_walk(settings.folder, path);
+    if (settings.table == "sideways") return read_turned_walk(settings.folder, path, 0.25, 0.5);
+    if (settings.table == "behind") return read_turned_walk(settings.folder, path, 0.56, 0.25);
     if (settings.table == "pausing") return read_pausing_walk(settings.folder, path);
     Walk walk = read_walk(settings.folder, path, settings.table == "fast" ? 5 : 1);
     walk.moves_instances = settings.table == "moving";
@@ -128,7 +128,7 @@ bool compare(const Settings& settings) {
         lost += own.lost;
     }
     table.finish();
-    if (settings.table != "sideways" && settings.table != "moving") {
+    if (settings.table != "sideways" && settings.table != "behind" && settings.table != "moving") {
         std::printf("\nIds of the truth lost: %zu\n", lost);
     }
     return lost == 0;
@@ -254,7 +254,7 @@ int run(std::span<char*> arguments) {
 
     const std::string_view table = settings.table;
     for (const char* walk :
-         {"paths", "fast", "sideways", "pausing", "moving", "multisampled", "unstated"}) {
+         {"paths", "fast", "sideways", "behind", "pausing", "moving", "multisampled", "unstated"}) {
         if (table == walk) return compare(settings) ? 0 : 1;
     }
     if (table == "threads") return scale_threads(settings) ? 0 : 1;

@@ -1,6 +1,8 @@
 #include "workload.hpp"
 
+#include <cmath>
 #include <fstream>
+#include <numbers>
 #include <sstream>
 #include <stdexcept>
 
@@ -46,12 +48,8 @@ std::vector<tools::Pose> read_poses(const std::filesystem::path& folder, const P
 }
 
 View view_of(const tools::Pose& pose, const PathEntry& path) {
-    View view = tools::make_view(
-        pose, {.near_distance = path.near_distance, .far_distance = path.far_distance});
-    view.clip.depth_range = DepthRange::zero_to_one;
-    view.culled_faces = CulledFaces::back;
-    view.samples = 1;
-    return view;
+    return tools::with_facts_stated(tools::make_view(
+        pose, {.near_distance = path.near_distance, .far_distance = path.far_distance}));
 }
 
 }  // namespace
@@ -103,9 +101,11 @@ Walk read_pausing_walk(const std::filesystem::path& folder, const PathEntry& pat
     return walk;
 }
 
-Walk read_sideways_walk(const std::filesystem::path& folder, const PathEntry& path) {
+Walk read_turned_walk(const std::filesystem::path& folder, const PathEntry& path, double turns,
+                      double inward) {
     const std::vector<tools::Pose> poses = read_poses(folder, path);
-    // From an orbit, a quarter turn would look at nothing. It goes halfway in instead.
+    const double cosine = std::cos(2 * std::numbers::pi * turns);
+    const double sine = std::sin(2 * std::numbers::pi * turns);
     const bool is_orbit = path.name.ends_with("orbit");
     Walk walk;
     for (std::size_t frame = poses.size() - 1; frame > 0; --frame) {
@@ -115,10 +115,13 @@ Walk read_sideways_walk(const std::filesystem::path& folder, const PathEntry& pa
             pose.eye[axis] = (poses[frame].eye[axis] + poses[frame - 1].eye[axis]) / 2;
             ahead[axis] = poses[frame].target[axis] - poses[frame].eye[axis];
         }
-        if (!is_orbit) ahead = {-ahead[2], ahead[1], ahead[0]};
+        if (!is_orbit) {
+            ahead = {cosine * ahead[0] - sine * ahead[2], ahead[1],
+                     sine * ahead[0] + cosine * ahead[2]};
+        }
         for (int axis = 0; axis < 3; ++axis) {
             pose.target[axis] = pose.eye[axis] + ahead[axis];
-            if (is_orbit) pose.eye[axis] += ahead[axis] / 2;
+            if (is_orbit) pose.eye[axis] += ahead[axis] * inward;
         }
         walk.views.push_back(view_of(pose, path));
     }

@@ -51,9 +51,10 @@ std::vector<PathEntry> read_paths(const std::filesystem::path& folder);
 /// Plays the path `speed` times, taking every `speed`th frame, back and forth.
 Walk read_walk(const std::filesystem::path& folder, const PathEntry& path, std::size_t speed);
 
-/// The same route half a step on, backwards, and looking a quarter turn to the side. No setting of
-/// the culler was chosen on these frames.
-Walk read_sideways_walk(const std::filesystem::path& folder, const PathEntry& path);
+/// The same route half a step on, and backwards. A walk looks to the side, by a share of a turn. An
+/// orbit would then see nothing, so it goes a share of the way in.
+Walk read_turned_walk(const std::filesystem::path& folder, const PathEntry& path, double turns,
+                      double inward);
 
 /// Stops for four frames at each frame that has a truth, which is compared with the last of them.
 Walk read_pausing_walk(const std::filesystem::path& folder, const PathEntry& path);

@@ -116,8 +116,11 @@ public:
                           int lane)
         : buffer_(buffer), rect_(rect), faces_(faces), lane_(lane), nearest_(faces.nearest[lane]) {
         for (int face = 0; face < BoxFaces::plane_count; ++face) {
-            planes_[face] = {faces.anchor_x[lane], faces.anchor_y[lane], faces.nearness[face][lane],
-                             faces.per_x[face][lane], faces.per_y[face][lane]};
+            const DepthPlane plane{faces.anchor_x[lane], faces.anchor_y[lane],
+                                   faces.nearness[face][lane], faces.per_x[face][lane],
+                                   faces.per_y[face][lane]};
+            planes_[face] = {plane.at(0, 0), plane.per_x, plane.per_y,
+                             plane.greatest_gain(block_side, block_side)};
         }
     }
 
@@ -137,6 +140,16 @@ public:
     }
 
 private:
+    /// A front face's plane, from the first pixel of the viewport.
+    struct Face {
+        float nearness, per_x, per_y;
+        float in_block;  ///< The most that it gains from the first pixel of a block.
+
+        [[nodiscard]] HWY_INLINE float at_strip(int top) const {
+            return nearness + per_y * static_cast<float>(top);
+        }
+    };
+
     /// More than about these are left out, which only keeps the box.
     static constexpr std::size_t most_pieces = PieceSet::capacity;
     static constexpr std::size_t most_trimmed = 64;
@@ -193,9 +206,8 @@ private:
                 hn::And(hn::Le(floors, splat(nearest_)), is_less(columns, splat(last + 1)));
             if (hn::AllFalse(Floats(), shows)) continue;
             auto nearest = splat(nearest_);
-            for (const DepthPlane& plane : planes_) {
-                const float in_first =
-                    plane.at(0, top) + plane.greatest_gain(block_side, block_side);
+            for (const Face& plane : planes_) {
+                const float in_first = plane.at_strip(top) + plane.in_block;
                 nearest = hn::Min(nearest, add_product(splat(in_first), to_floats(columns),
                                                        splat(plane.per_x * block_side)));
             }
@@ -262,9 +274,9 @@ private:
             return std::pair(middle - radius, middle + radius);
         };
         float nearest = nearest_;
-        for (const DepthPlane& plane : planes_) {
+        for (const Face& plane : planes_) {
             nearest =
-                std::min(nearest, range_of(plane.at(0, top), plane.per_x, plane.per_y).second);
+                std::min(nearest, range_of(plane.at_strip(top), plane.per_x, plane.per_y).second);
         }
         nearest = std::max(nearest, 0.0F);
 
@@ -301,8 +313,8 @@ private:
             const auto least = hn::Min(first, last);
 
             auto in_front = hn::Gt(least, splat(nearest_));
-            for (const DepthPlane& plane : planes_) {
-                const auto face = add_product(splat(plane.at(0, top)), y, splat(plane.per_y));
+            for (const Face& plane : planes_) {
+                const auto face = add_product(splat(plane.at_strip(top)), y, splat(plane.per_y));
                 in_front = hn::Or(
                     in_front, hn::And(hn::Gt(first, add_product(face, first_x, splat(plane.per_x))),
                                       hn::Gt(last, add_product(face, last_x, splat(plane.per_x)))));
@@ -322,7 +334,7 @@ private:
     const float nearest_;
     bool is_covered_ = false;  ///< Some pixel or block.
     const bool is_wide_ = rect_.right - rect_.left > 2 * block_side;
-    std::array<DepthPlane, BoxFaces::plane_count> planes_;
+    std::array<Face, BoxFaces::plane_count> planes_;
 
     // The pieces of one strip that overlap the box.
     std::int32_t indices_[most_pieces + 64 + 4];

@@ -75,7 +75,10 @@ void aim_query(const PlacedOccluder& occluder, const ScreenSpace& screen, Detail
     constexpr double huge = 1e37;
     if (!(least_area < huge)) return;
 
-    query.count = mesh.count_at_least(static_cast<float>(least_area));
+    // A vector of polygons is judged sooner than it is searched.
+    query.count = mesh.polygons.size() <= max_lanes
+                      ? static_cast<std::uint32_t>(mesh.polygons.size())
+                      : mesh.count_at_least(static_cast<float>(least_area));
     query.sketches = mesh.sketches.data();
     query.stride = mesh.polygons.size();
     for (int row = 0; row < 4; ++row) query.rows[row] = rows[row];
