@@ -289,6 +289,8 @@ private:
                 const Piece& piece = strip.pieces[indices_[place]];
                 const auto [least, greatest] = range_of(piece.nearness, piece.per_x, piece.per_y);
                 spans_[place] = &strip.spans[indices_[place]];
+                prefetch(spans_[place]->begins);
+                prefetch(spans_[place]->ends);
                 wholly = 2 * wholly + (std::max(least, piece.farthest) > nearest ? 1 : 0);
                 partly = 2 * partly + (greatest > farthest ? 1 : 0);
             }

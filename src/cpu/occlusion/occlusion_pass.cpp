@@ -93,7 +93,7 @@ private:
     void test_visits(Test test) {
         const auto jobs = static_cast<std::uint32_t>(std::min<std::size_t>(
             frame_.workers.threads(), 1 + visits_.size() / least_leaves_in_job));
-        const std::size_t leaves_in_turn = std::max<std::size_t>(visits_.size() / (8 * jobs), 1);
+        const std::size_t leaves_in_turn = visits_.size() / (std::size_t{16} * jobs) + 1;
         std::atomic<std::size_t> next = 0;
         std::atomic<std::uint32_t> rectangles = 0;
         std::atomic<std::uint32_t> faces = 0;
@@ -169,6 +169,7 @@ private:
         LaneMask is_due = is_new;
         LaneMask is_worthy = 0;
         LaneMask is_large = 0;
+        std::size_t count = 0;
         for_each_lane(shown, [&](std::uint32_t lane) {
             const OccluderLibrary& library = frame_.library;
             const InstanceSize size = is_moving ? library.measure(scene_.instances[slots[lane]])
@@ -177,8 +178,8 @@ private:
             is_due |= LaneMask{is_turn(slots[lane], effort_.trial_period)} << lane;
             is_worthy |= LaneMask{side > least_side_ * boxes.least_w[lane]} << lane;
             is_large |= LaneMask{side > large_side_ * boxes.least_w[lane]} << lane;
-            notes.demands[lane] = scratch_.demand.demand_of(boxes.rect(lane), boxes.nearest[lane],
-                                                            effort_.worth_of(size.triangles));
+            notes.demands[count++] = scratch_.demand.demand_of(
+                boxes.rect(lane), boxes.nearest[lane], effort_.worth_of(size.triangles));
         });
         notes.is_new = is_new & shown;
         notes.is_due = is_due & is_worthy;
@@ -188,19 +189,31 @@ private:
     /// Also fills the demand map. Returns whether so little is left of the last frame that this one
     /// must start afresh.
     bool find_candidates() {
+        const auto nearness_of = [&](std::size_t index, std::uint32_t lane) {
+            const int rank = std::popcount(visits_[index].lanes & first_lanes(lane));
+            return scratch_.notes[index].demands[rank].nearness;
+        };
         std::size_t staying = 0;
         std::size_t arriving = 0;
         std::uint16_t farthest_arrival = 0xFFFF;
         for (std::size_t index = 0; index < visits_.size(); ++index) {
+            // Other cores have just written them.
+            if (const std::size_t ahead = index + 6; ahead < visits_.size()) {
+                prefetch(scratch_.notes[ahead].is_new);
+                for (int rank = 4; rank < std::popcount(visits_[ahead].lanes); rank += 8) {
+                    prefetch(scratch_.notes[ahead].demands[rank]);
+                }
+            }
             const LeafVisit& visit = visits_[index];
             if (!is_bounded(visit)) continue;
             const LeafNotes& notes = scratch_.notes[index];
             arriving += std::popcount(notes.is_new);
             staying += std::popcount(visit.lanes & ~notes.is_new);
-            for_each_lane(visit.lanes,
-                          [&](std::uint32_t lane) { scratch_.demand.add(notes.demands[lane]); });
+            for (int rank = 0; rank < std::popcount(visit.lanes); ++rank) {
+                scratch_.demand.add(notes.demands[rank]);
+            }
             for_each_lane(notes.is_new, [&](std::uint32_t lane) {
-                farthest_arrival = std::min(farthest_arrival, notes.demands[lane].nearness);
+                farthest_arrival = std::min(farthest_arrival, nearness_of(index, lane));
             });
         }
         scratch_.candidates.clear();
@@ -208,10 +221,11 @@ private:
             const LeafNotes& notes = scratch_.notes[index];
             for_each_lane(notes.is_due | notes.is_large, [&](std::uint32_t lane) {
                 const bool is_due = (notes.is_due >> lane & 1U) != 0;
-                if (!is_due && notes.demands[lane].nearness <= farthest_arrival) return;
-                scratch_.candidates.push_back(
-                    {slots_of(visits_[index])[lane], index * leaf_size + lane,
-                     notes.demands[lane].nearness, !is_due && !effort_.retries_all});
+                const std::uint16_t nearness = nearness_of(index, lane);
+                if (!is_due && nearness <= farthest_arrival) return;
+                scratch_.candidates.push_back({slots_of(visits_[index])[lane],
+                                               index * leaf_size + lane, nearness,
+                                               !is_due && !effort_.retries_all});
             });
         }
         return arriving > cut_ratio * staying;

@@ -30,7 +30,7 @@ struct OcclusionScratch {
         LaneMask is_new;    ///< The last frame did not show it.
         LaneMask is_due;    ///< It is its turn for a trial, and it may have a polygon worth one.
         LaneMask is_large;  ///< It may have a large polygon.
-        std::array<DemandMap::Demand, leaf_size> demands;
+        std::array<DemandMap::Demand, leaf_size> demands;  ///< Of the kept lanes, packed.
     };
 
     PolygonBatch batch;

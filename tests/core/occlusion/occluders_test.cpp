@@ -170,6 +170,17 @@ TEST_F(Occluders, WhatCouldTieWithTheWallIsKept) {
     EXPECT_THAT(world.settled(view), testing::AllOf(Contains(sunken), Not(Contains(behind))));
 }
 
+TEST_F(Occluders, WhatACombinedMatrixCouldRoundThroughTheWallIsKept) {
+    // A kilometre from the origin, z and w each round by 0.06 mm, and their ratio by 6 mm here.
+    world.add_wall({0, 0, -1010});
+    const auto sunken = world.add_wall({0, 0, -1010.006}, 1, 1);
+    const auto far_behind = world.add_cube({0, 0, -1015});
+    view.view[14] = 1000;
+    view.samples = 1;
+    EXPECT_THAT(world.settled(view, {.depth_bits = 32, .subpixel_bits = 8}),
+                testing::AllOf(Contains(sunken), Not(Contains(far_behind))));
+}
+
 TEST_F(Occluders, AMarginInPixelsReachesPastTheWallsEdge) {
     world.add_wall({-20, 0, -10});
     const Transform ten_pixels_in = scaled({0.01F, 0.01F, 0.01F}, {-0.16, 3, -15});
