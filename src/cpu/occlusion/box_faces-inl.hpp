@@ -31,6 +31,9 @@ struct BoxFaces {
 
 /// A point (x, y, w) after projection, or the factors of a linear function of such points.
 struct Triple {
+    HWY_INLINE Triple() {}  // An implicit one would lack the SIMD target.
+    HWY_INLINE Triple(FloatVec at_x, FloatVec at_y, FloatVec at_w) : x(at_x), y(at_y), w(at_w) {}
+
     FloatVec x, y, w;
 };
 
