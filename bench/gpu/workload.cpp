@@ -55,17 +55,32 @@ Workload::Workload(std::uint32_t instances) : scene_(or_throw(Scene::create())) 
     or_throw(scene_.commit());
 }
 
-void Workload::prepare_moves() {
-    moving_.clear();
-    moves_.clear();
-    while (moving_.size() < handles_.size() / 100) {
-        moving_.push_back(handles_[random_() % handles_.size()]);
-        moves_.push_back(or_throw(scene_.get(moving_.back())).transform);
-        for (double& coordinate : moves_.back().position) coordinate += between(random_, -1, 1);
+void Workload::apply(Change change) {
+    if (change == Change::none) return;
+    if (change == Change::one_hidden) {
+        first_is_hidden_ = !first_is_hidden_;
+        or_throw(scene_.set_hidden(handles_[0], first_is_hidden_));
+        return or_throw(scene_.commit());
     }
+    moving_.clear();
+    for (std::size_t i = 0; i < handles_.size(); i += 100) {
+        moving_.push_back(
+            handles_[change == Change::same_hundredth_moves ? i : random_() % handles_.size()]);
+    }
+    move_chosen();
 }
 
-void Workload::apply_moves() {
+void Workload::move_all() {
+    moving_ = handles_;
+    move_chosen();
+}
+
+void Workload::move_chosen() {
+    moves_.clear();
+    for (const InstanceHandle instance : moving_) {
+        moves_.push_back(or_throw(scene_.get(instance)).transform);
+        for (double& coordinate : moves_.back().position) coordinate += between(random_, -1, 1);
+    }
     or_throw(scene_.move(moving_, moves_));
     or_throw(scene_.commit());
 }

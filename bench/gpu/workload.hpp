@@ -10,22 +10,30 @@ namespace sightline::bench {
 
 inline constexpr VkImageLayout depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
 
+/// What happens to the scene in a frame. A move is by up to a unit along each axis.
+enum class Change : std::uint8_t { none, one_hidden, same_hundredth_moves, any_hundredth_moves };
+
 class Workload {
 public:
     explicit Workload(std::uint32_t instances);
 
-    /// Chooses one instance in a hundred to move by up to a unit. Applying that also commits.
-    void prepare_moves();
-    void apply_moves();
+    /// Also commits.
+    void apply(Change change);
 
-    [[nodiscard]] const Scene& scene() const { return scene_; }
+    /// Moves every instance, and commits.
+    void move_all();
+
+    [[nodiscard]] Scene& scene() { return scene_; }
 
 private:
+    void move_chosen();
+
     Scene scene_;
     std::mt19937 random_{1};
     std::vector<InstanceHandle> handles_;
     std::vector<InstanceHandle> moving_;
     std::vector<Transform> moves_;
+    bool first_is_hidden_ = false;
 };
 
 /// Each step turns the camera by half a degree and moves it by a quarter of a unit.

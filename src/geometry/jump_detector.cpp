@@ -26,8 +26,10 @@ bool JumpDetector::has_jumped(const View& view, const ViewSetup& setup) {
     const bool jumped = turned || step > step_ * steps_in_a_jump;
     position_ = position;
     direction_ = direction;
-    // A jump says nothing of the speed after it, but a faster pace is soon followed.
-    step_ = jumped && step_ > 0 ? step_ * 2 : turned ? 0 : std::max(step, step_ * 0.9);
+    // One jump says nothing of the speed after it, but a second in a row is a new pace.
+    const bool is_pace = !jumped || (jumped_ && !turned);
+    if (is_pace) step_ = std::max(step, step_ * 0.9);
+    jumped_ = jumped;
     return jumped;
 }
 

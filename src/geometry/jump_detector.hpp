@@ -14,6 +14,7 @@ private:
     glm::dvec3 position_{};
     glm::dvec3 direction_{};
     double step_ = 0;  // How far the view moves in a frame, lately.
+    bool jumped_ = false;
 };
 
 }  // namespace sightline

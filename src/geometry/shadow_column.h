@@ -74,7 +74,9 @@ COLUMN_FUNCTION ShadowColumn column_of(ColumnLight light, vec3 centre, mat3 half
 
     float depth = reach_along(axis, half_axes) + slack;
     bool parallel = light.eye.w == 0.0f;
-    vec2 spread = parallel ? vec2(1.0f, 0.0f) : vec2(distance_away, 1.0f) / (distance_away - depth);
+    vec2 spread =
+        parallel ? vec2(1.0f, 0.0f)
+                 : vec2(distance_away, 1.0f) / max(distance_away - depth, 1e-9f * depth + 1e-20f);
     column.half_width = spread * (reach_along(column.axes[0], half_axes) + slack);
     column.half_height = spread * (reach_along(column.axes[1], half_axes) + slack);
 
@@ -88,7 +90,8 @@ COLUMN_FUNCTION ShadowColumn column_of(ColumnLight light, vec3 centre, mat3 half
     float nearness_slope = abs(dot(vec3(light.nearness_row), axis) - nearness * w_steps.z) / w;
     column.cleared = -depth - light.depth_tolerance - map_nearness_step / nearness_slope;
     if (!parallel) column.cleared = max(column.cleared, -distance_away);
-    float to_range = (light.range - distance_away + column.room.x) / (1.0f - column.room.y);
+    float to_range =
+        (light.range - distance_away + column.room.x) / max(1.0f - column.room.y, 0.5f);
     column.last = parallel ? endless_shadow : min(to_range, endless_shadow);
     bool bounded = column.room.y < 0.5f && w > 0.0f && w_steps.z >= 0.0f &&
                    (parallel || distance_away > 1.25f * depth);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu/culling/planner.hpp"
 #include "gpu/lights/light_planner.hpp"
-#include "gpu/planner.hpp"
 
 namespace sightline::gpu {
 
@@ -23,7 +23,8 @@ public:
     BackEnd(const Host& host, const Scene& scene, const GpuOptions& options)
         : device_(host),
           runner_(device_),
-          builder_(runner_.buffers(), device_.limits, device_.frames_in_flight),
+          builder_(runner_.buffers(), tuned(device_.limits, options.tuning),
+                   device_.frames_in_flight),
           planner_(share_data(scene), options, device_.features, builder_),
           lights_(share_data(scene), builder_) {
         for (const Program& program : planner_.usual_programs()) runner_.prepare(program);
@@ -114,12 +115,12 @@ public:
     /// As a `VulkanBuffers` or an `OpenGlBuffers`.
     template <typename Lists>
     [[nodiscard]] Lists lists() const noexcept {
-        const BufferSet& set = planner_.buffers();
-        const auto handle = [&](uint binding) {
-            return runner_.buffers().handle(set[binding].id());
+        const ListLayout& own = planner_.lists();
+        const auto handle = [&](const Buffer& buffer) {
+            return runner_.buffers().handle(buffer.id());
         };
-        return {handle(bind_commands),      handle(bind_counts),      handle(bind_ids),
-                set[bind_commands].bytes(), set[bind_counts].bytes(), set[bind_ids].bytes()};
+        return {handle(own.commands()), handle(own.counts()), handle(own.ids()),
+                own.commands().bytes(), own.counts().bytes(), own.ids().bytes()};
     }
 
     [[nodiscard]] const Device& device() const { return device_; }

@@ -8,7 +8,8 @@ target_include_directories(gpu_test_host PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gpu_test_host PUBLIC sightline_renderer glm::glm)
 
 sightline_add_tests(gpu_tests
-    SOURCES box_oracle.cpp culling_test.cpp draws_test.cpp guest_test.cpp opengl_test.cpp
+    SOURCES box_oracle.cpp culling_test.cpp draws_test.cpp edits_test.cpp guest_test.cpp
+            opengl_test.cpp ranges_test.cpp reuse_test.cpp
     LIBRARIES gpu_test_host)
 if(NOT MSVC)
     target_compile_options(gpu_test_host PRIVATE -O0)

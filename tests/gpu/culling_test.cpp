@@ -73,6 +73,8 @@ protected:
         return box;
     }
 
+    void expect_random_boxes_to_match_rays(const HostDesc& desc, int rounds);
+
 private:
     std::mt19937 random_{3};
 };
@@ -93,12 +95,12 @@ TEST_P(TightTest, ABoxThatCrossesTheNearPlaneOffScreenIsCulled) {
     expect_kept_only_by_rectangles(depths_of(view, [](int, int) { return 5; }), {1});
 }
 
-TEST_P(TightTest, RandomBoxesOverRandomDepthLoseNothingAndKeepLittleMoreThanRaysDo) {
+void TightTest::expect_random_boxes_to_match_rays(const HostDesc& desc, int rounds) {
     const std::vector<InstanceHandle> handles = add_cubes(500, 20);
-    Host host = make_host();
+    Host host = make_host(desc);
     tools::Lens orthographic = host_lens;
     orthographic.ortho_height = 30;
-    for (int round = 0; round < 8; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         SCOPED_TRACE(round);
         view = camera(round % 2 == 0 ? host_lens : orthographic);
         std::vector<Transform> boxes(handles.size());
@@ -119,7 +121,58 @@ TEST_P(TightTest, RandomBoxesOverRandomDepthLoseNothingAndKeepLittleMoreThanRays
     }
 }
 
-TEST_P(TightTest, MoreUndecidedBoxesThanTheQueueHoldsAreAllKeptOnce) {
+TEST_P(TightTest, RandomBoxesOverRandomDepthLoseNothingAndKeepLittleMoreThanRaysDo) {
+    expect_random_boxes_to_match_rays({}, 8);
+}
+
+TEST_P(TightTest, WhatHasLongBeenVisibleIsDroppedWithinFourFramesOfBeingHidden) {
+    add_cube(at({.centre = {0, 0, -20}, .size = {24, 0.4, 0.4}, .degrees = 45, .axis = {0, 0, 1}}));
+    Host host = make_host();
+    for (int frame = 0; frame < 12; ++frame) ASSERT_EQ(host.frame(view).visible(), Ids{0});
+    host.set_depths(
+        depths_of(view, [](int x, int y) { return std::abs(x + y - 111) <= 8 ? 5 : 900; }));
+    for (int frame = 0; frame < 4; ++frame) host.frame(view);
+    EXPECT_THAT(host.frame(view).drawn(), IsEmpty());
+}
+
+using VulkanTightTest = TightTest;
+
+TEST_P(VulkanTightTest, ALargeGpusWorkKeepsTheSame) {
+    HostDesc desc;
+    desc.options.tuning = large_gpu;
+    expect_random_boxes_to_match_rays(desc, 2);
+}
+
+TEST_P(VulkanTightTest, SoDoesThatOfTheLeastGpu) {
+    HostDesc desc;
+    desc.options.tuning = least_gpu;
+    expect_random_boxes_to_match_rays(desc, 2);
+}
+
+TEST_P(VulkanTightTest, FlatAndEmptyBoxesAreKeptWhateverAComparisonWithNanGives) {
+    // Edge-on panels, lines toward the eye, points, and boxes about the eye's own plane.
+    for (const DVec3& size :
+         {DVec3{0, 4, 4}, {4, 0, 4}, {0, 0, 4}, {4, 0, 0}, {0, 0, 0}, {9, 9, 0}}) {
+        for (const double z : {-10.0, -2.0}) {
+            or_throw(scene.add({.mesh = cube,
+                                .transform = at({.centre = {0, 0, z}, .size = size}),
+                                .id = next_id++,
+                                .margin_pixels = 2}));
+        }
+    }
+    add_cube(at({.size = {1, 1, 8}}));
+    add_cube(at({.size = {1e15, 1e15, 1e15}}));
+    const Ids shown = ids_below(next_id);
+    add_cube(at({.centre = {0, 9, -30}, .size = {4, 4, 0}}));
+
+    spy.flips_nan_comparisons = true;
+    Host host = make_host({.spied = true});
+    // The pinhole leaves every rectangle undecided.
+    host.set_depths(depths_of(view, [](int x, int y) { return x == 64 && y == 48 ? 900 : 1.5; }));
+    EXPECT_EQ(host.frame(view).visible(), shown);
+}
+
+TEST_P(TightTest, ThousandsOfUndecidedBoxesAreAllKeptOnce) {
     // The wall lies between their fronts and their centres, so a rectangle decides none.
     add_cubes(20000, 30);
     Host host = make_host();
@@ -160,7 +213,6 @@ protected:
     std::vector<View> views;
 };
 
-// Over 128 leaves or more, 256 views test groups and their members in separate dispatches.
 TEST_P(ManyViews, EachOf256SeesItsOwnCube) {
     HostDesc desc;
     desc.options.tight_tests = false;  // They would add a dispatch for each view.
@@ -330,7 +382,32 @@ TEST_P(Report, BackOffStartsInAnOpenViewAndEndsWhenAWallAppears) {
     }
 }
 
+TEST_P(Report, BackOffNeedsNoCountersAndFollowsTheHostsCosts) {
+    add_cubes(20, 60);
+    const auto rests_with = [&](float draw_ns) {
+        HostDesc desc;
+        desc.options.back_off = desc.options.early_depth_only = true;
+        desc.options.counters = false;
+        desc.options.costs.draw_ns = draw_ns;
+        Host host = make_host(desc);
+        host.set_wall(view, 20);
+        int rests = 0;
+        for (int frame = 0; frame < 12; ++frame) {
+            const Lists lists = host.frame(view);
+            if (lists.visible().empty()) continue;
+            ++rests;
+            EXPECT_THAT(lists.early, IsEmpty()) << "a depth pass would gain nothing";
+            EXPECT_EQ(lists.drawn(), ids_below(20));
+        }
+        EXPECT_THAT(host.culler().report().counters, IsEmpty());
+        return rests;
+    };
+    EXPECT_GE(rests_with(1), 4);
+    EXPECT_EQ(rests_with(5000), 0);
+}
+
 RUN_ON_BOTH_APIS(TightTest);
+RUN_ON(VulkanTightTest, tools::Api::vulkan);
 RUN_ON_BOTH_APIS(ManyViews);
 RUN_ON_BOTH_APIS(GpuTransforms);
 RUN_ON_BOTH_APIS(Report);

@@ -19,6 +19,10 @@ inline constexpr tools::Lens host_lens{.width = 128, .height = 96, .far_distance
 inline constexpr GpuOptions usual_options{
     .back_off = false, .visible_bits = true, .combined_list = true};
 
+/// The work that a large GPU gets, and that of a small one with the least that Vulkan allows.
+inline constexpr GpuTuning large_gpu{.processors = 132};
+inline constexpr GpuTuning least_gpu{.processors = 1, .max_width = 128, .max_shared_bytes = 16384};
+
 inline constexpr LightGridDesc small_grid{.tile_pixels = 128, .slices = 4};
 
 struct HostDesc {

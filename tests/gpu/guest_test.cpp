@@ -147,6 +147,36 @@ TEST_P(Guest, AnIncompleteHostOrOptionsThatConflictAreRefused) {
                 testing::ThrowsMessage<tools::LibraryError>(HasSubstr("frames_in_flight")));
 }
 
+TEST_P(Guest, AnInstanceOfAMeshWithNoDrawRangeIsRefusedUntilItHasOne) {
+    add_cubes(3, 20);
+    Host host = make_host();
+    host.frame(view);
+    cube = or_throw(scene.add_mesh({.bounds = unit_box}));
+    add_cube(at({.centre = {0, 0, -9}}));
+    commit();
+    EXPECT_THAT([&] { host.frame(view); },
+                testing::ThrowsMessage<tools::LibraryError>(HasSubstr("no draw range")));
+    or_throw(scene.set_mesh(cube, {.bounds = unit_box, .range = {0, 36}}));
+    commit();
+    EXPECT_EQ(host.frame(view).drawn(), ids_below(4));
+}
+
+TEST_P(Guest, AMoverSendsOnlyItsTransform) {
+    const std::vector<InstanceHandle> cubes = add_cubes(3200, 40);
+    Host host = make_host({.spied = true});
+    host.frame(view);
+    spy = {};
+    host.frame(view);
+    const std::uint64_t still_workgroups = spy.workgroups;
+    for (int frame = 0; frame < 5; ++frame) {
+        nudge(std::span(cubes).first(640), 0.01);
+        spy = {};
+        ASSERT_EQ(host.frame(view).drawn().size(), cubes.size());
+    }
+    EXPECT_EQ(spy.workgroups, still_workgroups + 10) << "one for each 64 of them";
+    EXPECT_LE(spy.copied_bytes, 640U * 64 + 4096);
+}
+
 TEST_P(Guest, TheEditsOfADiscardedFrameReachTheNext) {
     add_cubes(1000, 40);
     Host host = make_host({.frames_in_flight = 2});
@@ -217,7 +247,8 @@ TEST_P(Guest, StagingIsKeptWhileEverythingMovesAndFreedAfterwards) {
     }
     EXPECT_EQ(spy.allocations, settled_allocations);
     const std::uint64_t while_moving = host.culler().device_bytes();
-    for (int frame = 0; frame < 5; ++frame) host.frame(view);
+    view.occlusion = false;
+    for (int frame = 0; frame < 70; ++frame) host.frame(view);
     EXPECT_LT(host.culler().device_bytes(), while_moving - 64 * cubes.size());
 }
 
@@ -288,6 +319,7 @@ TEST_P(VulkanGuest, TheLayersNoticeABarrierDroppedWithinASubmission) {
 
 TEST_P(VulkanGuest, TheLayersNoticeABarrierDroppedBetweenTwoSubmissions) {
     add_cubes(100, 20);
+    view.occlusion = false;
     Host host = make_host({.frames_in_flight = 2, .spied = true});
     host.submit({&view, 1});
     // The race is with the last frame's copy of its lists, which is not read.

@@ -103,6 +103,13 @@ std::vector<Lists> Host::read(std::uint32_t age) {
     return views;
 }
 
+Ids Host::instance_words(DrawList list, std::uint32_t slots) {
+    const std::size_t slot = (submitted_ - 1) % frames_.size();
+    const BucketRange& range = frames_[slot][0][static_cast<std::size_t>(list)].at(0);
+    const auto words = driver_->read(slot).counts.subspan(range.first_instance_word, slots);
+    return {words.begin(), words.end()};
+}
+
 Lists Host::frame(const View& view, const TransformLayout* layout) {
     submit({&view, 1}, layout);
     return read().front();
@@ -118,6 +125,7 @@ Draws Host::decode(const RawLists& raw, std::span<const BucketRange> ranges) con
         require(range.first_command + range.max_commands <= commands.size(), "a range fits");
         require(counted ? count <= range.max_commands : count == range.max_commands,
                 "a count is within its range, and all of it without count draws");
+        const std::size_t draws_before = draws.size();
         for (std::uint32_t i = 0; i < count; ++i) {
             const DrawCommand& command = commands[range.first_command + i];
             require(!counted || command.instance_count != 0, "count draws skip culled commands");
@@ -135,6 +143,8 @@ Draws Host::decode(const RawLists& raw, std::span<const BucketRange> ranges) con
                              range.indexed ? static_cast<std::int32_t>(command.offsets[0]) : 0,
                              Ids(own.begin(), own.end())});
         }
+        require((counts[range.condition_index] != 0) == (draws.size() != draws_before),
+                "a range's condition says whether it draws");
     }
     return draws;
 }

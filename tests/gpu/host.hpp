@@ -76,6 +76,8 @@ public:
     void submit(std::span<const View> views, const TransformLayout* layout = nullptr);
     /// Waits for the frame that was submitted `age` before the last, and gives each view's lists.
     std::vector<Lists> read(std::uint32_t age = 0);
+    /// Of the first view in the last frame, for the first slots.
+    Ids instance_words(DrawList list, std::uint32_t slots);
     /// Submits and reads.
     Lists frame(const View& view, const TransformLayout* layout = nullptr);
 

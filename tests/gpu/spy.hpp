@@ -16,6 +16,7 @@ struct Spy {
     std::uint64_t barriers = 0;
     std::uint64_t copied_bytes = 0;
     std::uint64_t workgroups = 0;
+    std::uint64_t first_workgroups = 0;  ///< Vulkan: of the first dispatch, which applies edits.
 
     /// Vulkan: counts the descriptors of each set that is bound, by whether their buffers exist.
     bool watches_descriptors = false;
@@ -24,6 +25,8 @@ struct Spy {
 
     std::uint64_t first_allocation_to_fail = never;
     std::uint64_t barrier_to_drop = never;  ///< Vulkan.
+    /// Vulkan: in new pipelines, each comparison with NaN gives the other answer.
+    bool flips_nan_comparisons = false;
     bool first_heaps_full = false;  ///< Vulkan: every heap has a twin, and only that has room.
 
     [[nodiscard]] bool saw_work() const { return barriers + copied_bytes + workgroups != 0; }

@@ -62,6 +62,18 @@ struct Compiled {
 VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
                                              const VkAllocationCallbacks* callbacks,
                                              VkShaderModule* shader) {
+    VkShaderModuleCreateInfo flipped = *info;
+    std::vector<std::uint32_t> code;
+    if (spy.flips_nan_comparisons) {
+        code.assign(info->pCode, info->pCode + info->codeSize / sizeof(std::uint32_t));
+        // From OpFOrdEqual on, each ordered comparison is followed by its unordered twin.
+        for (std::size_t at = 5; at < code.size(); at += code[at] >> 16) {
+            const std::uint32_t op = code[at] & 0xFFFF;
+            if (op >= 180 && op <= 191) code[at] ^= 1;
+        }
+        flipped.pCode = code.data();
+        info = &flipped;
+    }
     compiled.last_code =
         std::hash<std::string_view>()({reinterpret_cast<const char*>(info->pCode), info->codeSize});
     return vkCreateShaderModule(device, info, callbacks, shader);
@@ -94,6 +106,7 @@ VKAPI_ATTR void VKAPI_CALL copy(VkCommandBuffer commands, VkBuffer from, VkBuffe
 
 VKAPI_ATTR void VKAPI_CALL dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y,
                                     std::uint32_t z) {
+    if (spy.workgroups == 0) spy.first_workgroups = std::uint64_t{x} * y * z;
     spy.workgroups += std::uint64_t{x} * y * z;
     vkCmdDispatch(commands, x, y, z);
 }

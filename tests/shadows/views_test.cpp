@@ -109,7 +109,9 @@ TEST_P(ManyViews, ACasterIsListedInTheFrameThatItsShadowComesIntoSight) {
     EXPECT_THAT(frame(host)[1].drawn(), IsEmpty());
     host.set_wall(view, 50);
     EXPECT_THAT(ids_of(frame(host)[1].late), ElementsAre(0));
-    EXPECT_THAT(ids_of(frame(host)[1].early), ElementsAre(0));
+    const Lists next = frame(host)[1];
+    EXPECT_THAT(next.drawn(), ElementsAre(0));
+    EXPECT_THAT(next.early, IsEmpty()) << "it is culled once, in the late phase";
 
     host.set_wall(view, 10);
     views[0].occlusion = false;

@@ -9,7 +9,6 @@ namespace {
 using namespace tools;
 
 TEST_P(EveryMethod, APinnedLevelIsDrawnAndOccludesAtAnyDistance) {
-    if (culls_in_shaders(GetParam().options.method)) GTEST_SKIP() << "not on the GPU yet";
     const CoarserLevel with_gap{shapes::panes(2, 0.8F), 0.1F};
     stage().set_geometry(static_cast<std::uint32_t>(Shape::custom), shapes::square(),
                          {&with_gap, 1});
@@ -28,7 +27,6 @@ TEST_P(EveryMethod, APinnedLevelIsDrawnAndOccludesAtAnyDistance) {
 }
 
 TEST_P(EveryMethod, RangesOfDistanceHandOverAndAFadingWallHidesNothing) {
-    if (culls_in_shaders(GetParam().options.method)) GTEST_SKIP() << "not on the GPU yet";
     const Id near_wall = add_wall({{0, 0, -10}, {8, 8, 1}});
     const Id far_wall = add_wall({{0, 0, -10}, {9, 9, 1}});
     const Id cube = add_cube({0, 0, -15});

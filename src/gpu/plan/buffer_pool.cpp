@@ -38,7 +38,7 @@ void BufferPool::begin_frame(std::uint64_t frame) noexcept {
             if (turn.taken_in == frame) turn.busy_until = frame;  // It was discarded.
         }
         const bool staging = buffer.memory_ == Memory::device;
-        if (!staging && buffer.memory_ != Memory::upload) continue;
+        if (buffer.memory_ == Memory::readback) continue;
         std::erase_if(buffer.turns_, [&](const Buffer::Allocation& turn) {
             const bool idle = turn.busy_until + (staging ? 0 : idle_frames_of_uploads) < frame;
             if (!idle || turn.bytes <= always_kept_bytes) return false;
@@ -66,8 +66,8 @@ bool BufferPool::reserve(Buffer& buffer, std::uint64_t bytes, Contents contents)
     if (buffer.id() != 0 && bytes <= buffer.bytes()) return false;
     check_size(buffer, bytes);
     note_transfer(buffer);
-    // By only an eighth, which keeps a scene that has just grown within 100 bytes an instance.
-    bytes = rounded_up(std::max(bytes, buffer.bytes() + buffer.bytes() / 8));
+    // By only a sixteenth, which keeps a scene that has just grown within 100 bytes an instance.
+    bytes = rounded_up(std::max(bytes, buffer.bytes() + buffer.bytes() / 16));
     const BufferId grown = store_.create(bytes, Memory::device);
 
     if (contents == Contents::dropped) {

@@ -9,7 +9,7 @@
 namespace sightline::gpu {
 
 /// The most storage buffers that a shader may use.
-inline constexpr std::uint32_t max_bindings = 16;
+inline constexpr std::uint32_t max_bindings = 8;
 
 /// Shaders that share tables declare them by the same numbers, which are below this.
 inline constexpr std::uint32_t binding_numbers = 32;

@@ -1,0 +1,95 @@
+// What is tested: an instance in a leaf, or a cluster in a patch. Groups are numbered with the
+// leaves first.
+
+TABLE(bind_items, readonly, Item, items);
+TABLE(bind_leaves, readonly, Leaf, leaves);
+
+const uint whole = ~0u;
+
+struct Candidate {
+    Item item;
+    uint flags;
+    WorldBox box;
+    uint cluster;  // In its mesh, or `whole`.
+    bool faces_away;
+};
+
+mat3 basis_of(Patch owner) {
+    return mat3(owner.basis_x, owner.basis_y, owner.basis_z);
+}
+
+vec3 position_of(Patch owner) {
+    return difference(owner.position, owner.position_residue, view.origin, view.origin_residue);
+}
+
+WorldBox box_in_patch(Patch owner, vec3 centre, vec3 half_size) {
+    vec3 position = position_of(owner);
+    mat3 axes = mat3(owner.basis_x * half_size.x, owner.basis_y * half_size.y,
+                     owner.basis_z * half_size.z);
+    return WorldBox(position + basis_of(owner) * centre, axes,
+                    owner.slack + rounding * sum_of(abs(position)), owner.margin);
+}
+
+// Works in the mesh's space, where facing is the same under any scale, shear or mirror.
+bool cone_faces_away(Patch owner, ClusterBounds cluster) {
+    mat3 basis = basis_of(owner);
+    float volume = length(basis[0]) * length(basis[1]) * length(basis[2]);
+    if (cluster.cone_cosine <= 0.0 || volume > 1e30 || abs(determinant(basis)) <= max(0.01 * volume, least_divisor)) return false;
+    vec3 eye = inverse(basis) * (view.eye.xyz - position_of(owner) * view.eye.w);
+    bool other_side = determinant(basis) < 0.0 && has(view.flags, view_keeps_winding);
+    vec3 sight = (cluster.centre * view.eye.w - eye) * (other_side ? -view.culled_side : view.culled_side);
+    float least = dot(sight, cluster.cone_axis) * cluster.cone_cosine -
+                  length(cross(sight, cluster.cone_axis)) * cluster.cone_sine;
+    // Snapping can turn a triangle that is nearly edge-on, so stop some degrees short of that.
+    return least > length(cluster.half_size) * view.eye.w + 0.05 * length(sight) +
+                       rounding * sum_of(abs(eye));
+}
+
+bool is_patch(uint group) {
+    return has(variant, with_patches) && group >= pass.leaf_count;
+}
+
+Patch patch_of(uint group) {
+    return load_patch(pass.patch_rows + (group - pass.leaf_count) * patch_vectors);
+}
+
+uint member_count(uint group) {
+    return is_patch(group) ? patch_of(group).count : leaves[group].count_margin & leaf_count_mask;
+}
+
+Item load_item(uint group, uint lane) {
+    return items[is_patch(group) ? patch_of(group).item : group * group_size + lane];
+}
+
+Candidate make_candidate(Item item, uint group, uint lane) {
+    Candidate candidate =
+        Candidate(item, flags_of(item.box), unpack_box(item.box, view.origin, view.origin_residue), whole, false);
+    if (is_patch(group)) {
+        Patch owner = patch_of(group);
+        ClusterBounds cluster = load_cluster(owner.first_cluster + lane * cluster_vectors);
+        candidate.box = box_in_patch(owner, cluster.centre, cluster.half_size);
+        candidate.cluster = owner.first_part + lane;
+        candidate.faces_away = !has(candidate.flags, item_two_sided) && cone_faces_away(owner, cluster);
+    }
+    return candidate;
+}
+
+struct Group {
+    WorldBox box;
+    uint layers;
+    uint count;
+    bool bounded;
+};
+
+// `leaf` means nothing for a patch.
+Group make_group(uint group, Leaf leaf) {
+    if (is_patch(group)) {
+        Patch owner = patch_of(group);
+        return Group(box_in_patch(owner, owner.centre, owner.half_size), owner.layers, owner.count, true);
+    }
+    vec3 low = difference(leaf.low, vec3(0.0), view.origin, view.origin_residue);
+    vec3 high = difference(leaf.high, vec3(0.0), view.origin, view.origin_residue);
+    vec3 h = (high - low) * 0.5;
+    return Group(WorldBox(low + h, mat3(h.x, 0, 0, 0, h.y, 0, 0, 0, h.z), 0.0, unpack_margin(leaf.count_margin)),
+                 leaf.layers, leaf.count_margin & leaf_count_mask, !has(leaf.count_margin, leaf_unbounded));
+}
