@@ -102,19 +102,11 @@ std::uint32_t FlatLoop::cull(const Frustum& frustum, std::uint32_t* ids) const {
 }
 
 BulletTree::BulletTree(std::span<const Box> boxes) : tree_(std::make_unique<btDbvt>()) {
-    leaves_.reserve(boxes.size());
-    for (const Box& box : boxes) {
-        leaves_.push_back(tree_->insert(volume_of(box), nullptr));
-        leaves_.back()->dataAsInt = static_cast<int>(leaves_.size() - 1);
-    }
+    int id = 0;
+    for (const Box& box : boxes) tree_->insert(volume_of(box), nullptr)->dataAsInt = id++;
 }
 
 BulletTree::~BulletTree() = default;
-
-void BulletTree::move(std::uint32_t id, const Box& box) {
-    btDbvtVolume volume = volume_of(box);
-    tree_->update(leaves_[id], volume);
-}
 
 std::uint32_t BulletTree::cull(const Frustum& frustum, std::uint32_t* ids) const {
     struct Collector : btDbvt::ICollide {

@@ -9,7 +9,6 @@
 #include "sightline/frustum.hpp"
 
 struct btDbvt;
-struct btDbvtNode;
 
 namespace sightline::bench {
 
@@ -40,12 +39,10 @@ public:
     explicit BulletTree(std::span<const Box> boxes);
     ~BulletTree();
 
-    void move(std::uint32_t id, const Box& box);
     std::uint32_t cull(const Frustum& frustum, std::uint32_t* ids) const;
 
 private:
     std::unique_ptr<btDbvt> tree_;
-    std::vector<btDbvtNode*> leaves_;
 };
 
 }  // namespace sightline::bench

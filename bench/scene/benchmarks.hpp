@@ -5,7 +5,6 @@
 namespace sightline::bench {
 
 void measure_build();
-void measure_moves();
 void measure_ageing();
 void measure_changing();
 void measure_edits();

@@ -105,30 +105,6 @@ void measure_edits() {
     });
 }
 
-void measure_moves() {
-    std::puts("| Motion | Sightline, ms | btDbvt, ms | Ratio |");
-    for (const Motion& motion : motions) {
-        MovingScene world(motion);
-        BulletTree bullet(boxes_around(world.transforms));
-        std::vector<Box> boxes(moves_per_frame);
-        std::vector<double> ours;
-        std::vector<double> theirs;
-        for (int frame = 0; frame < 60; ++frame) {
-            ours.push_back(world.step());
-            std::ranges::transform(world.moved, boxes.begin(), [&](std::uint32_t id) {
-                return box_around(world.transforms[id]);
-            });
-            theirs.push_back(time_of([&] {
-                for (std::size_t index = 0; index < boxes.size(); ++index) {
-                    bullet.move(world.moved[index], boxes[index]);
-                }
-            }));
-        }
-        std::printf("| %s | %.2f | %.1f | %.1f |\n", motion.name, median(ours) / 1000,
-                    median(theirs) / 1000, median(theirs) / median(ours));
-    }
-}
-
 void measure_ageing() {
     std::puts(
         "| Motion | Median frame, ms | Worst | Cull 5% against fresh | Cull 46% | Leaves filled | "

@@ -12,7 +12,6 @@ int main(int argc, char** argv) {
         void (*run)();
     };
     constexpr auto benchmarks = std::to_array<Benchmark>({{"build", measure_build},
-                                                          {"moves", measure_moves},
                                                           {"ageing", measure_ageing},
                                                           {"changing", measure_changing},
                                                           {"edits", measure_edits},

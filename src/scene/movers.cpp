@@ -7,32 +7,40 @@
 namespace sightline {
 namespace {
 
-/// A second move makes a mover if it comes within one to two times this many commits.
-constexpr std::uint64_t recent_commits = 4;
+constexpr std::uint64_t few_commits = 4;
 
 }  // namespace
 
 bool RecentMoves::repeats(std::uint32_t slot, std::size_t slots) {
     const std::size_t word = slot / 64;
     const std::uint64_t bit = std::uint64_t{1} << slot % 64;
-    if (word >= std::min(current_.bits.size(), last_.bits.size())) {
-        current_.bits.resize(slots / 64 + 1);
-        last_.bits.resize(slots / 64 + 1);
-    }
-    const bool repeated = ((current_.bits[word] | last_.bits[word]) & bit) != 0;
-    current_.bits[word] |= bit;
-    current_.any = true;
-    return repeated;
+    const auto note = [&](Window& window) {
+        if (word >= std::min(window.current.bits.size(), window.last.bits.size())) {
+            window.current.bits.resize(slots / 64 + 1);
+            window.last.bits.resize(slots / 64 + 1);
+        }
+        window.current.any = true;
+        std::uint64_t& current = window.current.bits[word];
+        return std::pair(window.last.bits[word] & bit, std::exchange(current, current | bit) & bit);
+    };
+    const bool in_last_commit = note(commit_).first != 0;
+    const auto [before, lately] = note(few_commits_);
+    return in_last_commit || (before & lately) != 0;
+}
+
+void RecentMoves::Window::turn() noexcept {
+    std::swap(current, last);
+    if (std::exchange(current.any, false)) std::ranges::fill(current.bits, 0);
 }
 
 void RecentMoves::age(std::uint64_t commits) noexcept {
-    if (commits % recent_commits != 0) return;
-    std::swap(current_, last_);
-    if (std::exchange(current_.any, false)) std::ranges::fill(current_.bits, 0);
+    commit_.turn();
+    if (commits % few_commits == 0) few_commits_.turn();
 }
 
 std::size_t RecentMoves::bytes() const noexcept {
-    return bytes_of(current_.bits, last_.bits);
+    return bytes_of(commit_.current.bits, commit_.last.bits, few_commits_.current.bits,
+                    few_commits_.last.bits);
 }
 
 std::size_t Movers::bytes() const noexcept {

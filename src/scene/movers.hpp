@@ -55,7 +55,8 @@ struct MoverRun {
 /// Which slots moved in the last few commits.
 class RecentMoves {
 public:
-    /// Notes a move, and returns whether there was another lately.
+    /// Notes a move, and returns whether the slot keeps moving: it moved in the last commit too, or
+    /// twice in the last few. One move now and then is cheaper in the tree.
     bool repeats(std::uint32_t slot, std::size_t slots);
 
     void age(std::uint64_t commits) noexcept;
@@ -66,8 +67,14 @@ private:
         std::vector<std::uint64_t> bits;
         bool any = false;
     };
-    Period current_;
-    Period last_;
+    struct Window {
+        void turn() noexcept;
+
+        Period current;
+        Period last;
+    };
+    Window commit_;
+    Window few_commits_;
 };
 
 struct Movers {

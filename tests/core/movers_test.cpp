@@ -72,6 +72,16 @@ TEST_F(AFlock, LeavesTheTreeOnItsSecondMoveAndReturnsALittleAtATimeOnceItRests) 
     EXPECT_EQ(data().movers.count, 0U);
 }
 
+TEST_F(AFlock, LeavesTheTreeIfItMovesInEveryOtherCommitButNotIfItSeldomDoes) {
+    for (const int pause : {4, 1}) {
+        for (int move = 0; move < 6; ++move) {
+            fly(1);
+            for (int commit = 0; commit < pause; ++commit) require(scene.commit());
+        }
+        EXPECT_EQ(data().movers.count, pause == 1 ? size : 0);
+    }
+}
+
 TEST_F(AFlock, KeepsItsStableOrderUntilTheNextEdit) {
     fly(3);
     CpuCuller culler = require(CpuCuller::create(scene, {.order = ResultOrder::stable}));
