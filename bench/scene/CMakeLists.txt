@@ -1,7 +1,7 @@
 find_package(Bullet REQUIRED)
 find_package(glm REQUIRED)
 
-add_library(bench_scene_workload STATIC single_edits.cpp workload.cpp)
+add_library(bench_scene_workload STATIC streaming.cpp workload.cpp)
 sightline_configure(bench_scene_workload)
 target_include_directories(bench_scene_workload PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench_scene_workload PUBLIC sightline::core glm::glm)
@@ -22,7 +22,7 @@ endif()
 # The flat loop that the hierarchy is compared with is written in AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_executable(bench_scene
-        baselines.cpp changing.cpp coherence.cpp editing.cpp frustum.cpp main.cpp streaming.cpp)
+        baselines.cpp changing.cpp coherence.cpp editing.cpp frustum.cpp main.cpp single_edits.cpp)
     sightline_configure(bench_scene)
     target_include_directories(bench_scene SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
     target_link_libraries(bench_scene

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cstdio>
-#include <memory>
 #include <optional>
 
 #include "baselines.hpp"
 #include "benchmarks.hpp"
-#include "sightline/cpu.hpp"
-#include "single_edits.hpp"
+#include "streaming.hpp"
 #include "support/errors.hpp"
 #include "workload.hpp"
 
@@ -95,14 +93,16 @@ void measure_build() {
     }
 }
 
-void measure_edits() {
-    measure_single_edits([](const Scene& scene) -> TimedCull {
-        auto culler = std::make_shared<CpuCuller>(
-            value_or_throw(CpuCuller::create(scene, {.back_off = false})));
-        return [culler](const View& view) {
-            return time_of([&] { value_or_throw(culler->cull(view)); });
-        };
-    });
+void measure_streaming() {
+    std::puts(stream_headings);
+    for (const Stream& stream : {Stream{1000, 1, false},
+                                 {1000, 10, false},
+                                 {4000, 10, false},
+                                 {1000, 1, true},
+                                 {4000, 10, true},
+                                 {1000, 0, true, 1}}) {
+        measure_stream(stream, cpu_culler({}));
+    }
 }
 
 void measure_ageing() {

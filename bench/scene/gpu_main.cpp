@@ -1,14 +1,17 @@
-// What a changing scene costs the host's thread with the GPU cullers.
+// What streaming costs the host's thread with the GPU cullers.
+//
+//   bench_scene_gpu vulkan|opengl [FRAMES]
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <memory>
 #include <string_view>
 
 #include "gpu/host.hpp"
 #include "renderer/errors.hpp"
-#include "single_edits.hpp"
+#include "streaming.hpp"
 #include "workload.hpp"
 
 namespace sightline::bench {
@@ -32,38 +35,12 @@ TimedCull make_culler(const tools::Device& device, const Scene& scene) {
     };
 }
 
-void measure_all_moving(const tools::Device& device) {
-    const std::vector<Transform> transforms = scatter(1'000'000, true);
-    BuiltScene built = build_scene(transforms);
-    const TimedCull cull = make_culler(device, built.scene);
-    std::vector<Matrix4> matrices(transforms.size());
-    std::vector<Matrix4> copies(transforms.size());
-    std::ranges::transform(transforms, matrices.begin(), matrix_of);
-    std::array<std::vector<double>, 3> times;
-    for (int frame = 0; frame < 15; ++frame) {
-        for (Matrix4& matrix : matrices) matrix[12] += 0.1F;
-        times[0].push_back(time_of([&] { std::ranges::copy(matrices, copies.begin()); }));
-        times[1].push_back(time_of([&] {
-            or_throw(
-                built.scene.move(built.handles, MatrixArray{std::as_bytes(std::span(matrices))}));
-            or_throw(built.scene.commit());
-        }));
-        times[2].push_back(cull(narrow_view()));
-    }
-    const double copy = median(times[0]);
-    const double moves = median(times[1]);
-    const double culler = median(times[2]);
-    std::puts("| Copy the matrices, ms | Move and commit | The culler | Its ratio | Both |");
-    std::printf("| %.1f | %.1f | %.1f | %.2f | %.2f |\n", copy / 1000, moves / 1000, culler / 1000,
-                culler / copy, (moves + culler) / copy);
-}
-
 }  // namespace
 }  // namespace sightline::bench
 
 int main(int argc, char** argv) {
     using namespace sightline;
-    const std::string_view api = argc == 2 ? argv[1] : "";
+    const std::string_view api = argc >= 2 ? argv[1] : "";
     if (api != "vulkan" && api != "opengl") {
         std::fputs("Name one API: vulkan opengl\n", stderr);
         return 2;
@@ -71,9 +48,11 @@ int main(int argc, char** argv) {
     try {
         const auto device =
             tools::open_device(api == "vulkan" ? tools::Api::vulkan : tools::Api::opengl);
-        bench::measure_single_edits(
-            [&](const Scene& scene) { return bench::make_culler(*device, scene); });
-        bench::measure_all_moving(*device);
+        bench::Stream stream{.tile_size = 1000, .frames_a_tile = 1, .occlusion = true, .runs = 2};
+        if (argc > 2) stream.frames = static_cast<std::uint32_t>(std::max(2, std::atoi(argv[2])));
+        std::puts(bench::stream_headings);
+        bench::measure_stream(
+            stream, [&](const Scene& scene) { return bench::make_culler(*device, scene); });
         return 0;
     } catch (const Error& error) {
         std::fprintf(stderr, "%s\n", error.message());

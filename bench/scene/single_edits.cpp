@@ -1,10 +1,11 @@
-#include "single_edits.hpp"
+// What a frame with one edit costs in a small scene and in a large one.
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <utility>
 
+#include "benchmarks.hpp"
 #include "support/errors.hpp"
 #include "workload.hpp"
 
@@ -76,7 +77,8 @@ private:
 
 }  // namespace
 
-void measure_single_edits(const MakeCuller& make_culler) {
+void measure_edits() {
+    const MakeCuller make_culler = cpu_culler({.back_off = false});
     std::array sizes{Assembly(4000, make_culler), Assembly(400'000, make_culler)};
     for (int settling = 0; settling < 4; ++settling) {
         for (Assembly& assembly : sizes) assembly.frame(&Assembly::add_or_remove_mesh);

@@ -1,11 +1,9 @@
-// Whether streaming has hitches.
+#include "streaming.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
-#include "benchmarks.hpp"
-#include "sightline/cpu.hpp"
 #include "support/errors.hpp"
 #include "workload.hpp"
 
@@ -35,7 +33,7 @@ public:
     }
 
     /// Returns the library's time.
-    double frame(bool streams, CpuCuller& culler, View view) {
+    double frame(bool streams, const TimedCull& cull, View view) {
         std::vector<InstanceHandle>& oldest = tiles_[made_ % tiles_.size()];
         if (streams) make_next_tile();
         const double middle = tile_side() * made_ / across_ - width() / 2;
@@ -43,15 +41,15 @@ public:
             flight.position[0] += flight.position[0] < middle - width() / 2 ? width() : -0.3;
         }
         view.origin = {middle, 2, width() / 2 + 0.01 * ++frames_};
-        return time_of([&] {
+        const double editing = time_of([&] {
             if (streams) {
                 value_or_throw(scene.remove(oldest));
                 value_or_throw(scene.add(descs_, oldest));
             }
             value_or_throw(scene.move(flyers_, flights_));
             value_or_throw(scene.commit());
-            value_or_throw(culler.cull(view));
         });
+        return editing + cull(view);
     }
 
     Scene scene = value_or_throw(Scene::create());
@@ -88,28 +86,25 @@ private:
     std::uniform_real_distribution<double> share_{0, 1};
 };
 
-struct Stream {
-    std::uint32_t tile_size;
-    std::uint32_t frames_a_tile;  ///< 0 for no streaming.
-    bool occlusion;
-    std::uint32_t flyers = 10'000;
-};
+}  // namespace
 
-void measure(const Stream& stream) {
+void measure_stream(const Stream& stream, const MakeCuller& make_culler) {
     constexpr std::size_t settling = 10;
     // Every run does the same work, so the least of each frame's times leaves out other programs'.
-    std::vector<double> times(settling + 2000, HUGE_VAL);
+    std::vector<double> times(settling + stream.frames, HUGE_VAL);
+    const std::size_t half = (stream.frames + 1) / 2;
     std::array<std::size_t, 3> bytes{};
-    for (int run = 0; run < 3; ++run) {
+    for (int run = 0; run < stream.runs; ++run) {
         Landscape land(stream.tile_size, stream.flyers);
-        CpuCuller culler = value_or_throw(CpuCuller::create(land.scene));
+        const TimedCull cull = make_culler(land.scene);
         View view = central_view(0.3F, 2000);
         view.occlusion = stream.occlusion;
         for (std::size_t frame = 0; frame < times.size(); ++frame) {
             times[frame] = std::min(times[frame], land.frame(stream.frames_a_tile != 0 &&
                                                                  frame % stream.frames_a_tile == 0,
-                                                             culler, view));
-            if (frame % 1000 == settling - 1) bytes[frame / 1000] = land.scene.bytes();
+                                                             cull, view));
+            if (frame + 1 >= settling && (frame + 1 - settling) % half == 0)
+                bytes[(frame + 1 - settling) / half] = land.scene.bytes();
         }
     }
     times.erase(times.begin(), times.begin() + settling);
@@ -119,22 +114,6 @@ void measure(const Stream& stream) {
                 stream.tile_size, stream.frames_a_tile, stream.occlusion ? "On" : "Off",
                 median(times), worst, worst / median(times), megabytes(0), megabytes(1),
                 megabytes(2));
-}
-
-}  // namespace
-
-void measure_streaming() {
-    std::puts(
-        "| Moving | Instances a tile | Frames a tile | Occlusion | Median frame, us | Worst | "
-        "Ratio | MB at "
-        "frames 0, 1,000 and 2,000 |");
-    for (const Stream& stream : {Stream{1000, 1, false},
-                                 {1000, 10, false},
-                                 {4000, 10, false},
-                                 {1000, 1, true},
-                                 {4000, 10, true},
-                                 {1000, 0, true, 1}})
-        measure(stream);
 }
 
 }  // namespace sightline::bench

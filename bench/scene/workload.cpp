@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <memory>
 
 #include "frustum/traversal.hpp"
 #include "support/errors.hpp"
@@ -129,6 +130,16 @@ std::uint32_t cull(const Scene& scene, const View& view, std::vector<std::uint32
     IdList list{ids.data()};
     cull_frustum(*share_data(scene), {view, *set_up_view(view)}, list);
     return list.count;
+}
+
+MakeCuller cpu_culler(const CpuOptions& options) {
+    return [options](const Scene& scene) -> TimedCull {
+        auto culler =
+            std::make_shared<CpuCuller>(value_or_throw(CpuCuller::create(scene, options)));
+        return [culler](const View& view) {
+            return time_of([&] { value_or_throw(culler->cull(view)); });
+        };
+    };
 }
 
 double time_of(const std::function<void()>& work) {

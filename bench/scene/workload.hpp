@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sightline/cpu.hpp"
 #include "sightline/scene.hpp"
 #include "sightline/view.hpp"
 
@@ -45,6 +46,12 @@ View central_view(float yaw, float far_distance);
 
 /// Sets up the view and culls into `ids`, which grows on the first call. Returns the count.
 std::uint32_t cull(const Scene& scene, const View& view, std::vector<std::uint32_t>& ids);
+
+/// Culls one frame, and returns the host's time in microseconds.
+using TimedCull = std::function<double(const View& view)>;
+using MakeCuller = std::function<TimedCull(const Scene& scene)>;
+
+MakeCuller cpu_culler(const CpuOptions& options);
 
 /// The thread's processor time, in microseconds.
 double time_of(const std::function<void()>& work);

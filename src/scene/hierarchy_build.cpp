@@ -94,15 +94,15 @@ public:
     }
 
     /// Makes the same cuts, but no leaves or nodes.
-    void group(Keys keys, int cuts, std::vector<std::uint32_t>& ends) {
+    void group(Keys keys, int cuts, const VisitGroup& visit) {
         if (keys.size() <= leaf_size) {
-            ends.push_back((ends.empty() ? 0 : ends.back()) +
-                           static_cast<std::uint32_t>(keys.size()));
-            return;
+            LeafWords slots;
+            std::ranges::transform(keys, slots.begin(), &SplitKey::index);
+            return visit(std::span(slots).first(keys.size()));
         }
         const std::size_t cut = split(keys, cuts);
-        group(keys.first(cut), cuts + 1, ends);
-        group(keys.subspan(cut), cuts + 1, ends);
+        group(keys.first(cut), cuts + 1, visit);
+        group(keys.subspan(cut), cuts + 1, visit);
     }
 
 private:
@@ -137,29 +137,21 @@ private:
 
 }  // namespace
 
-void group_neighbours(SceneData& scene, std::span<std::uint32_t> slots,
-                      std::vector<std::uint32_t>& ends) {
+void group_neighbours(SceneData& scene, std::span<const std::uint32_t> slots,
+                      const VisitGroup& visit) {
+    constexpr std::size_t lookahead = 8;
     std::vector<SplitKey>& keys = scene.scratch.keys;
     keys.clear();
-    ends.clear();
     make_room(keys, slots.size());
     DVec3 origin{};
-    std::size_t others = 0;
     for (std::size_t at = 0; at < slots.size(); ++at) {
-        if (constexpr std::size_t lookahead = 8; at + lookahead < slots.size())
-            prefetch(scene.instances[slots[at + lookahead]]);
+        if (at + lookahead < slots.size()) prefetch(scene.instances[slots[at + lookahead]]);
         const RoughBox box = rough_box(scene, slots[at]);
-        if (box.trusted) {
-            if (keys.empty()) origin = box.centre;
-            keys.push_back(box.key(origin, slots[at]));
-        } else {
-            slots[others++] = slots[at];
-        }
+        if (!box.trusted) continue;
+        if (keys.empty()) origin = box.centre;
+        keys.push_back(box.key(origin, slots[at]));
     }
-    if (keys.empty()) return;
-    std::shift_right(slots.begin(), slots.end(), static_cast<std::ptrdiff_t>(keys.size()));
-    Builder(scene, false).group(keys, 0, ends);
-    std::ranges::transform(keys, slots.begin(), &SplitKey::index);
+    Builder(scene, false).group(keys, 0, visit);
 }
 
 void build_hierarchy(SceneData& scene) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
-#include <vector>
 
 #include "scene/scene_data.hpp"
 
@@ -11,9 +11,11 @@ namespace sightline {
 /// Builds the hierarchy afresh, and gives a new item to each instance but the movers.
 void build_hierarchy(SceneData& scene);
 
-/// Reorders some slots so that neighbours come in runs that each fill a leaf, with the instances
-/// whose bounds are not trusted last. `ends` gets where each run ends.
-void group_neighbours(SceneData& scene, std::span<std::uint32_t> slots,
-                      std::vector<std::uint32_t>& ends);
+using VisitGroup = std::function<void(std::span<const std::uint32_t> slots)>;
+
+/// Parts those of some instances whose bounds are trusted into groups of neighbours, each of which
+/// fits a leaf.
+void group_neighbours(SceneData& scene, std::span<const std::uint32_t> slots,
+                      const VisitGroup& visit);
 
 }  // namespace sightline

@@ -180,34 +180,29 @@ private:
     /// Gives whole leaves to the homeless that lie as close together as the tree's own instances,
     /// as those of a tile do. That is faster than housing them singly, and leaves fuller leaves.
     void house_in_groups() {
-        std::vector<std::uint32_t>& ends = scene_.scratch.group_ends;
-        group_neighbours(scene_, homeless_, ends);
-        auto left = homeless_.begin();
-        auto first = homeless_.begin();
-        for (const std::uint32_t end : ends) {
-            const std::span<const std::uint32_t> group(first, homeless_.begin() + end);
-            if (group.size() < sparse_leaf || !house_as_leaf(group)) {
-                for (const std::uint32_t slot : group) *left++ = slot;
-            }
-            first = homeless_.begin() + end;
-        }
-        homeless_.erase(left, first);
+        group_neighbours(scene_, homeless_, [this](std::span<const std::uint32_t> group) {
+            if (group.size() >= sparse_leaf) house_as_leaf(group);
+        });
+        // The rest keep their order, since neighbours that came in a row would crowd one leaf.
+        std::erase_if(homeless_,
+                      [&](std::uint32_t slot) { return scene_.instances[slot].item != no_index; });
     }
 
-    bool house_as_leaf(std::span<const std::uint32_t> slots) {
+    void house_as_leaf(std::span<const std::uint32_t> slots) {
         // A few are enough to show how far they spread.
         Extent extent;
+        AlignedBox box{};
         for (std::size_t at = 0; at < slots.size(); at += 4) {
-            AlignedBox box;
             find_aligned_box(scene_, scene_.instances[slots[at]], box);
             include(extent, extent_around(box.centre, box.half));
         }
-        const LeafChoice choice = choose_leaf(tree_, false, extent);
-        if (choice.leaf == no_index) return false;
+        // The best leaf for one of them: that for all would be the largest nearby.
+        const LeafChoice choice = choose_leaf(tree_, false, extent_around(box.centre, box.half));
+        if (choice.leaf == no_index) return;
         const Leaf& neighbour = tree_.leaves[choice.leaf];
-        if (girth(extent) > widest_new_leaf * girth(neighbour.summary.extent)) return false;
-        add_leaf(slots, false, nearest_node_of_like_size(neighbour, choice.growth));
-        return true;
+        if (girth(extent) > widest_new_leaf * girth(neighbour.summary.extent)) return;
+        add_leaf(slots, false,
+                 nearest_node_of_like_size(neighbour, overhang(neighbour.summary.extent, extent)));
     }
 
     void house_the_homeless() {

@@ -130,9 +130,9 @@ std::size_t Scene::bytes() const noexcept {
         tree.ids.bytes() + scene.movers.bytes() + scene.mesh_users.bytes() + scene.log.bytes() +
         bytes_of(tree.unbounded_leaves, scene.meshes, scene.instances, scene.buckets,
                  scene.own_bounds, scene.free_meshes, scene.edited_instances, scene.edited_meshes,
-                 scene.details, scene.edited_buckets, scene.scratch.runs, scene.scratch.group_ends,
-                 scene.scratch.keys, scene.scratch.homeless, scene.scratch.worn_leaves,
-                 scene.light_table.lights, scene.light_table.edits);
+                 scene.details, scene.edited_buckets, scene.scratch.runs, scene.scratch.keys,
+                 scene.scratch.homeless, scene.scratch.worn_leaves, scene.light_table.lights,
+                 scene.light_table.edits);
     for (const MeshRecord& mesh : scene.meshes) {
         sum += bytes_of(mesh.levels, mesh.clusters);
         for (const LevelRecord& level : mesh.levels)

@@ -131,7 +131,6 @@ struct CommitScratch {
     std::vector<SplitKey> keys;
     std::vector<std::uint32_t> homeless;  ///< Slots that need a leaf.
     std::vector<std::uint32_t> worn_leaves;
-    std::vector<std::uint32_t> group_ends;
     std::vector<MoverRun> runs;
 };
 
