@@ -63,12 +63,11 @@ protected:
         }
     }
 
-    /// Two drivers may round differently, and so disagree on a box that only just shows. Mesa's
-    /// share a rasteriser, and seldom do.
+    /// Mesa's two drivers share a rasteriser and a compiler. A GPU's two may round differently.
     void expect_alike(const Ids& by_opengl, const Ids& by_vulkan) const {
         const std::size_t differing =
             missing_from(by_opengl, by_vulkan).size() + missing_from(by_vulkan, by_opengl).size();
-        EXPECT_LE(differing, device->is_software() ? 1 : by_vulkan.size() / 100);
+        EXPECT_LE(differing, device->is_software() ? 0 : by_vulkan.size() / 100);
     }
 
     static void expect_complete(const Frame& frame, const IdPicture& reference,
@@ -107,6 +106,11 @@ INSTANTIATE_TEST_SUITE_P(Samples, EveryPath,
                                          "schependomlaan_orbit", "lhcb_draco_orbit",
                                          "ldraw_townhall_orbit", "city_delft_orbit"),
                          [](const auto& path) { return path.param; });
+
+// The order in which a matrix product is added up decides one box of this frame.
+TEST_F(SampleScene, ABoxThatOnlyJustShowsGetsOneAnswerFromBothApis) {
+    expect_nothing_lost(SamplePath("lhcb_draco_orbit"), {160});
+}
 
 TEST_F(SampleScene, CameraCutsLoseNothing) {
     expect_nothing_lost(SamplePath("oa_sanctuary_walk"), {0, 100, 10, 190});

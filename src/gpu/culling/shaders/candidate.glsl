@@ -26,7 +26,9 @@ WorldBox box_in_patch(Patch owner, vec3 centre, vec3 half_size) {
     vec3 position = position_of(owner);
     mat3 axes = mat3(owner.basis_x * half_size.x, owner.basis_y * half_size.y,
                      owner.basis_z * half_size.z);
-    return WorldBox(position + basis_of(owner) * centre, axes,
+    // In a fixed order, as in `transformed`.
+    vec3 middle = fma(owner.basis_x, centre.xxx, fma(owner.basis_y, centre.yyy, fma(owner.basis_z, centre.zzz, position)));
+    return WorldBox(middle, axes,
                     owner.slack + rounding * sum_of(abs(position)), owner.margin);
 }
 

@@ -14,9 +14,18 @@ float world_slack(WorldBox box) {
     return box.slack + rounding * (sum_of(abs(box.centre) + extent_of(box.axes)) + view.magnitude);
 }
 
+// Spelt out, since Mesa adds the terms of a matrix product in one order for OpenGL and in the other
+// for Vulkan, and the two would disagree on a box that only just shows.
+vec4 transformed(mat4 matrix, vec3 v, vec4 start) {
+    return fma(matrix[0], v.xxxx, fma(matrix[1], v.yyyy, fma(matrix[2], v.zzzz, start)));
+}
+
 ScreenBox project(WorldBox box, Lens lens) {
     vec4 slack = world_slack(box) * lens.row_lengths + rounding * abs(lens.to_screen[3]);
-    return ScreenBox(lens.to_screen * vec4(box.centre, 1.0), mat3x4(lens.to_screen) * box.axes,
+    mat3x4 axes = mat3x4(transformed(lens.to_screen, box.axes[0], vec4(0.0)),
+                         transformed(lens.to_screen, box.axes[1], vec4(0.0)),
+                         transformed(lens.to_screen, box.axes[2], vec4(0.0)));
+    return ScreenBox(transformed(lens.to_screen, box.centre, lens.to_screen[3]), axes,
                      slack, box.margin + view.sample_reach);
 }
 
