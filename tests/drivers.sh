@@ -20,15 +20,10 @@ use_vulkan_driver() {
     export VK_DRIVER_FILES=$1 VK_ICD_FILENAMES=$1
 }
 
-# The system's OpenGL has run those cases already.
-only_vulkan() {
-    export GTEST_FILTER='-*opengl*:*OpenGl*:*queries*:*cpu*:*frustum*:OldContext.*'
-}
-
 check_smallest() {
+    tests=(suite_tests gpu_tests light_tests shadow_tests)
     use_vulkan_driver "$root/build/release/tests/hosts/smallest_driver.json"
-    only_vulkan
-    run_tests
+    GTEST_FILTER='*/vulkan:*/vulkan_large_gpu' run_tests
 }
 
 check_swiftshader() {
@@ -41,8 +36,7 @@ check_swiftshader() {
     # It takes many seconds to compile a culler's shaders, which the other tests do for each case.
     tests=(suite_tests light_tests)
     use_vulkan_driver "$manifest"
-    only_vulkan
-    run_tests
+    GTEST_FILTER='*/vulkan' run_tests
 }
 
 check_mesa26() {
@@ -51,7 +45,7 @@ check_mesa26() {
     use_vulkan_driver "$(echo "$prefix"/share/vulkan/icd.d/lvp_icd.*.json)"
     export __EGL_VENDOR_LIBRARY_FILENAMES=$prefix/share/glvnd/egl_vendor.d/50_mesa.json
     export LD_LIBRARY_PATH=$prefix/lib MESA_SHADER_CACHE_DIR=$prefix/cache
-    run_tests
+    GTEST_FILTER='-*/cpu*:*/frustum' run_tests
 }
 
 (($# > 0)) || set -- smallest swiftshader mesa26
