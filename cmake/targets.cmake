@@ -51,3 +51,13 @@ function(sightline_configure target)
             -Wno-missing-field-initializers $<$<BOOL:${SIGHTLINE_STRICT}>:-Werror>)
     endif()
 endfunction()
+
+# Makes the libraries' build fail if an include in src/ points to a later layer.
+function(sightline_enforce_layers)
+    add_custom_target(sightline_layers
+        COMMAND ${CMAKE_COMMAND} -Droot=${PROJECT_SOURCE_DIR}
+                -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_layers.cmake
+        COMMENT "Checking which way includes point"
+        VERBATIM)
+    add_dependencies(sightline_core sightline_layers)
+endfunction()

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gpu/culling/phase_planner.hpp"
-#include "gpu/frame_view.hpp"
+#include "gpu/tables/frame_view.hpp"
 
 namespace sightline::gpu {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "gpu/frame_view.hpp"
 #include "gpu/plan/plan_builder.hpp"
+#include "gpu/tables/frame_view.hpp"
 #include "sightline/light_grid.hpp"
 
 namespace sightline {
