@@ -12,7 +12,7 @@ namespace {
 // What the tests cost a large GPU, in nanoseconds.
 constexpr double early_phase_ns = 20000;
 constexpr double early_group_ns = 0.3;
-constexpr double phase_ns = 10000;
+constexpr double phase_ns = 20000;  // With the host's second render pass.
 constexpr double pixel_ns = 0.01;
 constexpr double face_tests_ns = 8000;
 constexpr double face_test_ns = 4;

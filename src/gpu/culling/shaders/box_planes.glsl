@@ -13,6 +13,7 @@ ScreenBox centred_on(ScreenBox box, vec2 pixel) {
     float scale = uintBitsToFloat((264u - clamp(exponent, 32u, 254u)) << 23u);
     vec4 shift = vec4(pixel, 0.0, 0.0);
     box.centre = (box.centre - shift * box.centre.w) * scale;
+    // By columns: NVIDIA's OpenGL driver loses pixels if the matrix is scaled whole.
     for (int i = 0; i < 3; ++i) box.axes[i] = (box.axes[i] - shift * box.axes[i].w) * scale;
     box.slack = (box.slack + shift * box.slack.w) * scale;
     return box;

@@ -234,12 +234,14 @@ bool test_member(uint member, bool is_first_try) {
     return outcome != deferred;
 }
 
-// Step 3: the workgroup tests the faces of the boxes that wait. Returns false if some were deferred.
-bool test_faces() {
+// Step 3: the workgroup tests the faces of the boxes that wait, once they are many or no more will
+// come. Returns false if some were deferred.
+bool test_faces(bool is_last_round) {
 #ifdef FACES
     barrier();
     uint asked = box_count;
-    uint count = min(asked, boxes_at_once);
+    bool is_time = is_last_round || asked * 4u >= boxes_at_once * 3u;
+    uint count = is_time ? min(asked, boxes_at_once) : 0u;
     test_boxes(count);
     if (THREAD < count) {
         Entry entry = waiting_entry(THREAD);
@@ -254,9 +256,9 @@ bool test_faces() {
         remember(entry.lane, has(entry.flags, entry_was_visible), box_shows(THREAD));
     }
     barrier();
-    empty_boxes();
+    if (is_time) empty_boxes();
     barrier();
-    return asked == count;
+    return asked <= boxes_at_once;
 #else
     return true;
 #endif
@@ -268,7 +270,7 @@ void test_members() {
     for (uint first = 0u; first < open_members(); first += is_first_try ? width : 0u) {
         if (is_first_try) member = member_at(first + THREAD);
         if (member != no_place && test_member(member, is_first_try)) member = no_place;
-        is_first_try = test_faces();
+        is_first_try = test_faces(first + width >= open_members());
     }
 }
 
