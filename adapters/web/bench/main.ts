@@ -26,10 +26,20 @@ if (values.rivals) {
   ) as Extras['imports'];
 }
 
+async function offerThreadClock({ page }: Site): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  await page.exposeFunction('threadMilliseconds', async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return (metrics.find(({ name }) => name === 'ThreadTime')?.value ?? NaN) * 1000;
+  });
+}
+
 /** Each contender gets a browser of its own, so that none runs code compiled for another. */
 async function inBrowser<Found>(work: (site: Site) => Promise<Found>): Promise<Found> {
   const site = await Site.open(extras);
   try {
+    await offerThreadClock(site);
     const found = await work(site);
     if (site.errors.length > 0) throw new Error(site.errors[0]);
     return found;

@@ -53,6 +53,9 @@ function time(work: () => unknown): number {
   return performance.now() - start;
 }
 
+/** The CPU time of the page's thread, which other load on the machine hardly changes. */
+declare function threadMilliseconds(): Promise<number>;
+
 /** Keeps the least value that each frame has had. */
 class Least {
   private readonly values = new Map<number, number>();
@@ -75,20 +78,23 @@ export async function measure(name: string, settings: Settings) {
   const { camera, model } = sample;
   const { scene } = litScene(build?.(meshesOf(model), renderer) ?? [model]);
   sample.aim(0);
+  const idle = await threadMilliseconds();
   const start = performance.now();
   const culling = options && (await attach(renderer, scene, camera, options));
   const attaching = performance.now() - start;
+  const attachingCpu = (await threadMilliseconds()) - idle;
 
   const gl = renderer.getContext();
   const pixel = new Uint8Array(4);
   const finish = () => {
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
   };
-  const [script, whole, cull, draws, triangles] = Array.from({ length: 5 }, () => new Least());
+  const [script, cpu, whole, cull, draws, triangles] = Array.from({ length: 6 }, () => new Least());
   let firstCull: number | undefined;
   // Frames that are not timed whole shade one pixel, which changes nothing in JavaScript.
   renderer.setScissor(0, 0, 1, 1);
   for (let run = 0; run < settings.runs; run++) {
+    const before = await threadMilliseconds();
     for (let frame = 0; frame < settings.frames; frame++) {
       const drawn = run > 0 && frame % drawEvery === drawEvery >> 1;
       renderer.setScissorTest(!drawn);
@@ -105,14 +111,17 @@ export async function measure(name: string, settings: Settings) {
       draws.add(frame, renderer.info.render.calls);
       triangles.add(frame, renderer.info.render.triangles);
     }
+    cpu.add(0, ((await threadMilliseconds()) - before) / settings.frames);
   }
   return {
     draws: draws.mean,
     triangles: triangles.mean,
     'frame ms': whole.mean,
     'script ms': script.mean,
+    'CPU ms': cpu.mean,
     'cull ms': cull.mean,
     'attach ms': culling ? attaching : NaN,
+    'attach CPU ms': culling ? attachingCpu : NaN,
     'first cull ms': firstCull ?? NaN,
   };
 }
@@ -155,8 +164,6 @@ export async function measureCore({ path, width, height, frames, runs }: Setting
   for (let run = 0; run < runs + 2; run++) {
     const culler = new Culler(scene, {
       backOff: false,
-      drawNanoseconds: 2000,
-      triangleNanoseconds: 1,
     });
     for (let frame = 0; frame < frames; frame++) {
       sample.aim(frame);

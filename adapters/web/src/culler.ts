@@ -9,6 +9,9 @@ const faces = ['none', 'back', 'front', 'unstated'];
 
 export const mostClipPlanes = 6;
 
+/** Those of native code: drawing costs several times as much in a browser, but so does culling. */
+export const defaultCosts = { draw: 2000, triangle: 1 };
+
 export interface CullerOptions {
   /** Of the ids. The default is `by_id`. */
   order?: (typeof orders)[number];
@@ -66,8 +69,8 @@ export class Culler {
       throw badArgument('a culler needs the scene from `await Scene.create()`');
     }
     const { runtime } = scene;
-    runtime.doubles[runtime.numbers] = options.drawNanoseconds ?? 10_000;
-    runtime.doubles[runtime.numbers + 1] = options.triangleNanoseconds ?? 5;
+    runtime.doubles[runtime.numbers] = options.drawNanoseconds ?? defaultCosts.draw;
+    runtime.doubles[runtime.numbers + 1] = options.triangleNanoseconds ?? defaultCosts.triangle;
     runtime.check(
       runtime.calls.createCuller(
         scene.address,

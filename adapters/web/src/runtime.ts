@@ -30,6 +30,8 @@ type Exports = { memory: WebAssembly.Memory } & Record<
   Call
 >;
 
+const pageBytes = 65536;
+
 /** The one instance of the module, and views of its memory. Any call into it may replace them. */
 export class Runtime {
   words!: Int32Array;
@@ -49,7 +51,18 @@ export class Runtime {
     this.results = calls.wordsAddress() / 4;
   }
 
-  viewMemory(): void {
+  /** The module grows by only what it lacks, and each step is slow. Unused pages cost nothing. */
+  growFurther(): void {
+    const { memory } = this.calls;
+    try {
+      memory.grow(Math.ceil(memory.buffer.byteLength / 2 / pageBytes));
+    } catch {
+      // Near the browser's limit, the module goes on in its own steps.
+    }
+    this.viewMemory();
+  }
+
+  private viewMemory(): void {
     const { buffer } = this.calls.memory;
     this.words = new Int32Array(buffer);
     this.shorts = new Uint16Array(buffer);
@@ -131,7 +144,7 @@ function readClock(_clock: number, _precision: bigint, address: number): number 
 async function instantiate(): Promise<Runtime> {
   const module = await compile();
   const imports: Record<string, WebAssembly.ModuleImports> = {
-    env: { emscripten_notify_memory_growth: () => runtime?.viewMemory() },
+    env: { emscripten_notify_memory_growth: () => runtime?.growFurther() },
     wasi_snapshot_preview1: { clock_time_get: readClock },
   };
   // The rest are for shadow views and for printing, which nothing here reaches.

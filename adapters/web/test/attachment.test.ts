@@ -62,7 +62,13 @@ describe('an attachment', { skip: withoutChromium }, () => {
   });
 
   it('does not look at the hidden objects of a static scene until it is refreshed', async () => {
-    assert.deepEqual(await call('staticScene'), [2, 3]);
+    assert.deepEqual(await call('staticScene'), [2, 3, 0]);
+  });
+
+  it('rests while little is hidden, and takes up culling again', async () => {
+    const frames = await call('resting');
+    assert.ok(frames.slice(0, 40).filter((frame) => frame.backedOff).length > 20);
+    assert.deepEqual(frames.at(-1), { draws: 2, backedOff: false });
   });
 
   for (const kind of ['webgl', 'fallback', 'webgpu'] as const) {

@@ -65,6 +65,7 @@ export class Culling {
   private readonly target: Target;
   private readonly pass: Pass;
   private readonly listener: RenderListener;
+  private still = false;
   private hasView = false;
   private disposed = false;
 
@@ -79,6 +80,7 @@ export class Culling {
   ) {
     this.statistics = this.figures;
     this.listener = {
+      isStatic: () => this.enabled && this.still,
       beforeRender: (drawing, drawn) => {
         if (drawing === renderer && drawn === this.camera) this.cull();
       },
@@ -98,20 +100,20 @@ export class Culling {
       mirror.leave(this.listener);
       throw error;
     }
-    this.pass.static = options.static ?? false;
-    this.refresh();
+    this.static = options.static ?? false;
   }
 
   /**
-   * Promises that no object is moved or changed, so that those out of sight are not checked. What
-   * is added, removed, hidden or shown is still followed. Call `refresh` after another change.
+   * Promises that no mesh is moved or changed, so that neither three.js nor Sightline looks for
+   * that. Cameras, lights and what is left alone may move, and objects may be added, removed,
+   * hidden or shown. Call `refresh` after any other change.
    */
   get static(): boolean {
-    return this.pass.static;
+    return this.still;
   }
 
   set static(value: boolean) {
-    this.pass.static = value;
+    this.still = this.pass.static = value;
     this.refresh();
   }
 
@@ -145,6 +147,8 @@ export class Culling {
     });
     const { standingAside } = this.figures;
     if (standingAside !== null) return untouched('standing_aside', standingAside);
+    if (this.pass.resting)
+      return untouched('backed_off', 'culling is resting, since it hid too little to pay');
     if (!entry) return untouched('not_followed', 'it draws nothing, or was not in the scene');
     if (entry.hidden) {
       return { ...untouched('hidden', 'it or an ancestor is not visible'), culled: true };
@@ -188,8 +192,8 @@ export class Culling {
     figures.objects = mirror.store.idCount;
     figures.leftAlone = obstacle === null ? mirror.leftAlone : 0;
     figures.kept = obstacle === null ? pass.kept : figures.objects;
-    figures.occluders = obstacle === null ? counters.occluders : 0;
-    figures.backedOff = obstacle === null && counters.backedOff;
+    figures.occluders = obstacle === null && !pass.resting ? counters.occluders : 0;
+    figures.backedOff = obstacle === null && (pass.resting || counters.backedOff);
     figures.milliseconds = performance.now() - start;
   }
 

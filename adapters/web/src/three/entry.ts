@@ -1,4 +1,11 @@
-import { BackSide, DoubleSide, type Frustum, type Material, type Mesh } from 'three';
+import {
+  BackSide,
+  DoubleSide,
+  type BufferGeometry,
+  type Frustum,
+  type Material,
+  type Mesh,
+} from 'three';
 import { SightlineError } from '../errors.js';
 import type { InstanceHandle } from '../scene.js';
 import { Branch, absent, bundled, clipped } from './branch.js';
@@ -27,6 +34,8 @@ export abstract class Entry extends Branch {
   readonly stockTest: FrustumTest;
   syncedAt = -1;
   sphereCheckedAt = -1;
+  /** What three.js's own test said then. */
+  inFrustum = true;
   changedAt = -calmFrames;
   /** It is in the mirror's list of what is read on every frame. */
   watched = false;
@@ -40,6 +49,9 @@ export abstract class Entry extends Branch {
   protected material: MaterialState | null = null;
   protected readonly matrix = [0.5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
   protected staleSphere = false;
+  // Copied from the geometry's state, which would be one more miss in the cache for each object.
+  private knownGeometry: BufferGeometry | null = null;
+  private geometrySlot = 0;
   private geometryRevision = -1;
   private materialRevision = -1;
   /** For an array of materials: each group's state, and its start, count and revision. */
@@ -64,13 +76,21 @@ export abstract class Entry extends Branch {
     return this.rule.role === 'unknown';
   }
 
+  get triangles(): number {
+    return this.geometry ? (this.geometry.end - this.geometry.start) / 3 : 0;
+  }
+
   protected get isVouched(): boolean {
     return this.vouched !== undefined;
   }
 
-  /** Whether the object, which three.js has just reached, is still as the library has it. */
+  /**
+   * Whether the object, which three.js has just reached, is still as the library has it. All
+   * geometries must have been read in this frame.
+   */
   isCurrent(): boolean {
-    return !this.hidden && this.isDescribed() && this.isInPlace();
+    const revision = this.store.geometries.revisions[this.geometrySlot];
+    return revision === this.geometryRevision && this.isDescribed() && this.isInPlace();
   }
 
   /** Brings the library's scene up to date, once in a frame. Returns whether anything changed. */
@@ -89,7 +109,11 @@ export abstract class Entry extends Branch {
     try {
       if (placement & absent) {
         this.hide(true);
-      } else if (placement !== this.placement || !this.isDescribed()) {
+      } else if (
+        placement !== this.placement ||
+        this.geometry?.read() !== this.geometryRevision ||
+        !this.isDescribed()
+      ) {
         this.placement = placement;
         this.describe();
       } else {
@@ -112,8 +136,8 @@ export abstract class Entry extends Branch {
    * For an entry that the library kept: what three.js drops after all must not occlude. Returns
    * whether that changed the library's scene.
    */
-  checkSphere(passes: boolean): boolean {
-    const stale = !passes && !this.sphereIsSound();
+  checkSphere(): boolean {
+    const stale = !this.inFrustum && !this.sphereIsSound();
     if (stale === this.staleSphere) return false;
     this.staleSphere = stale;
     this.invalidate();
@@ -217,12 +241,11 @@ export abstract class Entry extends Branch {
   }
 
   private isDescribed(): boolean {
-    const { object, geometry, material } = this;
+    const { object, material } = this;
     return (
       !this.rebuildDue &&
       object.layers.mask === this.layers &&
-      object.geometry === geometry?.geometry &&
-      geometry.read() === this.geometryRevision &&
+      object.geometry === this.knownGeometry &&
       (material !== null
         ? object.material === material.material && material.read() === this.materialRevision
         : this.groupsAreDescribed()) &&
@@ -258,6 +281,8 @@ export abstract class Entry extends Branch {
     const geometry = store.geometries.acquire(object.geometry);
     if (this.geometry) store.geometries.release(this.geometry);
     this.geometry = geometry;
+    this.knownGeometry = object.geometry;
+    this.geometrySlot = geometry.slot;
     this.geometryRevision = geometry.read();
     this.layers = object.layers.mask;
     this.vouched = store.vouched.get(object);

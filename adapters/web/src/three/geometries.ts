@@ -44,6 +44,7 @@ export class GeometryState {
 
   constructor(
     readonly geometry: AnyGeometry,
+    readonly slot: number,
     private readonly store: Store,
   ) {}
 
@@ -160,6 +161,10 @@ export class GeometryState {
 
 /** The states of the geometries in use, and their shapes. */
 export class Geometries {
+  /** By slot, as of the last `readAll`. */
+  revisions = new Int32Array(0);
+  private readonly slots: (GeometryState | undefined)[] = [];
+  private readonly freeSlots: number[] = [];
   private readonly states = new Map<BufferGeometry, GeometryState>();
   // These wait for the next frame, so that an object that changes its parent is not copied again.
   private readonly idleStates = new Set<GeometryState>();
@@ -170,7 +175,8 @@ export class Geometries {
   acquire(geometry: BufferGeometry): GeometryState {
     let state = this.states.get(geometry);
     if (state === undefined) {
-      state = new GeometryState(geometry, this.store);
+      const slot = this.freeSlots.pop() ?? this.slots.length;
+      state = this.slots[slot] = new GeometryState(geometry, slot, this.store);
       this.states.set(geometry, state);
     }
     state.users++;
@@ -185,6 +191,14 @@ export class Geometries {
     if (--shape.users === 0) this.idleShapes.add(shape);
   }
 
+  /** In one tight loop the misses in the cache overlap, as they do not in three.js's traversal. */
+  readAll(): void {
+    const { slots } = this;
+    if (this.revisions.length < slots.length) this.revisions = new Int32Array(slots.length * 2);
+    const { revisions } = this;
+    for (let slot = 0; slot < slots.length; slot++) revisions[slot] = slots[slot]?.read() ?? 0;
+  }
+
   sweep(): void {
     if (this.idleShapes.size + this.idleStates.size === 0) return;
     for (const shape of this.idleShapes) {
@@ -193,7 +207,10 @@ export class Geometries {
       this.store.scene.removeMesh(shape.mesh);
     }
     for (const state of this.idleStates) {
-      if (state.users === 0) this.states.delete(state.geometry);
+      if (state.users > 0) continue;
+      this.states.delete(state.geometry);
+      this.slots[state.slot] = undefined;
+      this.freeSlots.push(state.slot);
     }
     this.idleShapes.clear();
     this.idleStates.clear();

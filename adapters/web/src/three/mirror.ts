@@ -9,6 +9,7 @@ import { InstancedEntry } from './instanced.js';
 import { vouchedRules, type Vouch } from './rules.js';
 import { wrapRenderCallbacks, type RenderListener } from './scene-hooks.js';
 import { SingleEntry } from './single.js';
+import { StillMatrices } from './still-matrices.js';
 import { Store, calmFrames } from './store.js';
 
 function intersectsFrustum(this: Mesh, frustum: Frustum): boolean {
@@ -20,6 +21,8 @@ function intersectsFrustum(this: Mesh, frustum: Frustum): boolean {
   const { judge } = entry.store;
   return judge === null ? entry.stockTest.call(this, frustum) : judge.answer(entry, frustum);
 }
+
+const isStatic = (listener: RenderListener) => listener.isStatic();
 
 const mirrors = new WeakMap<Graph, Mirror>();
 
@@ -43,6 +46,7 @@ export class Mirror {
   private lods: Branch[] = [];
   private anyLodRemoved = false;
   private anyReleased = false;
+  private readonly matrices: StillMatrices;
   private readonly unwrap: () => void;
 
   private constructor(
@@ -52,6 +56,10 @@ export class Mirror {
     this.store = new Store(Scene.createIn(runtime));
     this.root = new Branch(graph, null);
     this.unwrap = wrapRenderCallbacks(graph, this.listeners, () => (this.store.judge = null));
+    this.matrices = new StillMatrices(
+      graph,
+      () => !this.rereadDue && this.added.size === 0 && this.listeners.every(isStatic),
+    );
     this.follow(this.root);
   }
 
@@ -68,6 +76,7 @@ export class Mirror {
     if (this.listeners.length > 0) return;
     mirrors.delete(this.graph);
     this.unwrap();
+    this.matrices.dispose();
     this.forget(this.root);
     this.added.clear();
     this.watched.length = this.lods.length = 0;
@@ -110,6 +119,7 @@ export class Mirror {
   /** Returns whether the library's scene changed. */
   sync(entry: Entry): boolean {
     const changed = entry.sync();
+    if (changed && entry.leftAlone) this.matrices.forget();
     if ((changed || entry.lurks) && this.needsWatching(entry)) this.watch(entry);
     return changed;
   }
@@ -117,7 +127,6 @@ export class Mirror {
   syncAll(): boolean {
     let changed = false;
     for (const entry of this.entries) changed = this.sync(entry) || changed;
-    this.rereadDue = false;
     return changed;
   }
 
@@ -128,7 +137,7 @@ export class Mirror {
     this.leftAlone = 0;
     for (let index = 0; index < watched.length; index++) {
       const entry = watched[index];
-      if (!entry.released) changed = entry.sync() || changed;
+      if (!entry.released) changed = this.sync(entry) || changed;
       entry.watched = !entry.released && this.needsWatching(entry);
       if (!entry.watched) continue;
       watched[kept++] = entry;
@@ -175,6 +184,7 @@ export class Mirror {
 
   private readonly onRemoved = ({ child }: { child: Object3D }) => {
     this.added.delete(child);
+    this.matrices.forget();
     const branch = branchOf(child);
     if (branch && this.owns(branch)) this.forget(branch);
   };

@@ -1,8 +1,9 @@
 import type { Camera, Frustum } from 'three';
-import { Culler, type CullerOptions } from '../culler.js';
+import { Culler, defaultCosts, type CullerOptions } from '../culler.js';
 import type { CrowdEntry } from './crowd.js';
 import type { Entry } from './entry.js';
 import type { Mirror } from './mirror.js';
+import { Payoff } from './payoff.js';
 import { SingleEntry } from './single.js';
 import type { Judge } from './store.js';
 import type { Target } from './target.js';
@@ -23,7 +24,8 @@ export class Pass implements Judge {
   /** The view is not the camera's, so three.js's frustum says nothing about it. */
   frozen = false;
   /** Occlusion is suspended, and three.js's own test is as good as ours. */
-  private resting = false;
+  resting = false;
+  private readonly payoff: Payoff;
   private depthBits: number;
   private count = 0;
   private frustum: Frustum | null = null;
@@ -33,13 +35,16 @@ export class Pass implements Judge {
     private readonly target: Target,
     private readonly options: CullerOptions,
   ) {
+    const { drawNanoseconds = defaultCosts.draw, triangleNanoseconds = defaultCosts.triangle } =
+      options;
+    this.payoff = new Payoff(triangleNanoseconds / drawNanoseconds);
     this.depthBits = target.depthBits;
     this.culler = this.createCuller();
   }
 
-  /** How many ids the last cull kept. */
+  /** How many ids were not dropped in the last frame. */
   get kept(): number {
-    return this.resting ? this.count : this.verdicts.count;
+    return this.resting ? this.mirror.store.idCount - this.mirror.leftAlone : this.verdicts.count;
   }
 
   /** Returns why nothing may be dropped in this frame, or null. */
@@ -52,11 +57,18 @@ export class Pass implements Judge {
       this.culler = this.createCuller();
       this.count = 0;
     }
+    // three.js has no frustum test of its own for the instances of an InstancedMesh.
+    const mayRest = this.options.backOff !== false && store.crowds === 0 && !this.frozen;
+    if (this.payoff.rests() && mayRest && !mirror.rereadDue) {
+      mirror.syncWatched();
+      this.resting = true;
+      return null;
+    }
     // Checking what was kept last time nearly always spares a second cull.
     if (!this.resting) this.checkKept();
     this.checkWatched();
     this.cull();
-    this.resting = this.culler.counters.backedOff && store.crowds === 0 && !this.frozen;
+    this.resting = this.culler.counters.backedOff && mayRest;
     if (this.resting) return null;
     // Each round leaves more read in this frame, and soon everything is.
     for (let round = 0; this.checkKept(); round++) {
@@ -65,9 +77,11 @@ export class Pass implements Judge {
     }
     const obstacle = this.findRevealer() ?? target.allowForTransmission();
     if (obstacle !== null) return obstacle;
+    if (!this.static) store.geometries.readAll();
     verdicts.record(this.culler.ids, this.count, store.owners.length);
     // An outer render may still have twins to draw, which must not be refilled.
     verdicts.mayRenumber = !target.hasSeveralOutputs && !nested;
+    if (mayRest) this.payoff.noteKept(verdicts.count);
     verdicts.camera = camera;
     this.frustum = null;
     store.judge = this;
@@ -80,10 +94,16 @@ export class Pass implements Judge {
       return entry.stockTest.call(object, frustum);
     }
     if (entry instanceof SingleEntry) {
-      const kept = this.verdicts.isKept(entry.id) || entry.leftAlone;
-      if (!kept && this.static && !entry.hidden) return false;
-      if (!entry.stockTest.call(object, frustum)) return false;
-      return kept || (!entry.isCurrent() && this.notice(entry));
+      if (this.verdicts.isKept(entry.id)) {
+        return this.frozen ? entry.stockTest.call(object, frustum) : entry.inFrustum;
+      }
+      if (!entry.leftAlone && !entry.hidden && (this.static || entry.isCurrent())) {
+        if (this.payoff.owed > 0 && entry.stockTest.call(object, frustum)) {
+          this.payoff.noteSaved(entry.triangles);
+        }
+        return false;
+      }
+      return entry.stockTest.call(object, frustum) && this.notice(entry);
     }
     if (!entry.stockTest.call(object, frustum)) return false;
     if (entry.leftAlone) return true;
@@ -109,6 +129,7 @@ export class Pass implements Judge {
     const { mirror } = this;
     if (mirror.rereadDue || (!this.static && mirror.store.materials.anyStartedRevealing())) {
       mirror.syncAll();
+      mirror.rereadDue = false;
     }
     mirror.syncWatched();
   }
@@ -127,7 +148,8 @@ export class Pass implements Judge {
       changed = mirror.sync(entry) || changed;
       if (entry.sphereCheckedAt === mirror.store.frame || entry.hidden) continue;
       entry.sphereCheckedAt = mirror.store.frame;
-      changed = entry.checkSphere(this.isInFrustum(entry)) || changed;
+      entry.inFrustum = this.isInFrustum(entry);
+      changed = entry.checkSphere() || changed;
     }
     return changed;
   }

@@ -1,6 +1,8 @@
 import type { Camera, Scene } from 'three';
 
 export interface RenderListener {
+  /** It culls the scene on the promise that nothing moves. */
+  isStatic(): boolean;
   beforeRender(renderer: unknown, camera: Camera): void;
   afterRender(renderer: unknown, camera: Camera): void;
 }

@@ -75,8 +75,32 @@ export async function staticScene() {
   const unnoticed = await draws();
   culling.refresh();
   const refreshed = await draws();
+  // A camera in the scene, and its parent, may still move.
+  stage.scene.add(new THREE.Group().add(stage.camera, cube(0, 50)));
+  await draws();
+  stage.camera.parent?.translateZ(-20);
+  const pastEverything = await draws();
   culling.dispose();
-  return [unnoticed, refreshed];
+  return [unnoticed, refreshed, pastEverything];
+}
+
+/** The draws of each frame, when nothing is hidden at first and much is from frame 40 on. */
+export async function resting() {
+  const screen = await Screen.open({ kind: 'webgl', width: 128, height: 64 });
+  const { scene, camera, wall } = new Stage();
+  const cubes = Array.from({ length: 200 }, (_, index) => cube(index / 200 - 6, -10));
+  for (const each of cubes) each.material.transparent = true;
+  scene.add(...cubes);
+  wall.visible = false;
+  const culling = await attach(screen.renderer, scene, camera);
+  const frames = [];
+  for (let frame = 0; frame < 200; frame++) {
+    wall.visible = frame >= 40;
+    await screen.draw(scene, camera);
+    frames.push({ draws: screen.draws, backedOff: culling.statistics.backedOff });
+  }
+  culling.dispose();
+  return frames;
 }
 
 /** Hidden cubes of each class cast shadows on a visible floor, and a ray finds them. */
