@@ -62,7 +62,7 @@ public:
         if (scene_.is_bulk(homeless_.size())) return false;
         vacate_the_homeless();
         scene_.log.instances.insert(scene_.log.instances.end(), edited.begin(), edited.end());
-        if (homeless_.size() >= 2 * leaf_size) house_in_groups();
+        if (homeless_.size() >= std::size_t{2} * leaf_size) house_in_groups();
         house_the_homeless();
         for (std::size_t index = 0; index < worn_.size(); ++index) {
             if (index + 1 < worn_.size()) prefetch(tree_.lanes[worn_[index + 1]].boxes);
