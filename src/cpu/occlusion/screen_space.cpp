@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "geometry/depth_step.hpp"
+
 namespace sightline {
 namespace {
 
@@ -20,15 +22,6 @@ float find_reach(const View& view, const TargetFacts& target, std::uint32_t subp
         std::max(view.viewport.x + view.viewport.width, view.viewport.y + view.viewport.height) +
         ScreenSpace::guard_pixels;
     return to_samples + snap + static_cast<float>(largest_coordinate * host_rounding);
-}
-
-float find_depth_step(const TargetFacts& target, std::uint32_t stated_bits) {
-    constexpr int fewest_bits = 16;
-    constexpr int float_bits = 32;
-    const int bits = stated_bits == 0 ? fewest_bits : static_cast<int>(stated_bits);
-    // Direct3D lets each of two depths be rounded by 0.6 of a step.
-    const float format_step = bits == float_bits ? 0.0F : std::ldexp(1.25F, -bits);
-    return format_step + (target.depth_is_nearness() ? 0.0F : static_cast<float>(host_rounding));
 }
 
 double find_horizon(const glm::dvec3& n, const glm::dvec3& w) {

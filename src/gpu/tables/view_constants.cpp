@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "geometry/conversions.hpp"
+#include "geometry/depth_step.hpp"
 #include "geometry/split_point.hpp"
 
 namespace sightline::gpu {
@@ -107,12 +108,13 @@ DepthConstants depth_constants(const View& view, const ViewSetup& setup, const D
         target.depth_to_nearness(source.range == DepthRange::unstated ? farther : source.range);
     const double scale = line.x / (double{source.window[1]} - source.window[0]);
 
-    // A surface ties with a stored depth if it rounds to it, in either direction.
-    const DepthBits bits = source.bits;
-    double step = bits == DepthBits::unorm16   ? 1.0 / 65535
-                  : bits == DepthBits::unorm24 ? 0x1p-23
-                                               : 0;
-    if (!target.depth_is_nearness() || source.window[0] != 0) step += host_rounding;
+    const bool is_float = source.bits == DepthBits::float32;
+    double step = find_depth_step(target, is_float                            ? 32
+                                          : source.bits == DepthBits::unorm24 ? 24
+                                                                              : 16);
+    // Reading it as a float rounds it again, and so does a window that starts past 0.
+    if (!is_float) step += 0x1p-24;
+    if (target.depth_is_nearness() && source.window[0] != 0) step += host_rounding;
     const double tolerance = step * std::max(std::abs(scale), 1.0);
     return {.offset = {view.viewport.x, view.viewport.y},
             .size = {view.viewport.width, view.viewport.height},
