@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <ranges>
 
 namespace sightline::gpu {
 namespace {
@@ -269,7 +268,8 @@ void DrawOrder::write_blocks(const Segment& segment) {
 void DrawOrder::number_blocks(const SceneData& scene, const RangeKey& from) {
     ranges_.erase(std::ranges::lower_bound(ranges_, from, {}, &SceneRange::key), ranges_.end());
     auto first = segments_.lower_bound({from});
-    for (auto& [fence, segment] : std::ranges::subrange(first, segments_.end())) {
+    for (auto next = first; next != segments_.end(); ++next) {
+        auto& [fence, segment] = *next;
         if (ranges_.empty() || ranges_.back().key != fence.range) {
             ranges_.push_back({fence.range, scene.bucket(fence.range.bucket), {}, block_count()});
         }
