@@ -83,10 +83,13 @@ export function generateBuilding(): THREE.Group {
   }
 
   const side = roomsAcross * roomSize;
+  const slab = new THREE.PlaneGeometry(side, side);
   for (let floor = 0; floor <= floors; floor++) {
     const y = floor * height;
-    put(box, concrete, side / 2, y - 0.09, side / 2).scale.set(side + 0.6, 0.2, side + 0.6);
+    put(slab, concrete, side / 2, y, side / 2).rotateX(-Math.PI / 2);
     if (floor === floors) break;
+    // A ceiling has one side, so a frozen storey can be seen from above.
+    put(slab, plaster, side / 2, y + height - 0.1, side / 2).rotateX(Math.PI / 2);
     for (let line = 0; line <= roomsAcross; line++) {
       putWalls(true, line, y);
       putWalls(false, line, y);
