@@ -231,7 +231,7 @@ void ListLayout::describe(std::size_t index, const ViewState& view, Phase phase,
         const bool see_through = (place.flags & place_see_through) != 0;
         if ((place.flags & place_sorted) == 0) continue;
         if (see_through && view.has_two_phases() && !splits) continue;
-        const int list = see_through && splits ? list_late : list_own;
+        const auto list = static_cast<int>(see_through && splits ? list_late : list_own);
         const std::uint32_t first_workgroup =
             sorts.empty()
                 ? 0
