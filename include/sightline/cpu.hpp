@@ -78,7 +78,7 @@ struct CpuCounters {
 class CpuCuller {
 public:
     /// The culler keeps the scene's contents alive. If the scene is committed, and occluders are
-    /// automatic, this prepares its meshes: about 35 ms for a million triangles.
+    /// automatic, this prepares its meshes: about 45 ms for a million triangles.
     static Result<CpuCuller> create(const Scene& scene, const CpuOptions& options = {}) noexcept;
 
     CpuCuller(CpuCuller&&) noexcept;

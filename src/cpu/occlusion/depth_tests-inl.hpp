@@ -17,12 +17,12 @@ namespace sightline::inline raster::HWY_NAMESPACE {
 
 HWY_INLINE bool rect_is_hidden(const DepthBuffer& buffer, const PixelRect& rect, float nearest) {
     const int last = block_of(rect.right);
-    const float* first_row = buffer.strips[0].floors + block_of(rect.top) * buffer.stride;
-    const float* last_row = buffer.strips[0].floors + block_of(rect.bottom) * buffer.stride;
+    const std::ptrdiff_t step = buffer.stride;
+    const float* first_row = buffer.strips[0].floors + block_of(rect.top) * step;
+    const float* last_row = buffer.strips[0].floors + block_of(rect.bottom) * step;
     for (int column = block_of(rect.left); column <= last; column += lanes) {
         // Rows are taken from both ends, so that most rectangles need one turn of the loop.
         auto least = splat(1e30F);
-        const std::ptrdiff_t step = buffer.stride;
         const float *upper = first_row, *lower = last_row;
         for (std::ptrdiff_t left = last_row - first_row;; left -= 4 * step) {
             const std::ptrdiff_t inward = std::min(step, left);

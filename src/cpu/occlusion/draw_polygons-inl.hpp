@@ -277,12 +277,12 @@ private:
         auto open = fresh;
         for (int part = 0; part < parts; ++part) {
             const auto from = [&](const auto& pixels) {
-                return bits_from(hn::Sub(load_pixels(&pixels[part * lanes]), splat(left)));
+                return bits_from(hn::Sub(load_pixels(&pixels[first_row_of(part)]), splat(left)));
             };
             const auto added = hn::AndNot(from(spans.ends), from(spans.begins));
             const auto old =
-                hn::And(hn::Load(Words(), mask + part * lanes), hn::Set(Words(), keeps));
-            hn::Store(hn::Or(old, added), Words(), mask + part * lanes);
+                hn::And(hn::Load(Words(), mask + first_row_of(part)), hn::Set(Words(), keeps));
+            hn::Store(hn::Or(old, added), Words(), mask + first_row_of(part));
             fresh = hn::Or(fresh, hn::AndNot(old, added));
             open = hn::Or(open, hn::Not(hn::Or(old, added)));
         }

@@ -87,7 +87,7 @@ public:
 
 private:
     using Pixels = hn::CappedTag<std::int16_t, block_side>;
-    static constexpr int rows = static_cast<int>(hn::MaxLanes(Pixels()));
+    static constexpr std::size_t rows = hn::MaxLanes(Pixels());
     static constexpr int vectors = block_side / rows;
 
     static HWY_INLINE hn::Vec<Pixels> load(const std::array<std::int16_t, block_side>& pixels,

@@ -25,7 +25,7 @@ inline constexpr float patch_insets = 8;
 /// A polygon that only closes a joint.
 struct Filler {
     ScreenPolygon polygon;
-    std::array<PolygonEdge, 2 * ScreenPolygon::max_edges> edges;
+    std::array<PolygonEdge, std::size_t{2} * ScreenPolygon::max_edges> edges;
 };
 
 /// A polygon with the seams that it closes.

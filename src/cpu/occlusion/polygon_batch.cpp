@@ -179,7 +179,7 @@ std::size_t PolygonBatch::sort(std::size_t jobs, Work& work) noexcept {
         const int strips = summary(place).end_row - summary(place).first_row;
         work.strips += strips;
         // Small polygons are limited by their number.
-        work_left_ -= summary(place).row_work * std::max(strips - 2, 0);
+        work_left_ -= std::int64_t{summary(place).row_work} * std::max(strips - 2, 0);
         if (is_exhausted()) count = rank + 1;
     }
     work.polygons += static_cast<std::uint32_t>(count);

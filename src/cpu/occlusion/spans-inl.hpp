@@ -30,6 +30,10 @@ inline constexpr int lanes = static_cast<int>(hn::MaxLanes(Floats()));
 /// The vectors that the rows of a strip fill.
 inline constexpr int parts = block_side / lanes;
 
+constexpr std::size_t first_row_of(std::size_t part) {
+    return part * lanes;
+}
+
 HWY_INLINE FloatVec splat(float value) {
     return hn::Set(Floats(), value);
 }
@@ -159,8 +163,8 @@ struct Spans {
 
     HWY_INLINE void store(RowSpans& spans) const {
         for (int part = 0; part < parts; ++part) {
-            store_pixels(begins[part], &spans.begins[part * lanes]);
-            store_pixels(ends[part], &spans.ends[part * lanes]);
+            store_pixels(begins[part], &spans.begins[first_row_of(part)]);
+            store_pixels(ends[part], &spans.ends[first_row_of(part)]);
         }
     }
 

@@ -15,7 +15,7 @@ struct Work {
     /// Roughly, on one core of a recent desktop.
     [[nodiscard]] double nanoseconds() const noexcept {
         return 2000 + 12.0 * rectangles + 200.0 * faces + 120.0 * occluders + 170.0 * polygons +
-               50.0 * strips;
+               75.0 * strips;
     }
 };
 

@@ -162,7 +162,7 @@ TEST(RandomWorlds, SeamsCreasesAndCornersCoverOnlyWhatTheTrianglesDo) {
         ASSERT_EQ(count_too_near(depths, view, truth), 0U) << "seed " << seed;
         covered += std::ranges::count_if(truth.nearness, [](double value) { return value > 0; });
         known += std::ranges::count_if(
-            depths, [&](float depth) { return depth != (view.clip.reversed_depth ? 0 : 1); });
+            depths, [&](float depth) { return depth != (view.clip.reversed_depth ? 0.0F : 1.0F); });
     }
     EXPECT_GT(known, covered * 9 / 10);
 }
