@@ -44,7 +44,8 @@ TEST_P(EveryMethod, HalfOfAVeryWideOrTallViewStaysUncovered) {
 }
 
 TEST_P(EveryMethod, AViewOfOnePixelSeesPastAWallThatMissesItsCentre) {
-    const Id wall = add_wall({{-20.5, 0, -10}, {40, 40, 1}});
+    // By just more than the sixteenth of a pixel that the coarsest rasteriser snaps to.
+    const Id wall = add_wall({{-21, 0, -10}, {40, 40, 1}});
     const Id cube = add_cube({0, 0, -15});
     expect(camera(Lens{1, 1}), {.shown = {cube}});
     stage().move(wall, at({{0, 0, -10}, {40, 40, 1}}));
@@ -95,7 +96,12 @@ TEST_P(EveryMethod, ATieInDepthIsVisibleInEachFormat) {
             expected.kept.push_back(add_wall({centre}));
         }
         expected.occluded = {add_cube({0, 0, -15})};
-        expect(camera(), expected);
+        try {
+            expect(camera(), expected);
+        } catch (const tools::LibraryError& error) {
+            // A Vulkan device need not have 24 bits.
+            if (format != DepthFormat::unorm24 || error.code() != ErrorCode::unsupported) throw;
+        }
     }
 }
 
