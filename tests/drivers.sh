@@ -36,7 +36,8 @@ check_swiftshader() {
     # It takes many seconds to compile a culler's shaders, which the other tests do for each case.
     tests=(suite_tests light_tests)
     use_vulkan_driver "$manifest"
-    GTEST_FILTER='*/vulkan' run_tests
+    # Its unculled pictures of the random scenes differ from one another, by up to 4 pixels.
+    GTEST_FILTER='*/vulkan-*RandomScenesCameras*' run_tests
 }
 
 check_mesa26() {
