@@ -40,7 +40,7 @@ public:
         for (Transform& flight : flights_) {
             flight.position[0] += flight.position[0] < middle - width() / 2 ? width() : -0.3;
         }
-        view.origin = {middle, 2, width() / 2 + 0.01 * ++frames_};
+        view.origin = {middle, 1.5, width() / 2 + 0.01 * ++frames_};
         const double editing = time_of([&] {
             if (streams) {
                 value_or_throw(scene.remove(oldest));
