@@ -46,7 +46,7 @@ TEST_P(EveryMethod, HalfOfAVeryWideOrTallViewStaysUncovered) {
 TEST_P(EveryMethod, AViewOfOnePixelSeesPastAWallThatMissesItsCentre) {
     // By just more than the sixteenth of a pixel that the coarsest rasteriser snaps to.
     const Id wall = add_wall({{-21, 0, -10}, {40, 40, 1}});
-    const Id cube = add_cube({0, 0, -15});
+    const Id cube = add_cube({0, 0, -15}, 3);
     expect(camera(Lens{1, 1}), {.shown = {cube}});
     stage().move(wall, at({{0, 0, -10}, {40, 40, 1}}));
     expect(camera(Lens{1, 1}), {.occluded = {cube}});
