@@ -132,20 +132,22 @@ HWY_INLINE LaneClasses classify_movers(const SceneData& scene, std::uint32_t ind
     constexpr std::uint32_t together = vector_lanes == node_size ? 4 : 2;  // As registers allow.
     LaneClasses classes;
     for (std::uint32_t first = 0; first < leaf.count; first += together * vector_lanes) {
-        std::array<Triple, together> centres;
-        std::array<Floats, together> depths;
+        // Plain arrays, since an implicit constructor would not be compiled for the SIMD target.
+        Floats x[together], y[together], z[together], depths[together];
         HWY_UNROLL(4)
         for (std::uint32_t part = 0; part < together; ++part) {
             const Triple centre = load_triple(boxes.centre, first + part * vector_lanes);
-            centres[part] = {hn::Add(centre.x, splat(shift[0])), hn::Add(centre.y, splat(shift[1])),
-                             hn::Add(centre.z, splat(shift[2]))};
+            x[part] = hn::Add(centre.x, splat(shift[0]));
+            y[part] = hn::Add(centre.y, splat(shift[1]));
+            z[part] = hn::Add(centre.z, splat(shift[2]));
             depths[part] = splat(std::numeric_limits<float>::infinity());
         }
         for (const LocalPlanes::Plane& plane : local.all()) {
             HWY_UNROLL(4)
             for (std::uint32_t part = 0; part < together; ++part) {
                 depths[part] = hn::Min(
-                    depths[part], dot_add(splat(plane.normal), centres[part], splat(plane.offset)));
+                    depths[part],
+                    dot_add(splat(plane.normal), {x[part], y[part], z[part]}, splat(plane.offset)));
             }
         }
         HWY_UNROLL(4)
