@@ -45,9 +45,13 @@ build_dependency() {
 
 build_dependencies() {
     local platform=$1 prefix=$work/$1/prefix
+    local highway_options=()
+    # Highway switches exceptions off, which Emscripten refuses beside -fwasm-exceptions.
+    if [[ $platform == wasm ]]; then highway_options=(-DCMAKE_CXX_FLAGS=-msimd128); fi
     fetch_sources
     build_dependency "$platform" highway "$work"/sources/highway-*/ -DBUILD_TESTING=OFF \
-        -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF
+        -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF \
+        "${highway_options[@]}"
     build_dependency "$platform" meshoptimizer "$work"/sources/meshoptimizer-*/
     # GLM is only headers, but the rest of /usr/include is for this machine.
     ln -sfn /usr/include/glm "$prefix/include/glm"
