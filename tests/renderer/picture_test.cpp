@@ -261,7 +261,7 @@ TEST_P(EveryMethod, SurfacesComeBackWithTheShadedPictureAndGlassCanBePicked) {
         const Frame frame = renderer.draw(view, Picture::shaded, ReadBack::surfaces);
         EXPECT_EQ(frame.rgba.size(), 40 * 40 * 4);
         EXPECT_EQ(samples_of(frame, square), square_pixels * samples);
-        EXPECT_NEAR(frame.depths.at(20 * 40 + 20), 50 / 99.9, 1e-6);
+        EXPECT_NEAR(frame.depths.at(std::size_t{20 * 40 + 20} * samples), 50 / 99.9, 1e-6);
         EXPECT_EQ(frame.depths.front(), 0);
         EXPECT_EQ(renderer.pick(view, frame.lists, 18, 20), square);
         EXPECT_EQ(renderer.pick(view, frame.lists, 22, 20), pane);

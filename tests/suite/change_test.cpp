@@ -138,9 +138,15 @@ TEST_P(EveryMethod, FramesInFlightDrawWhatSingleFramesDo) {
     const std::vector<Frame> overlapped = play(4, move_everything);
     set_up();
     for (std::uint32_t frame = 0; frame < overlapped.size(); ++frame) {
-        const Frame single = draw(move_everything(frame));
-        EXPECT_EQ(compare(overlapped[frame].picture, single.picture).pixels, 0U) << frame;
+        const Frame single = renderer().draw(move_everything(frame));
         EXPECT_EQ(overlapped[frame].lists.ids(), single.lists.ids()) << frame;
+    }
+    // Apart, since the unculled picture takes a commit of its own, and commits decide what is a
+    // mover.
+    set_up();
+    for (std::uint32_t frame = 0; frame < overlapped.size(); ++frame) {
+        const Frame checked = draw(move_everything(frame));
+        EXPECT_EQ(compare(overlapped[frame].picture, checked.picture).pixels, 0U) << frame;
     }
 }
 
