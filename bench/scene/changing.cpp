@@ -142,6 +142,7 @@ void measure_orders() {
             }
             for (const View& view : {narrow_view(), wide_view()}) {
                 std::vector<std::function<void()>> rivals;
+                rivals.reserve(cullers.size());
                 for (CpuCuller& culler : cullers)
                     rivals.emplace_back([&] { value_or_throw(culler.cull(view)); });
                 const std::vector<double> times = race(rivals, static_cast<int>(3'000'000 / size));

@@ -249,7 +249,7 @@ TEST(Hierarchy, TakesTilesInFullLeavesAndDoesNotGrowAsTheyComeAndGo) {
     for (std::uint32_t tile = 0; tile < 80; ++tile) {
         for (int index = 0; index < 400; ++index) {
             world.add({.transform = {.position = random.near(
-                                         {40.0 * (tile / 4), 0, -40.0 * (tile % 4)}, 20)},
+                                         {40 * std::floor(tile / 4.0), 0, -40.0 * (tile % 4)}, 20)},
                        .flags = {.always_drawn = index == 7}});
             if (tile < 16) continue;
             require(world.scene.remove(world.entries.begin()->second.handle));
