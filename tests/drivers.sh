@@ -10,9 +10,13 @@ source "$(dirname "${BASH_SOURCE[0]}")/../scripts/build.sh"
 
 tests=(suite_tests gpu_tests light_tests shadow_tests host_tests)
 
+# Not through CTest, which gives the suite a filter of its own.
 run_tests() {
-    ctest --test-dir "$root/build/release" --parallel "$jobs" --output-on-failure --timeout 3600 \
-        --no-tests=error --tests-regex "^($(IFS='|' && echo "${tests[*]}"))$"
+    local test
+    cd "$root"
+    for test in "${tests[@]}"; do
+        printf '%s\0' "$root"/build/release/tests/*/"$test"
+    done | xargs -0 -P "$jobs" -I{} env {} --gtest_brief=1
 }
 
 # use_vulkan_driver MANIFEST: for the tests that follow. Loaders older than 1.3.207 read the second.
