@@ -35,9 +35,8 @@ Comparison::Comparison(const SceneData& scene, const View& view, const HostDepth
     }
     excuse_edges();
     for (const Part& part : sight.parts) {
-        if (const UprightBox box = sight.box_of(part); !part.solid && !is_hidden(box)) {
-            find_in_bounds(box);
-        }
+        if (part.solid) continue;
+        if (const UprightBox box = sight.box_of(part); !is_hidden(box)) find_in_bounds(box);
     }
     for (const Part& part : sight.parts) {
         if (part.instance->own_bounds != no_index) find_overflow(part);

@@ -176,6 +176,19 @@ Frame EveryMethod::expect(const View& view, const Expected& expected) {
     return std::move(frames.back());
 }
 
+void EveryMethod::expect_one_sample_of_four_to_show() {
+    View view = camera();
+    view.samples = 4;
+    // The standard pattern has one sample in each quarter of a pixel's width.
+    for (const double edge : {96.0, 96.25, 96.5, 96.75}) {
+        SCOPED_TRACE(edge);
+        clear();
+        add(Shape::square, covering({-9, -9, edge, 120}, 10));
+        add(Shape::square, covering({edge + 0.25, -9, 200, 120}, 10));
+        expect(view, {.shown = {add_cube({0, 0, -15})}, .occluded = {add_cube({-7, 0, -15})}});
+    }
+}
+
 bool EveryMethod::always_occludes() {
     const RendererOptions& options = GetParam().options;
     if (culls_in_shaders(options.method)) return !options.gpu.back_off;

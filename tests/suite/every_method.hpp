@@ -65,6 +65,9 @@ protected:
     /// Returns the last frame.
     tools::Frame expect(const View& view, const Expected& expected);
 
+    /// Opens a slit a quarter of a pixel wide in a wall, at each place in the pixel in turn.
+    void expect_one_sample_of_four_to_show();
+
     /// False for the frustum method, and where back-off or a cost model may suspend occlusion.
     [[nodiscard]] static bool always_occludes();
 

@@ -96,15 +96,7 @@ TEST_P(EveryMethod, UnstatedBitsAndSamplesLoseNeitherATieNorOneSample) {
     expect(camera(), {.kept = {panel}, .occluded = {far_behind}});
     EXPECT_TRUE(contains(renderer().draw_unculled(camera()).picture.visible_ids(), panel));
 
-    View view = camera();
-    view.samples = 4;
-    for (const double edge : {96.0, 96.25, 96.5, 96.75}) {
-        SCOPED_TRACE(edge);
-        clear();
-        add(Shape::square, covering({-9, -9, edge, 120}, 10));
-        add(Shape::square, covering({edge + 0.25, -9, 200, 120}, 10));
-        expect(view, {.shown = {add_cube({0, 0, -15})}, .occluded = {add_cube({-7, 0, -15})}});
-    }
+    expect_one_sample_of_four_to_show();
 }
 
 TEST_P(EveryMethod, DepthToleranceKeepsALineThatShowsThroughAWallWithPolygonOffset) {

@@ -83,9 +83,13 @@ std::size_t count_too_near(const std::vector<float>& depths, const View& view,
     return count;
 }
 
-TEST(RandomWorlds, NothingThatShowsIsLostAndMuchOfWhatIsHiddenIsCulled) {
+unsigned long seed_count(unsigned long usual) {
     const char* asked = std::getenv("SIGHTLINE_SEEDS");
-    const auto seeds = asked != nullptr ? std::strtoul(asked, nullptr, 10) : 40;
+    return asked != nullptr ? std::strtoul(asked, nullptr, 10) : usual;
+}
+
+TEST(RandomWorlds, NothingThatShowsIsLostAndMuchOfWhatIsHiddenIsCulled) {
+    const auto seeds = seed_count(40);
     std::size_t hidden = 0;
     std::size_t culled = 0;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
@@ -134,8 +138,7 @@ Shape splintered(Random& random) {
 }
 
 TEST(RandomWorlds, SeamsCreasesAndCornersCoverOnlyWhatTheTrianglesDo) {
-    const char* asked = std::getenv("SIGHTLINE_SEEDS");
-    const auto seeds = asked != nullptr ? std::strtoul(asked, nullptr, 10) : 150;
+    const auto seeds = seed_count(150);
     std::size_t covered = 0;
     std::size_t known = 0;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
