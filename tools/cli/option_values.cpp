@@ -158,6 +158,16 @@ tools::Method parse_method(std::string_view text) {
     return static_cast<tools::Method>(found - method_names.begin());
 }
 
+tools::Axis parse_axis(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    if (negative || text.starts_with('+')) text.remove_prefix(1);
+    const std::size_t letter = std::string_view("xyzXYZ").find(text);
+    if (text.size() != 1 || letter == std::string_view::npos) {
+        throw InputError("expected x, y, z, -x, -y or -z");
+    }
+    return static_cast<tools::Axis>(letter % 3 + (negative ? 3 : 0));
+}
+
 tools::Ties parse_depth_test(std::string_view text) {
     if (text != "less" && text != "lequal") throw InputError("expected less or lequal");
     return text == "less" ? tools::Ties::first_drawn : tools::Ties::last_drawn;

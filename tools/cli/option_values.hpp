@@ -24,6 +24,7 @@ std::uint32_t parse_buckets(std::string_view text);
 std::uint32_t parse_threads(std::string_view text);
 std::array<std::uint32_t, 2> parse_size(std::string_view text);
 std::array<std::uint32_t, 3> parse_tiles(std::string_view text);
+tools::Axis parse_axis(std::string_view text);
 tools::Method parse_method(std::string_view text);
 tools::Ties parse_depth_test(std::string_view text);
 tools::DepthFormat parse_depth_bits(std::string_view text);

@@ -48,9 +48,18 @@ CLI::Option* add_value(CLI::App& verb, const std::string& name, const char* form
 }
 
 void add_scene_options(CLI::App& verb, Options& options) {
-    add_value(verb, "SCENE", "FILE", "glTF, GLB, OBJ, FBX, PLY, STL, DAE or IFC. Default: a city",
-              [&](auto text) { options.scene = text; })
-        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+    CLI::Option* scene = add_value(verb, "SCENE", "FILE",
+                                   "glTF, GLB, OBJ, FBX, PLY, STL, DAE or IFC. Default: a city",
+                                   [&](auto text) { options.scene = text; })
+                             ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+    add_value(verb, "--up", "AXIS",
+              "Which stored axis is up: x, y, z, -x, -y or -z. Default: as the file says, or y",
+              [&](auto text) { options.space.up = parse_axis(text); })
+        ->needs(scene);
+    add_value(verb, "--scale", "METRES",
+              "The length of one stored unit. Default: as the file says, or 1",
+              [&](auto text) { options.space.metres_per_unit = parse_positive(text); })
+        ->needs(scene);
     add_value(verb, "--tile", "XxYxZ", "Repeat the scene toward +X, +Y and +Z",
               [&](auto text) { options.tiles = parse_tiles(text); });
 }

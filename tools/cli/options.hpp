@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "loader/space_overrides.hpp"
 #include "renderer/method.hpp"
 #include "renderer/picture.hpp"
 #include "sightline/geometry.hpp"
@@ -30,6 +31,7 @@ struct Options {
     bool json = false;
 
     std::optional<std::filesystem::path> scene;
+    tools::SpaceOverrides space;
     std::array<std::uint32_t, 3> tiles{1, 1, 1};
     std::vector<std::uint32_t> hidden_ids;
     std::vector<Plane> sections;

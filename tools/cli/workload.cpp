@@ -80,8 +80,10 @@ tools::Model load_scene(const Options& options, const LoadProgress& progress) {
     progress(step, 0);
     tools::Model model =
         options.scene
-            ? tools::load_model(*options.scene, [&](double done) { progress(step, done / 2); })
+            ? tools::load_model(
+                  *options.scene, [&](double done) { progress(step, done / 2); }, options.space)
             : tools::generate_city();
+    for (const std::string& note : model.notes) print_note(printable(note));
     if (options.tiles != Options().tiles) {
         progress("Tiling", 0.5);
         tools::tile(model, options.tiles);

@@ -8,7 +8,7 @@ find_library(SIGHTLINE_LIBCSV csv REQUIRED)
 
 add_library(sightline_loader STATIC
     affine.cpp assimp_model.cpp camera_path.cpp city.cpp city_lights.cpp lights.cpp load_model.cpp
-    measure.cpp motion.cpp truncation.cpp primitives.cpp read_file.cpp shapes.cpp tile.cpp
+    measure.cpp motion.cpp truncation.cpp primitives.cpp read_file.cpp shapes.cpp space.cpp tile.cpp
     gltf/accessors.cpp gltf/buffers.cpp gltf/gltf_model.cpp gltf/parse.cpp gltf/validate.cpp)
 sightline_configure(sightline_loader)
 target_include_directories(sightline_loader

@@ -9,6 +9,7 @@
 #include "loader/gltf/gltf_model.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
+#include "loader/space.hpp"
 #include "loader/truncation.hpp"
 
 namespace sightline::tools {
@@ -52,9 +53,14 @@ Model load_by_format(const std::filesystem::path& file, const Progress& progress
 
 }  // namespace
 
-Model load_model(const std::filesystem::path& file, const Progress& progress) {
+Model load_model(const std::filesystem::path& file, const Progress& progress,
+                 const SpaceOverrides& overrides) {
     progress(0);
-    Model model = naming_file(file, [&] { return load_by_format(file, progress); });
+    Model model = naming_file(file, [&] {
+        Model loaded = load_by_format(file, progress);
+        apply_overrides(loaded, {}, overrides);
+        return loaded;
+    });
     progress(1);
     return model;
 }

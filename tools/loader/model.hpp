@@ -57,6 +57,7 @@ struct Model {
     std::vector<ModelInstance> instances;
     std::vector<ModelLight> lights;
     std::vector<std::string> names{""};  ///< The first is for nodes without one.
+    std::vector<std::string> notes;      ///< For the user: what the file holds that was left out.
 };
 
 /// One frame of a camera path.
