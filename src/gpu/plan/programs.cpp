@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "gpu/plan/spirv.hpp"
 #include "support/errors.hpp"
 
 #include <passes.spv.h>
@@ -11,25 +12,13 @@
 namespace sightline::gpu {
 namespace {
 
+using namespace spirv;
 using Words = std::span<const std::uint32_t>;
 
 #define SIGHTLINE_CODE(name) Words(name##_spv),
 constexpr std::array all_spirv{SIGHTLINE_PASSES(SIGHTLINE_CODE)};
 #define SIGHTLINE_NAME(name) #name,
 constexpr std::array all_names{SIGHTLINE_PASSES(SIGHTLINE_NAME)};
-
-// From the SPIR-V specification.
-constexpr std::size_t header_words = 5;
-constexpr std::uint32_t op_type_pointer = 32;
-constexpr std::uint32_t op_variable = 59;
-constexpr std::uint32_t op_access_chain = 65;
-constexpr std::uint32_t op_array_length = 68;
-constexpr std::uint32_t op_decorate = 71;
-constexpr std::uint32_t op_member_decorate = 72;
-constexpr std::uint32_t decoration_buffer_block = 3;
-constexpr std::uint32_t decoration_non_writable = 24;
-constexpr std::uint32_t decoration_non_readable = 25;
-constexpr std::uint32_t decoration_binding = 33;
 
 /// What is known of a variable, or of the type that it gets the rest from.
 struct Declared {
@@ -48,9 +37,9 @@ std::map<std::uint32_t, Declared> storage_buffers_of(Words code) {
         ids[id].is_buffer = found->second.is_buffer;
         ids[id].access = found->second.access;
     };
-    for (std::size_t at = header_words; at < code.size(); at += code[at] >> 16) {
+    for (std::size_t at = header_words; at < code.size(); at += length_of(code[at])) {
         const Words words = code.subspan(at);
-        const std::uint32_t op = words[0] & 0xFFFF;
+        const std::uint32_t op = op_of(words[0]);
         if (op == op_decorate) {
             if (words[2] == decoration_buffer_block) ids[words[1]].is_buffer = true;
             if (words[2] == decoration_binding) ids[words[1]].binding_word = at + 3;
@@ -84,10 +73,60 @@ std::vector<Slot> find_slots(std::size_t shader) {
                          "numbers below %u",
                          all_names[shader], slots.size(), max_bindings, binding_numbers);
     }
+    std::ranges::stable_partition(slots,
+                                  [](const Slot& slot) { return slot.access == Access::read; });
     return slots;
 }
 
+struct Traits {
+    bool samples_depth = false;
+    bool multisampled = false;
+    std::uint32_t fixed_width = 0;  // 0 if a program chooses it.
+};
+
+Traits find_traits(Words code) {
+    Traits traits;
+    std::uint32_t size_id = 0;
+    for (std::size_t at = header_words; at < code.size(); at += length_of(code[at])) {
+        const Words words = code.subspan(at);
+        const std::uint32_t op = op_of(words[0]);
+        if (op == op_type_image) {
+            traits.samples_depth = true;
+            traits.multisampled = words[6] != 0;
+        }
+        if (op == op_execution_mode && words[2] == mode_local_size) traits.fixed_width = words[3];
+        if (op == op_decorate && words[2] == decoration_built_in &&
+            words[3] == built_in_workgroup_size) {
+            size_id = words[1];
+        }
+        if (op == op_spec_constant_composite && words[2] == size_id) traits.fixed_width = 0;
+    }
+    return traits;
+}
+
+const Traits& traits_of(Shader shader) noexcept {
+    static const auto all_traits = [] {
+        std::array<Traits, all_spirv.size()> traits;
+        std::ranges::transform(all_spirv, traits.begin(), find_traits);
+        return traits;
+    }();
+    return all_traits[static_cast<std::size_t>(shader)];
+}
+
 }  // namespace
+
+bool samples_depth(Shader shader) noexcept {
+    return traits_of(shader).samples_depth;
+}
+
+bool samples_multisampled(Shader shader) noexcept {
+    return traits_of(shader).multisampled;
+}
+
+std::uint32_t width_of(const Program& program) noexcept {
+    const std::uint32_t fixed = traits_of(program.shader).fixed_width;
+    return fixed != 0 ? fixed : program.width;
+}
 
 std::span<const Slot> slots_of(Shader shader) {
     static const auto all_slots = [] {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace sightline::gpu {
@@ -30,6 +31,8 @@ struct Program {
     bool operator==(const Program&) const = default;
 };
 
+enum class ShaderLanguage : std::uint8_t { spirv, glsl, hlsl, msl };
+
 enum class Access : std::uint8_t { read = 1, write = 2, read_write = 3 };
 
 /// A storage buffer that a shader uses.
@@ -38,10 +41,17 @@ struct Slot {
     Access access = Access::read_write;
 };
 
-/// By ascending number. Compiled code binds slot i at binding i.
+/// Those that it only reads come first, and each kind by ascending number. Compiled code binds
+/// slot i at binding i.
 std::span<const Slot> slots_of(Shader shader);
 
 const char* name_of(Shader shader) noexcept;
+
+bool samples_depth(Shader shader) noexcept;
+bool samples_multisampled(Shader shader) noexcept;
+
+/// Of its workgroups. Some shaders ignore `Program::width`.
+std::uint32_t width_of(const Program& program) noexcept;
 
 /// The slots are in set 0, and the depth image is set 1.
 std::vector<std::uint32_t> spirv_of(Shader shader);
@@ -49,5 +59,9 @@ std::vector<std::uint32_t> spirv_of(Shader shader);
 /// The same shader for OpenGL, in pieces, without the version line. The push constants are the
 /// uniform `uvec4 pass_words[8]`, and specialisation constant n is SPIRV_CROSS_CONSTANT_ID_n.
 std::span<const char* const> glsl_of(Shader shader) noexcept;
+
+/// The program for a host without push constants or specialisation constants: SPIR-V's bytes, or
+/// text. cmake/port_pass.cmake places its bindings. Throws if the build had no SPIRV-Cross.
+std::string portable_code(const Program& program, ShaderLanguage language);
 
 }  // namespace sightline::gpu
