@@ -3,7 +3,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "cli/bench_result.hpp"
+#include <map>
+
+#include "cli/advice.hpp"
 #include "cli/command_line.hpp"
 
 namespace sightline::tests {
@@ -39,20 +41,16 @@ TEST_F(CommandLine, BenchTimesEachMethodBesideABaselineOnItsApi) {
         rows_of(outcome),
         ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-sorted/vulkan", "vulkan-exact/vulkan",
                     "frustum/vulkan", "cpu/vulkan", "frustum-cpu/vulkan", "none/vulkan",
-                    "ideal-opengl/opengl", "opengl/opengl", "opengl-sorted/opengl",
-                    "opengl-exact/opengl", "frustum-opengl/opengl", "queries/opengl",
-                    "queries-exact/opengl", "frustum-queries/opengl"));
+                    "cpu-each/vulkan", "frustum-each/vulkan", "ideal-opengl/opengl",
+                    "opengl/opengl", "opengl-sorted/opengl", "opengl-exact/opengl",
+                    "frustum-opengl/opengl", "queries/opengl", "queries-exact/opengl",
+                    "frustum-queries/opengl", "cpu-each-opengl/opengl", "queries-each/opengl",
+                    "frustum-each-opengl/opengl"));
     for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "frame_ms"), 0);
-    for (const int ideal : {0, 8}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
-    for (const auto& [row, baseline_row] : {std::pair(1, 4),
-                                            {2, 4},
-                                            {3, 4},
-                                            {5, 6},
-                                            {9, 12},
-                                            {10, 12},
-                                            {11, 12},
-                                            {13, 15},
-                                            {14, 15}}) {
+    for (const int ideal : {0, 10}) EXPECT_EQ(json_number(outcome.lines[ideal], "instances"), 3);
+    const std::map<int, int> baselines{{1, 4},   {2, 4},   {3, 4},   {5, 6},   {8, 9},   {11, 14},
+                                       {12, 14}, {13, 14}, {15, 17}, {16, 17}, {18, 20}, {19, 20}};
+    for (const auto& [row, baseline_row] : baselines) {
         const std::string& baseline = outcome.lines[baseline_row];
         EXPECT_EQ(json_number(baseline, "instances"), 4);
         EXPECT_NEAR(json_number(outcome.lines[row], "speed_up"),
@@ -66,39 +64,101 @@ TEST_F(CommandLine, BenchSkipsWhatCannotRunAndSaysWhy) {
     EXPECT_THAT(rows_of(outcome), AllOf(testing::Each(testing::EndsWith("/opengl")),
                                         testing::IsSupersetOf({"cpu/opengl", "queries/opengl"})));
     EXPECT_THAT(outcome.errors, AllOf(HasSubstr("Skipped vulkan"), HasSubstr("mesa-vulkan")));
-    EXPECT_THAT(
-        rows_of(run_well("bench --json --method queries" + walk)),
-        ElementsAre("ideal/opengl", "queries/opengl", "queries-exact/opengl", "frustum/opengl"));
+    EXPECT_THAT(rows_of(run_well("bench --json --method queries" + walk)),
+                ElementsAre("ideal/opengl", "queries/opengl", "queries-exact/opengl",
+                            "frustum/opengl", "queries-each/opengl", "frustum-each/opengl"));
 }
 
 TEST_F(CommandLine, BenchSetsAHostWithManyBucketsBesideOneThatCullsOnTheCpu) {
     const Outcome outcome =
         run_well("bench --json --validate --method vulkan --buckets each --moving 0.5" + walk);
-    ASSERT_THAT(rows_of(outcome),
-                ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-sorted/vulkan",
-                            "vulkan-exact/vulkan", "frustum/vulkan", "frustum-cpu/vulkan"));
+    ASSERT_THAT(
+        rows_of(outcome),
+        ElementsAre("ideal/vulkan", "vulkan/vulkan", "vulkan-sorted/vulkan", "vulkan-exact/vulkan",
+                    "frustum/vulkan", "frustum-cpu/vulkan", "frustum-each/vulkan"));
     for (const std::string& line : outcome.lines) EXPECT_GT(json_number(line, "host_ms"), 0);
 }
 
-TEST(Advice, IsTheFastestMethodThatLosesNothingIfItPays) {
-    using tools::Method;
-    const auto row = [](double frame_ms, double instances) {
-        return cli::Row{.samples = {{.frame_ms = frame_ms, .instances = instances}}};
-    };
-    cli::BenchResult result{.devices = {{}},
-                            .rows = {row(10, 100), row(2, 10), row(9.5, 50)},
-                            .contests = {{Method::cpu, 2}, {Method::vulkan, 1}}};
-    const auto advised = [&] { return advise(result).value_or(cli::Advice{Method::none}).method; };
-    EXPECT_EQ(advised(), Method::vulkan);
-    result.rows.push_back(row(4, 10));
-    result.contests[1].exact = 3;
-    EXPECT_THAT(advise(result).value_or(cli::Advice{}).reasons,
-                testing::IsSupersetOf(
-                    {HasSubstr("5.00 times"), HasSubstr("takes 4 ms, which is 2.50 times")}));
-    result.contests[1].verification = {.frames = 1, .differing_pixels = 1};
-    EXPECT_EQ(advised(), Method::frustum);
-    result.devices[0].is_software = true;  // Whose times say little.
-    EXPECT_EQ(advised(), Method::cpu);
+TEST_F(CommandLine, BenchChargesAHostWithOneDrawForEachInstanceWhatItsDrawsCost) {
+    const Outcome outcome = run_well("bench --json --method cpu --draw-cost 100000" + walk);
+    ASSERT_THAT(rows_of(outcome), ElementsAre("ideal/vulkan", "cpu/vulkan", "frustum/vulkan",
+                                              "cpu-each/vulkan", "frustum-each/vulkan"));
+    EXPECT_EQ(json_number(outcome.lines[3], "instances"), 3);
+    EXPECT_GE(json_number(outcome.lines[3], "frame_ms"), 3 * 100);
+    EXPECT_GE(json_number(outcome.lines[4], "frame_ms"), 4 * 100);
+    EXPECT_THAT(run_well("bench --method cpu" + walk).lines,
+                testing::IsSupersetOf({HasSubstr("each instance, this scene and path suit cpu."),
+                                       HasSubstr("indirect draws, this scene and path suit cpu."),
+                                       HasSubstr("Read docs/cpu.md next.")}));
+}
+
+class Advice : public testing::Test {
+protected:
+    using Method = tools::Method;
+
+    /// Against a baseline that takes 10 ms for 1,000 instances.
+    cli::Contest& add(Method method, double frame_ms, double instances = 100,
+                      cli::Host host = cli::Host::merged_draws) {
+        result.rows.push_back(row(frame_ms, instances));
+        return result.contests.emplace_back(
+            cli::Contest{.method = method, .row = result.rows.size() - 1, .host = host});
+    }
+
+    static cli::Row row(double frame_ms, double instances) {
+        return {.name = "row",
+                .samples = {{.frame_ms = frame_ms, .host_ms = frame_ms, .instances = instances}}};
+    }
+
+    [[nodiscard]] cli::Advice advice() const { return advise(result).at(0); }
+
+    cli::BenchResult result{.devices = {{}}, .rows = {row(10, 1000)}};
+};
+
+TEST_F(Advice, NamesTheFastestMethodItsGainAndItsPage) {
+    add(Method::cpu, 5);
+    add(Method::vulkan, 2).exact = 3;
+    result.rows.push_back(row(4, 100));
+    EXPECT_EQ(advice().choice, "vulkan");
+    EXPECT_THAT(advice().reasons,
+                ElementsAre(HasSubstr("takes 2 ms a frame, which is 5.00 times"), HasSubstr("90%"),
+                            HasSubstr("takes 4 ms a frame, which is 2.50 times"),
+                            AllOf(HasSubstr("docs/vulkan.md"), HasSubstr("docs/back-ends.md"))));
+}
+
+TEST_F(Advice, CallsANearTieATie) {
+    add(Method::vulkan, 2.1);
+    add(Method::opengl, 2);
+    add(Method::cpu, 2.4);
+    EXPECT_EQ(advice().choice, "opengl or vulkan (a tie)");
+    EXPECT_THAT(advice().reasons.back(), HasSubstr("docs/opengl.md or docs/vulkan.md"));
+    result.devices[0].is_software = true;  // Whose times vary more.
+    EXPECT_EQ(advice().choice, "opengl or vulkan or cpu (a tie)");
+}
+
+TEST_F(Advice, IsTheFrustumAloneWhereOcclusionOnlyTiesWithIt) {
+    add(Method::vulkan, 9.5);
+    EXPECT_EQ(advice().choice, "frustum");
+    EXPECT_THAT(advice().reasons.front(), testing::EndsWith("a tie."));
+    EXPECT_EQ(advice().reasons.back(), "Read docs/cpu.md next.");
+    result.devices[0].is_software = true;  // Where the counts decide.
+    EXPECT_EQ(advice().choice, "vulkan");
+}
+
+TEST_F(Advice, PassesOverAMethodThatLosesPixels) {
+    add(Method::vulkan, 2).verification = {.frames = 1, .differing_pixels = 1};
+    EXPECT_EQ(advice().choice, "frustum");
+    add(Method::cpu, 2.1);
+    EXPECT_EQ(advice().choice, "cpu");
+}
+
+TEST_F(Advice, SaysHowDearADrawMustBeForCullingToPay) {
+    add(Method::vulkan, 2);
+    add(Method::cpu, 10.5, 100, cli::Host::one_draw_each);
+    // At 2 microseconds 12 ms stand against 10.7, and at 1, 11 against 10.6.
+    EXPECT_EQ(advice().choice, "cpu if a draw costs 2 microseconds or more, else frustum");
+    EXPECT_EQ(advise(result).at(1).choice, "vulkan");
+    result.rows[2] = row(10.5, 1000);
+    EXPECT_EQ(advice().choice, "frustum");
 }
 
 class Report : public CommandLine {
@@ -146,7 +206,7 @@ TEST_F(Report, OpensWithNoErrorOrRequestAndKeepsNamesAsText) {
                       HasSubstr("The method that suits")));
     EXPECT_EQ(count_of("<img", visit.document), 1U);
     EXPECT_EQ(count_of(">0 differing pixels", visit.document), 4U);
-    EXPECT_EQ(count_of("<polyline", visit.document), 4U * 3 * 3);
+    EXPECT_EQ(count_of("<polyline", visit.document), 7U * 3 * 3);
 }
 
 TEST_F(Report, TheBrowsersLogsWouldShowAnErrorAndARequest) {

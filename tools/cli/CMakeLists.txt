@@ -5,6 +5,7 @@ find_library(SIGHTLINE_STB_LIBRARY stb REQUIRED)
 
 # Apart from the executable, so that tests can give a verb a renderer of their own.
 add_library(sightline_verbs STATIC
+    advice.cpp
     bench.cpp
     bench_result.cpp
     chart.cpp

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <exception>
 
+#include "cli/advice.hpp"
 #include "cli/console.hpp"
 #include "cli/device_bench.hpp"
 #include "cli/device_run.hpp"
@@ -22,6 +23,7 @@ public:
     explicit Bench(Workload& workload) : workload_(workload), options_(workload.options()) {}
 
     ExitStatus run() {
+        if (options_.draw_ns) result_.added_draw_ms = *options_.draw_ns / 1e6;
         if (options_.chosen_method) {
             run_methods(*open_device(options_.method(), device_options(options_)),
                         {options_.method()});
@@ -30,10 +32,7 @@ public:
             run_on_api(Api::opengl, {Method::opengl, Method::queries});
         }
         if (result_.rows.empty()) std::rethrow_exception(obstacle_);
-        if (const std::optional<Advice> advice = advise(result_); advice && !options_.json) {
-            print_result(fmt::format("\nThis scene and path suit {}.", name_of(advice->method)));
-            for (const std::string& reason : advice->reasons) print_result(reason);
-        }
+        if (!options_.json) print_advice();
         if (options_.report) {
             save_file(*options_.report, write_report(result_, workload_));
             print_note("Saved the report to " + options_.report->string());
@@ -42,6 +41,14 @@ public:
     }
 
 private:
+    void print_advice() const {
+        for (const Advice& advice : advise(result_)) {
+            print_result(fmt::format("\nFor {}, this scene and path suit {}.",
+                                     describe(advice.host), advice.choice));
+            for (const std::string& reason : advice.reasons) print_result("  " + reason);
+        }
+    }
+
     void skip(Method method, const std::string& reason) {
         print_note(fmt::format("Skipped {}: {}", name_of(method), reason));
         result_.skipped.push_back({method, reason});
@@ -83,9 +90,11 @@ private:
             result_.devices.push_back({device.api(), device.name(), device.is_software()});
             ideal_ = result_.rows.size();
             add_row(std::move(ideal));
+            const std::size_t earlier_contests = result_.contests.size();
             for (const Method method : methods) {
                 attempt({&method, 1}, [&] { run_method(bench, method); });
             }
+            if (result_.contests.size() > earlier_contests) run_one_draw_each(bench, device.api());
             return ExitStatus::done;
         });
         status_ = std::max(status_, status);
@@ -137,6 +146,37 @@ private:
         }
     }
 
+    /// Follows the contests of a device. The methods that cull in shaders leave no list on the host
+    /// to draw from, so they get only the baseline.
+    void run_one_draw_each(DeviceBench& bench, Api api) {
+        const double in_frustum =
+            result_.rows[result_.contests.back().baseline].mean(&Sample::instances);
+        const auto time = [&](Method method) {
+            const std::string name = fmt::format("{}-each", name_of(method));
+            return bench.time_one_draw_each(first_or(name, name_of(api)), method, in_frustum);
+        };
+        Row baseline = time(Method::frustum);
+        std::vector<Contest> contests;
+        for (const Contest& merged : result_.contests) {
+            if (merged.host != Host::merged_draws || culls_in_shaders(merged.method) ||
+                api_of(merged.method).value_or(api) != api) {
+                continue;
+            }
+            contests.push_back({.method = merged.method,
+                                .row = result_.rows.size(),
+                                .ideal = ideal_,
+                                .verification = merged.verification,
+                                .host = Host::one_draw_each});
+            add_row(time(merged.method), &baseline);
+        }
+        for (Contest& contest : contests) {
+            contest.baseline = result_.rows.size();
+            result_.contests.push_back(std::move(contest));
+        }
+        result_.one_draw_baselines[api] = result_.rows.size();
+        add_row(std::move(baseline));
+    }
+
     /// The plain name for the first row of its kind, and a qualified one for the others.
     [[nodiscard]] std::string first_or(const std::string& name, std::string_view qualifier) const {
         const bool taken = std::ranges::find(result_.rows, name, &Row::name) != result_.rows.end();
@@ -146,19 +186,17 @@ private:
     void add_row(Row added, const Row* baseline = nullptr) {
         if (result_.rows.empty() && !options_.json) {
             print_result(
-                "Method           API      Frame ms  Speed-up  x ideal   Cull ms   Host ms"
+                "Method              API      Frame ms  Speed-up  x ideal   Cull ms   Host ms"
                 "   Instances      Triangles");
         }
         const Row& row = result_.rows.emplace_back(std::move(added));
         const double frame_ms = row.mean(&Sample::frame_ms);
-        // A clock may be too coarse for a frame that draws nothing.
-        const auto ratio = [](double time, double other) { return other > 0 ? time / other : 1; };
-        const double times_ideal = ratio(frame_ms, result_.rows[ideal_].mean(&Sample::frame_ms));
-        const double speed_up = baseline ? ratio(baseline->mean(&Sample::frame_ms), frame_ms) : 0;
+        const double times_ideal = speed_up(result_.rows[ideal_], row);
+        const double gain = baseline ? speed_up(row, *baseline) : 0;
         if (!options_.json) {
             print_result(fmt::format(
-                "{:16} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:9.3f} {:>11} {:>14}", row.name,
-                name_of(row.api), frame_ms, baseline ? fmt::format("{:.2f}", speed_up) : "",
+                "{:19} {:6} {:10.3f} {:>9} {:8.2f} {:9.3f} {:9.3f} {:>11} {:>14}", row.name,
+                name_of(row.api), frame_ms, baseline ? fmt::format("{:.2f}", gain) : "",
                 times_ideal, row.mean(&Sample::cull_ms), row.mean(&Sample::host_ms),
                 grouped(std::llround(row.mean(&Sample::instances))),
                 grouped(std::llround(row.mean(&Sample::triangles)))));
@@ -172,9 +210,8 @@ private:
             row.mean(&Sample::cull_gpu_ms), row.mean(&Sample::instances),
             row.mean(&Sample::triangles), times_ideal, row.mean(&Sample::gpu_ms),
             row.mean(&Sample::host_ms), row.culler_bytes,
-            baseline
-                ? fmt::format(R"(,"baseline":"{}","speed_up":{:.4f})", baseline->name, speed_up)
-                : ""));
+            baseline ? fmt::format(R"(,"baseline":"{}","speed_up":{:.4f})", baseline->name, gain)
+                     : ""));
     }
 
     Workload& workload_;

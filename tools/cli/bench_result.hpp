@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,17 @@ struct Row {
     std::uint64_t culler_bytes = 0;  ///< On the device.
 
     [[nodiscard]] double mean(Figure figure) const;
+    /// As if each instance cost the host this much more to draw.
+    [[nodiscard]] Row with_dearer_draws(double added_ms) const;
+};
+
+/// The time of the baseline's frame over that of the row's.
+double speed_up(const Row& row, const Row& baseline);
+
+/// How the renderer that a row stands for issues its draws.
+enum class Host : std::uint8_t {
+    one_draw_each,  ///< A call for each instance.
+    merged_draws,   ///< Instanced or indirect ones.
 };
 
 /// A method that culls by occlusion, and the rows that it is measured against, by index.
@@ -51,6 +63,7 @@ struct Contest {
     /// The exact frame, where `row` draws colour in both phases and so is not that.
     std::optional<std::size_t> exact{};
     std::optional<std::size_t> sorted{};  ///< As `row`, with the early list from near to far.
+    Host host = Host::merged_draws;
 };
 
 struct BenchDevice {
@@ -69,22 +82,14 @@ struct BenchResult {
     std::vector<Row> rows;
     std::vector<Contest> contests;
     std::vector<SkippedMethod> skipped;
+    /// By API, the row of a host with one draw for each instance and the frustum alone.
+    std::map<tools::Api, std::size_t> one_draw_baselines;
+    /// What `--draw-cost` adds to each draw of such a host.
+    std::optional<double> added_draw_ms;
     /// By id, the frames in which it owns a pixel or shows through to one.
     std::vector<std::uint32_t> frames_seen;
     std::string picture_png;  ///< Only for a report.
-
-    /// The time of the baseline's frame over that of one of the contest's rows.
-    [[nodiscard]] double speed_up(const Contest& contest, std::size_t row) const;
 };
-
-/// Which method suits the scene.
-struct Advice {
-    tools::Method method = tools::Method::frustum;
-    std::vector<std::string> reasons;  ///< Sentences.
-};
-
-/// None if no method that culls by occlusion was run.
-std::optional<Advice> advise(const BenchResult& result);
 
 const char* name_of(tools::Api api);
 

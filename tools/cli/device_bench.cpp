@@ -25,6 +25,8 @@ constexpr std::uint32_t frames_in_flight = 3;
 constexpr std::size_t most_unculled_frames = 10;
 /// A GPU replays the path for this long to raise its clocks, and as long again to be timed.
 constexpr double least_pass_ms = 250;
+/// In one play of the path, unless that leaves fewer than `most_unculled_frames` frames.
+constexpr double most_draw_calls = 4e6;
 /// Along the longer side of the report's picture.
 constexpr std::uint32_t picture_pixels = 1024;
 
@@ -101,6 +103,22 @@ Row DeviceBench::time_baseline(std::string name, Method method) {
     });
 }
 
+Row DeviceBench::time_one_draw_each(std::string name, Method method, double instances_in_frustum) {
+    const bool is_baseline = method == Method::frustum;
+    const double calls = instances_in_frustum * static_cast<double>(workload_.frame_count());
+    const std::size_t step = is_baseline
+                                 ? std::min(static_cast<std::size_t>(calls / most_draw_calls) + 1,
+                                            unculled_step(workload_))
+                                 : 1;
+    Renderer renderer = make_renderer(method, Drawing::one_each);
+    const Row row = measure(std::move(name), renderer, step, [&](std::size_t frame, ReadBack back) {
+        renderer.submit(is_baseline ? lossless_view(frame) : workload_.view(frame, method),
+                        Picture::plain_ids, back);
+    });
+    // Even with nothing added, this makes the time of the draw calls count toward the frame's.
+    return row.with_dearer_draws(workload_.options().draw_ns.value_or(0) / 1e6);
+}
+
 Verification DeviceBench::verify(Method method) {
     Renderer renderer = make_renderer(method, Drawing::exact);
     const std::size_t step = unculled_step(workload_);
@@ -129,6 +147,7 @@ Renderer DeviceBench::make_renderer(Method method, Drawing drawing) {
     if (drawing == Drawing::lossless) settings.gpu.reprojection = false;
     settings.gpu.early_near_to_far = drawing == Drawing::sorted;
     settings.colour_in_both_phases = drawing != Drawing::exact;
+    settings.one_draw_each = drawing == Drawing::one_each;
     settings.frames_in_flight = frames_in_flight;
     return {device_, workload_.stage(), settings};
 }

@@ -20,6 +20,7 @@ enum class Drawing : std::uint8_t {
     sorted,       ///< Likewise, with the early list from near to far.
     exact,        ///< Only depth first, and then colour from one ordered list.
     lossless,     ///< As `both_phases`, but with no lossy option.
+    one_each,     ///< As `both_phases`, but with a draw call for each instance.
 };
 
 /// Plays a workload on one device.
@@ -37,6 +38,9 @@ public:
     Row time_method(tools::Method method, Drawing drawing = Drawing::both_phases);
     /// The method's own back end, with occlusion off, in a single pass.
     Row time_baseline(std::string name, tools::Method method);
+    /// For a host that issues one draw for each instance. The frustum alone costs much the same
+    /// with any history, so where it keeps very many instances, it is timed on some of the frames.
+    Row time_one_draw_each(std::string name, tools::Method method, double instances_in_frustum);
 
     /// Checks some frames, spread along the path.
     Verification verify(tools::Method method);

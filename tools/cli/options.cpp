@@ -98,7 +98,9 @@ void add_method_options(CLI::App& verb, Options& options) {
     add_value(verb, "--without", "FEATURE,...",
               "Leave off the device's draw-count, multi-draw or first-instance",
               [&](auto text) { turn_off_features(text, options.features); });
-    add_value(verb, "--draw-cost", "MICROSECONDS", "What the cullers are told that a draw costs",
+    add_value(verb, "--draw-cost", "MICROSECONDS",
+              "What a draw costs your renderer. The cullers are told, and bench adds it to the "
+              "draws of the -each rows",
               [&](auto text) { options.draw_ns = parse_microseconds_as_ns(text); });
     verb.add_flag(
         "--validate", options.validate,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/advice.hpp"
 #include "cli/chart.hpp"
 #include "cli/report_style.hpp"
 #include "cli/text.hpp"
@@ -51,14 +52,17 @@ std::string card(const std::string& content) {
 }
 
 std::string advice_card(const BenchResult& result) {
-    const std::optional<Advice> advice = advise(result);
-    if (!advice)
-        return card("<p>No method that culls by occlusion was run, so none is advised.</p>");
-    std::string html = fmt::format(
-        R"(<p class="note">The method that suits this scene</p><p class="choice">{}</p>)",
-        name_of(advice->method));
-    for (const std::string& reason : advice->reasons) html += "<p>" + html_text(reason) + "</p>";
-    return card(html);
+    std::string html;
+    for (const Advice& advice : advise(result)) {
+        html += fmt::format(
+            R"(<p class="note">The method that suits {}</p><p class="choice">{}</p><p>)",
+            describe(advice.host), html_text(advice.choice));
+        for (const std::string& reason : advice.reasons) html += html_text(reason) + ' ';
+        html += "</p>";
+    }
+    return card(html.empty()
+                    ? "<p>No method that culls by occlusion was run, so none is advised.</p>"
+                    : html);
 }
 
 std::string methods_table(const BenchResult& result) {
@@ -79,7 +83,8 @@ std::string methods_table(const BenchResult& result) {
             "<td>{}<td>{:.3f}<td>{}<td>{}<td>{}\n",
             is_chief ? "chief" : "lesser", html_text(row.name), title_of(row.api), frame_ms,
             slowest > 0 ? 100 * frame_ms / slowest : 0,
-            is_chief ? fmt::format("{:.2f}&times;", result.speed_up(*contest, index)) : "",
+            is_chief ? fmt::format("{:.2f}&times;", speed_up(row, result.rows[contest->baseline]))
+                     : "",
             row.mean(&Sample::cull_ms), grouped(std::llround(row.mean(&Sample::instances))),
             grouped(std::llround(row.mean(&Sample::triangles))),
             row.culler_bytes > 0 ? memory(row.culler_bytes) : "");
@@ -94,7 +99,7 @@ std::string methods_table(const BenchResult& result) {
 std::string verification_list(const BenchResult& result) {
     std::string html;
     for (const Contest& contest : result.contests) {
-        if (!contest.verification) continue;
+        if (!contest.verification || contest.host != Host::merged_draws) continue;
         const auto& [frames, pixels, first_loss] = *contest.verification;
         html += fmt::format(R"(<dt>{}<dd><span class="{}">{} differing pixels</span> in {} {}. {})",
                             name_of(contest.method), pixels == 0 ? "good" : "bad", grouped(pixels),
@@ -262,7 +267,8 @@ std::string write_report(const BenchResult& result, Workload& workload) {
         "Means over the path. A speed-up is over the next frustum row, which is the same back "
         "end with occlusion off. A sorted row draws the early list from near to far. An exact row "
         "draws depth first, and then colour from one "
-        "ordered list. An ideal row draws only what is visible, and culls "
+        "ordered list. A row with \"each\" in its name issues one draw for each instance. An ideal "
+        "row draws only what is visible, and culls "
         "for free.",
         methods_table(result));
     page += section("Verification",

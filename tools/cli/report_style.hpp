@@ -26,7 +26,7 @@ p { margin: 6px 0 }
 .top .card { margin: 0 }
 .top img { width: 100%; height: 100%; max-height: 480px; object-fit: contain; border-radius: 10px;
   background: var(--rule) }
-.choice { margin: 0 0 8px; color: var(--method); font-size: 34px; font-weight: 700; line-height: 1.2 }
+.choice { margin: 0 0 8px; color: var(--method); font-size: 24px; font-weight: 700; line-height: 1.2 }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 4px 24px; margin: 0 }
 dd { margin: 0; overflow-wrap: anywhere }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }

@@ -59,8 +59,8 @@ void DrawBatches::append(const Stage& stage, std::span<const std::uint32_t> list
     for (const std::uint32_t id : listed) {
         const Placement& placement = stage.placements()[id];
         const DrawRange whole = stage.range(id, level_of(levels, id));
-        if (!continues(ranges, placement) || commands.back().first != whole.first ||
-            commands.back().count != whole.count) {
+        if (one_draw_each || !continues(ranges, placement) ||
+            commands.back().first != whole.first || commands.back().count != whole.count) {
             add_command(placement, whole, ranges);
         }
         ++commands.back().instance_count;

@@ -40,6 +40,8 @@ public:
 
     std::vector<DrawCommand> commands;
     std::vector<std::uint32_t> ids;
+    /// `append` then merges nothing, and each command is drawn by a call of its own.
+    bool one_draw_each = false;
 
 private:
     void add_command(const Placement& placement, const DrawRange& part,

@@ -64,9 +64,9 @@ OpenGlDraws::OpenGlDraws(const OpenGlDevice& device)
                       device.features().first_instance) {}
 
 /// Queries ask for many short lists, whose draws cost less than their upload would.
-bool OpenGlDraws::has_few() const {
+bool OpenGlDraws::draws_singly() const {
     constexpr std::size_t few = 8;
-    return batches_->ids.size() <= few;
+    return batches_->one_draw_each || batches_->ids.size() <= few;
 }
 
 std::span<const DrawCommand> OpenGlDraws::commands(const BucketRange& range) const {
@@ -75,7 +75,7 @@ std::span<const DrawCommand> OpenGlDraws::commands(const BucketRange& range) con
 
 void OpenGlDraws::set(const DrawBatches& batches) {
     batches_ = &batches;
-    if (has_few()) return;
+    if (draws_singly()) return;
     upload(GL_ARRAY_BUFFER, ids_, std::as_bytes(std::span(batches.ids)), GL_STREAM_DRAW);
     if (has_multi_draw_) {
         upload(GL_DRAW_INDIRECT_BUFFER, commands_, std::as_bytes(std::span(batches.commands)),
@@ -84,7 +84,7 @@ void OpenGlDraws::set(const DrawBatches& batches) {
 }
 
 void OpenGlDraws::draw(const BucketRange& range) {
-    if (has_few()) return draw_each(range, nullptr);
+    if (draws_singly()) return draw_each(range, nullptr);
     const GLenum mode = primitive_mode(kind_of(range.bucket));
     glEnableVertexAttribArray(id_binding);
     glBindBuffer(GL_ARRAY_BUFFER, ids_.get());

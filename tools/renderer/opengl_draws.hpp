@@ -43,7 +43,7 @@ public:
 private:
     void draw_each(const BucketRange& range, SeenQueries* queries) const;
     [[nodiscard]] std::span<const DrawCommand> commands(const BucketRange& range) const;
-    [[nodiscard]] bool has_few() const;
+    [[nodiscard]] bool draws_singly() const;
 
     bool has_multi_draw_;
     const DrawBatches* batches_ = nullptr;

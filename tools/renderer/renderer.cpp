@@ -85,6 +85,7 @@ public:
           backend_(make_backend(device, stage, options_)),
           device_(backend_->traits()),
           slots_(options.frames_in_flight) {
+        batches_.one_draw_each = options.one_draw_each;
         if (!api_of(options.method)) {
             host_culler_.emplace(stage, options.method, matched_to_device(options, device_));
         }
@@ -297,7 +298,8 @@ private:
         } else if (origin == Origin::reference && culls_in_shaders(options_.method)) {
             return batches_.append_as_gpu_list(stage_, ids, levels, ranges);
         }
-        const bool merges = slot.plan.is_plain() && origin != Origin::caller;
+        const bool merges =
+            slot.plan.is_plain() && origin != Origin::caller && !options_.one_draw_each;
         batches_.append(stage_, merges ? batches_.grouped(stage_, ids, levels) : ids, levels,
                         ranges);
     }

@@ -58,6 +58,9 @@ struct RendererOptions {
 
     /// For tests: draws as if the method had lost this instance.
     std::optional<std::uint32_t> lose_id{};
+
+    /// Makes a draw call for each instance of a list on the host, where it would merge them.
+    bool one_draw_each = false;
 };
 
 /// Turns the camera that is drawn into the one that its culler is told of.

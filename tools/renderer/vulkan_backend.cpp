@@ -103,6 +103,7 @@ public:
     /// compare.
     void set_draws(const DrawBatches& batches) override {
         host_commands_ = batches.commands;
+        one_draw_each_ = batches.one_draw_each;
         if (batches.ids.empty()) return;
         const auto command_bytes = std::as_bytes(host_commands_);
         const auto id_bytes = std::as_bytes(std::span(batches.ids));
@@ -162,7 +163,7 @@ public:
         if (!has_host_ids) {
             buffer.bind_as_vertices(commands_, id_binding, host_commands_.size_bytes());
         }
-        if (device_.features().multi_draw && device_.features().first_instance &&
+        if (!one_draw_each_ && device_.features().multi_draw && device_.features().first_instance &&
             range.max_commands > most_direct_draws &&
             range.max_commands <= device_.limits().maxDrawIndirectCount) {
             vkCmdDrawIndexedIndirect(commands_, buffer.handle(),
@@ -309,6 +310,7 @@ private:
     Slot* slot_ = nullptr;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
     std::span<const DrawCommand> host_commands_;
+    bool one_draw_each_ = false;
     VkDescriptorBufferInfo light_grid_{};
     PassFormat format_;
     Viewport area_;
