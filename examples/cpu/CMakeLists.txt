@@ -14,4 +14,4 @@ target_link_libraries(cpu_example PRIVATE sightline::core)
 
 enable_testing()
 add_test(NAME cpu_example COMMAND cpu_example)
-set_tests_properties(cpu_example PROPERTIES PASS_REGULAR_EXPRESSION "^draw wall\ndraw sign\n$")
+set_tests_properties(cpu_example PROPERTIES PASS_REGULAR_EXPRESSION "^The same picture, from [0-9] of 41\n$")

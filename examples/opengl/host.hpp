@@ -12,32 +12,35 @@
 
 using Matrix = std::array<float, 16>;  // Column-major.
 
-/// A square that faces +z.
-struct Panel {
-    float x, y, z, half_side;
-};
-
-/// Draws panels, whose pixels are their ids plus 1. Its program and vertex array stay bound.
+/// Draws a wall with a row of posters behind it. Each is a square that faces +z, and its pixels are
+/// its id plus 1. The program and the vertex array stay bound, and the depth test is GL_LEQUAL.
 class Host {
 public:
-    static constexpr GLsizei size = 256;
+    static constexpr GLsizei size = 256;  // Of the picture.
     static constexpr GLuint id_binding = 0;
+    // 90 degrees of view, and depth from -1 at a distance of 1 to 1 at infinity.
+    static constexpr Matrix projection{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0, -2, 0};
 
-    explicit Host(std::span<const Panel> panels);
+    Host();
     Host(const Host&) = delete;
     Host& operator=(const Host&) = delete;
     ~Host();
 
-    void begin_frame(const Matrix& view, const Matrix& projection) const;
+    void step_sideways() { view_matrix[12] -= 0.5F; }
+    /// Clears the target, and gives the camera to the shader.
+    void begin_frame() const;
+    void draw(std::span<const GLuint> ids) const;
     void draw_all() const;
     [[nodiscard]] std::vector<GLuint> pixels() const;
+    [[nodiscard]] std::vector<float> depths() const;
 
+    std::vector<Matrix> model_matrices;
+    Matrix view_matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     GLuint depth_texture = 0;
 
 private:
     void open_context();
 
     EGLDisplay display_ = EGL_NO_DISPLAY;
-    GLsizei panel_count_;
     GLuint all_ids_ = 0;
 };

@@ -12,10 +12,15 @@ find_package(OpenSceneGraph 3.6 REQUIRED osgDB osgGA osgText osgUtil osgViewer)
 find_package(sightline REQUIRED COMPONENTS osg)
 
 add_executable(osg_example main.cpp)
-target_include_directories(osg_example SYSTEM PRIVATE ${OPENSCENEGRAPH_INCLUDE_DIRS})
-target_link_libraries(osg_example PRIVATE sightline::osg ${OPENSCENEGRAPH_LIBRARIES})
+add_executable(osg_minimal minimal.cpp)
+foreach(example osg_example osg_minimal)
+    target_include_directories(${example} SYSTEM PRIVATE ${OPENSCENEGRAPH_INCLUDE_DIRS})
+    target_link_libraries(${example} PRIVATE sightline::osg ${OPENSCENEGRAPH_LIBRARIES})
+endforeach()
 
 enable_testing()
 add_test(NAME osg_example COMMAND xvfb-run --auto-servernum $<TARGET_FILE:osg_example> --check)
+add_test(NAME osg_minimal COMMAND xvfb-run --auto-servernum $<TARGET_FILE:osg_minimal>)
+set_tests_properties(osg_minimal PROPERTIES PASS_REGULAR_EXPRESSION "The same picture, from 1 of 2\n")
 # Mesa loses a few bytes when it is unloaded.
-set_tests_properties(osg_example PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(osg_example osg_minimal PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

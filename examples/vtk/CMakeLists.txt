@@ -13,10 +13,15 @@ find_package(VTK 9.1 REQUIRED COMPONENTS FiltersSources InteractionStyle IOGeome
 find_package(sightline REQUIRED COMPONENTS vtk)
 
 add_executable(vtk_example main.cpp)
-target_link_libraries(vtk_example PRIVATE sightline::vtk ${VTK_LIBRARIES})
-vtk_module_autoinit(TARGETS vtk_example MODULES ${VTK_LIBRARIES})
+add_executable(vtk_minimal minimal.cpp)
+foreach(example vtk_example vtk_minimal)
+    target_link_libraries(${example} PRIVATE sightline::vtk ${VTK_LIBRARIES})
+    vtk_module_autoinit(TARGETS ${example} MODULES ${VTK_LIBRARIES})
+endforeach()
 
 enable_testing()
 add_test(NAME vtk_example COMMAND xvfb-run --auto-servernum $<TARGET_FILE:vtk_example> --check)
+add_test(NAME vtk_minimal COMMAND xvfb-run --auto-servernum $<TARGET_FILE:vtk_minimal>)
+set_tests_properties(vtk_minimal PROPERTIES PASS_REGULAR_EXPRESSION "The same picture, from 1 of 2\n")
 # Mesa loses a few bytes when it is unloaded.
-set_tests_properties(vtk_example PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(vtk_example vtk_minimal PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

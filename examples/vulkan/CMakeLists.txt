@@ -10,19 +10,13 @@ endif()
 find_package(sightline REQUIRED COMPONENTS vulkan)
 find_package(Vulkan REQUIRED COMPONENTS glslangValidator)
 
-foreach(stage vert frag)
-    add_custom_command(
-        OUTPUT cube.${stage}.h
-        COMMAND Vulkan::glslangValidator --quiet -V --vn cube_${stage} -o cube.${stage}.h
-                ${CMAKE_CURRENT_SOURCE_DIR}/cube.${stage}
-        DEPENDS cube.${stage})
-endforeach()
-
-add_executable(vulkan_example gpu.cpp host.cpp main.cpp cube.vert.h cube.frag.h)
-target_include_directories(vulkan_example SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(vulkan_example gpu.cpp host.cpp main.cpp)
+include(shaders.cmake)
 target_link_libraries(vulkan_example PRIVATE sightline::vulkan Vulkan::Vulkan)
 
 enable_testing()
 add_test(NAME vulkan_example COMMAND vulkan_example)
 # Lavapipe loses a few bytes when it is unloaded.
-set_tests_properties(vulkan_example PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(vulkan_example PROPERTIES
+    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0
+    PASS_REGULAR_EXPRESSION "(^|\n)The same picture, from [0-9]?[0-9] of 401\n")

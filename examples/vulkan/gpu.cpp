@@ -1,10 +1,21 @@
 #include "gpu.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <string>
 
+namespace {
+
+[[noreturn]] void fail(const std::string& message) {
+    std::fprintf(stderr, "%s\n", message.c_str());
+    std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace
+
 void check(VkResult result) {
-    if (result < 0) throw std::runtime_error("Vulkan failed with " + std::to_string(result));
+    if (result < 0) fail("Vulkan failed with " + std::to_string(result));
 }
 
 Gpu::Gpu() {
@@ -15,7 +26,7 @@ Gpu::Gpu() {
     check(vkCreateInstance(&instance_info, nullptr, &instance));
     std::uint32_t count = 1;
     check(vkEnumeratePhysicalDevices(instance, &count, &physical));
-    if (count == 0) throw std::runtime_error("there is no Vulkan device");
+    if (count == 0) fail("There is no Vulkan device");
 
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, nullptr);
     std::vector<VkQueueFamilyProperties> families(count);

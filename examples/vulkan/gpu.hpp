@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 inline constexpr std::uint32_t side = 256;  // Of the picture.

@@ -11,14 +11,25 @@ constexpr VkImageLayout colour_layout = VK_IMAGE_LAYOUT_GENERAL;
 constexpr VkImageLayout depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 constexpr VkRect2D whole_picture{{0, 0}, {side, side}};
 
+std::vector<Matrix> place_cubes() {
+    std::vector<Matrix> matrices{{5, 0, 0, 0, 0, 5, 0, 0, 0, 0, 5, 0, 0, 0, -15, 1}};
+    for (int y = -19; y < 20; y += 2) {
+        for (int x = -19; x < 20; x += 2) {
+            matrices.push_back({0.5F, 0, 0, 0, 0, 0.5F, 0, 0, 0, 0, 0.5F, 0, static_cast<float>(x),
+                                static_cast<float>(y), -40, 1});
+        }
+    }
+    return matrices;
+}
+
 }  // namespace
 
-Host::Host(Gpu& gpu, std::span<const Cube> cubes)
-    : depth(gpu.make_image(VK_FORMAT_D32_SFLOAT,
+Host::Host(Gpu& gpu)
+    : model_matrices(place_cubes()),
+      depth(gpu.make_image(VK_FORMAT_D32_SFLOAT,
                            VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
                            VK_IMAGE_ASPECT_DEPTH_BIT)),
       gpu_(gpu),
-      cube_count_(static_cast<std::uint32_t>(cubes.size())),
       colour_(gpu.make_image(VK_FORMAT_R32_UINT,
                              VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
                              VK_IMAGE_ASPECT_COLOR_BIT)) {
@@ -29,13 +40,13 @@ Host::Host(Gpu& gpu, std::span<const Cube> cubes)
     constexpr std::array<std::uint16_t, 36> indices{0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6,
                                                     0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7,
                                                     0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
-    std::vector<std::uint32_t> ids(cubes.size());
+    std::vector<std::uint32_t> ids(model_matrices.size());
     std::iota(ids.begin(), ids.end(), 0);
     indices_ = upload(indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
     all_ids_ = upload(ids, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
     pixels_ = upload(std::vector<std::uint32_t>(std::size_t{side} * side),
                      VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    create_pipelines(upload(cubes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+    create_pipelines(upload(model_matrices, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
 
     const VkCommandBufferAllocateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -46,7 +57,7 @@ Host::Host(Gpu& gpu, std::span<const Cube> cubes)
     check(vkAllocateCommandBuffers(gpu.device, &info, &commands));
 }
 
-void Host::create_pipelines(const Buffer& cubes) {
+void Host::create_pipelines(const Buffer& models) {
     constexpr VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     const VkDescriptorSetLayoutBinding binding{0, storage, 1, VK_SHADER_STAGE_VERTEX_BIT};
     VkDescriptorSetLayout set_layout =
@@ -59,17 +70,17 @@ void Host::create_pipelines(const Buffer& cubes) {
     const VkDescriptorSetAllocateInfo set_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                                nullptr, pool, 1, &set_layout};
     check(vkAllocateDescriptorSets(gpu_.device, &set_info, &set_));
-    const VkDescriptorBufferInfo range{cubes.buffer, 0, VK_WHOLE_SIZE};
+    const VkDescriptorBufferInfo range{models.buffer, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set_,
                                      .descriptorCount = 1,
                                      .descriptorType = storage,
                                      .pBufferInfo = &range};
     vkUpdateDescriptorSets(gpu_.device, 1, &write, 0, nullptr);
-    const VkPushConstantRange camera{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Camera)};
+    const VkPushConstantRange pushed{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Camera)};
     layout_ = gpu_.make(
         vkCreatePipelineLayout, vkDestroyPipelineLayout,
-        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout, 1, &camera});
+        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout, 1, &pushed});
 
     const auto stage = [&](VkShaderStageFlagBits kind, std::span<const std::uint32_t> code) {
         VkShaderModule shader = gpu_.make(vkCreateShaderModule, vkDestroyShaderModule,
@@ -80,9 +91,9 @@ void Host::create_pipelines(const Buffer& cubes) {
     };
     const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, cube_vert),
                             stage(VK_SHADER_STAGE_FRAGMENT_BIT, cube_frag)};
-    const VkVertexInputBindingDescription ids{0, sizeof(std::uint32_t),
+    const VkVertexInputBindingDescription ids{id_binding, sizeof(std::uint32_t),
                                               VK_VERTEX_INPUT_RATE_INSTANCE};
-    const VkVertexInputAttributeDescription id{0, 0, VK_FORMAT_R32_UINT, 0};
+    const VkVertexInputAttributeDescription id{0, id_binding, VK_FORMAT_R32_UINT, 0};
     const VkPipelineVertexInputStateCreateInfo input{
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, nullptr, 0, 1, &ids, 1, &id};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
@@ -166,7 +177,7 @@ void Host::begin_frame() {
     barrier(depth, VK_IMAGE_LAYOUT_UNDEFINED, depth_layout);
 }
 
-void Host::begin_pass(const Camera& camera, Pass pass) {
+void Host::begin_pass(Pass pass) {
     const auto attach = [&](const Image& image, VkImageLayout layout, VkClearValue clear) {
         return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                          .imageView = image.view,
@@ -197,11 +208,11 @@ void Host::end_pass() {
     barrier(depth, depth_layout, depth_layout);
 }
 
-void Host::record_unculled(const Camera& camera) {
-    begin_pass(camera, Pass::colour);
+void Host::record_unculled() {
+    begin_pass(Pass::colour);
     const VkDeviceSize offset = 0;
-    vkCmdBindVertexBuffers(commands, 0, 1, &all_ids_.buffer, &offset);
-    vkCmdDrawIndexed(commands, 36, cube_count_, 0, 0, 0);
+    vkCmdBindVertexBuffers(commands, id_binding, 1, &all_ids_.buffer, &offset);
+    vkCmdDrawIndexed(commands, 36, static_cast<std::uint32_t>(model_matrices.size()), 0, 0, 0);
     end_pass();
 }
 

@@ -1,41 +1,46 @@
-// A renderer of cubes, whose pixels are their ids plus 1. It knows nothing of Sightline.
+// A renderer of a block with a grid of crates behind it. Each is a cube, whose pixels are its id
+// plus 1. It knows nothing of Sightline.
 #pragma once
 
 #include <array>
 
 #include "gpu.hpp"
 
-struct Cube {
-    float x, y, z, half_side;
-};
+using Matrix = std::array<float, 16>;  // Column-major.
 
 struct Camera {
-    std::array<float, 16> view, projection;  // Column-major.
+    Matrix view{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    // 90 degrees of view, y down, and depth from 0 at a distance of 1 to 1 at infinity.
+    Matrix projection{1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, -1, 0, 0, -1, 0};
 };
 
 enum class Pass : std::uint8_t { depth, colour };
 
 class Host {
 public:
-    Host(Gpu& gpu, std::span<const Cube> cubes);
+    static constexpr std::uint32_t id_binding = 0;
 
+    explicit Host(Gpu& gpu);
+
+    void step_sideways() { camera.view[12] -= 1; }
     void begin_frame();
-    /// Clears, and binds all that a draw needs but the ids, which are vertex binding 0.
-    void begin_pass(const Camera& camera, Pass pass);
+    /// Clears, and binds all that a draw needs but the ids. The depth test is LESS.
+    void begin_pass(Pass pass);
     void end_pass();
-    void record_unculled(const Camera& camera);
+    void record_unculled();
     /// Submits the frame, waits, and returns its pixels.
     std::vector<std::uint32_t> end_frame();
 
+    std::vector<Matrix> model_matrices;
+    Camera camera;
     VkCommandBuffer commands{};
     Image depth;
 
 private:
-    void create_pipelines(const Buffer& cubes);
+    void create_pipelines(const Buffer& models);
     void barrier(const Image& image, VkImageLayout from, VkImageLayout to);
 
     Gpu& gpu_;
-    std::uint32_t cube_count_;
     Image colour_;
     Buffer indices_{}, all_ids_{}, pixels_{};
     VkDescriptorSet set_{};

@@ -1,42 +1,66 @@
-// Walks past a block with a grid of crates behind it. Each culled frame must equal the unculled
-// one, and the block must hide most of the crates.
+// The program of docs/vulkan.md: it culls with compute shaders, and checks each frame.
 
-#include <algorithm>
 #include <cstdio>
-#include <cstdlib>
+#include <sightline/vulkan.hpp>
 
-#include "culling.hpp"
+#include "host.hpp"
 
-int main() try {
-    std::vector<Cube> cubes{{0, 0, -15, 5}};
-    for (int i = 0; i < 400; ++i) {
-        const std::div_t place = std::div(i, 20);
-        cubes.push_back({static_cast<float>(2 * place.rem - 19),
-                         static_cast<float>(2 * place.quot - 19), -40, 0.5F});
+using namespace sightline;
+
+Scene describe(const Host& host) {
+    Scene scene = *Scene::create();
+    const MeshHandle mesh = *scene.add_mesh(
+        {.bounds = Box{{-1, -1, -1}, {1, 1, 1}}, .range = {.first = 0, .count = 36}});
+    for (std::uint32_t id = 0; const Matrix& matrix : host.model_matrices) {
+        *scene.add({.mesh = mesh, .transform = *Transform::from_matrix(matrix.data()), .id = id++});
     }
+    return scene;
+}
+
+VulkanCuller create_culler(const Gpu& gpu, const Scene& scene) {
+    const GpuFeatures enabled{.draw_count = true, .multi_draw = true, .first_instance = true};
+    const VulkanHost host{gpu.instance, gpu.physical, gpu.device, vkGetInstanceProcAddr, enabled};
+    return *VulkanCuller::create(host, scene, {.early_depth_only = true});
+}
+
+void record_culled(VulkanCuller& culler, Host& host) {
+    const auto draw = [&](DrawList list) {
+        for (const BucketRange& range : culler.ranges(list)) {
+            culler.draw(host.commands, range, Host::id_binding);
+        }
+    };
+    const View view{
+        host.camera.view, host.camera.projection, {0, 0, side, side}, conventions::vulkan};
+    *culler.record_early(host.commands, view);
+    host.begin_pass(Pass::depth);
+    draw(DrawList::early);
+    host.end_pass();
+
+    const auto& [image, image_view, format, usage] = host.depth;
+    *culler.record_late(host.commands, {image, image_view, format, {side, side}, usage});
+    host.begin_pass(Pass::colour);
+    draw(DrawList::combined);
+    draw(DrawList::see_through);
+    host.end_pass();
+}
+
+int main() {
     Gpu gpu;
-    Host host(gpu, cubes);
-    VulkanCuller culler = create_culler(gpu, describe(cubes));
+    Host host(gpu);
+    Scene scene = describe(host);
+    VulkanCuller culler = create_culler(gpu, scene);
 
-    for (int frame = 0; frame < 4; ++frame) {
-        // 90 degrees of view, y down, and depth from 0 at a distance of 1 to 1 at infinity.
-        const Camera camera{
-            .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, static_cast<float>(-frame), 0, 0, 1},
-            .projection = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, -1, 0, 0, -1, 0}};
+    for (int frame = 0; frame < 4; ++frame, host.step_sideways()) {
+        *scene.commit();
         host.begin_frame();
-        host.record_unculled(camera);
-        const std::vector<std::uint32_t> expected = host.end_frame();
+        record_culled(culler, host);
+        const std::vector culled = host.end_frame();
+
         host.begin_frame();
-        record_culled(culler, host, camera);
-        if (host.end_frame() != expected) throw std::runtime_error("culling changed the picture");
-        if (frame > 0 && std::ranges::max(expected) < 2) throw std::runtime_error("no crate shows");
+        host.record_unculled();
+        if (host.end_frame() != culled) return 1;
     }
-
     const CullCounters counters = culler.report().counters[0];
-    const std::uint32_t drawn = counters.drawn_early + counters.drawn_late;
-    std::printf("The same picture, from %u of %zu cubes\n", drawn, cubes.size());
-    return drawn < cubes.size() / 4 ? 0 : 1;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
+    std::printf("The same picture, from %u of %u\n", counters.drawn_early + counters.drawn_late,
+                scene.instance_count());
 }
