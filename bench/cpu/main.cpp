@@ -1,4 +1,4 @@
-// Measures the CPU culler on the sample scenes. docs/performance-cpu.md explains the tables.
+// Measures the CPU culler on the sample scenes. docs/performance.md explains the tables.
 
 #include <hwy/targets.h>
 

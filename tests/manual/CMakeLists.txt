@@ -1,11 +1,11 @@
-# Compiles the code in the README and docs/. It is never linked or run.
+# Compiles the code in the README and docs/, which is never linked or run, and checks their text.
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB pages CONFIGURE_DEPENDS ${root}/README.md ${root}/docs/*.md)
 file(GLOB preludes CONFIGURE_DEPENDS *.hpp)
 file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.comp)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${root}/include ${root}/include/sightline/*.hpp)
 file(GLOB excerpted CONFIGURE_DEPENDS ${root}/examples/*/*.* ${root}/tools/renderer/shaders/*)
-list(APPEND excerpted ${shaders} ${root}/tests/hosts/vma_allocator.hpp)
+list(APPEND excerpted ${shaders})
 
 add_custom_command(
     OUTPUT manual.cpp manual.c

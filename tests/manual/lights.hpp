@@ -1,6 +1,5 @@
 #include "sightline/vulkan.hpp"
 
 extern VulkanCuller culler;
-extern VulkanDepth depth_buffer;
 extern std::vector<Light> lights;
 void bind_storage_buffer(std::uint32_t binding, const VkDescriptorBufferInfo& buffer);

@@ -3,6 +3,5 @@
 
 #include <sightline/osg.hpp>
 
-extern osg::View& viewer;
 extern osg::Program* program;
 extern OsgCulling culling;

@@ -3,6 +3,5 @@
 
 #include <sightline/vtk.hpp>
 
-extern vtkRenderer* renderer;
 extern vtkActor* actor;
 extern VtkCulling culling;

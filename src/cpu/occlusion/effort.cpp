@@ -9,7 +9,7 @@
 namespace sightline {
 namespace {
 
-// docs/performance-cpu.md has the results of these. Sizes are multiples of `occluder_share`, at the
+// docs/performance.md has the results of these. Sizes are multiples of `occluder_share`, at the
 // default costs and with `usual_kept` instances kept. They fall by these powers as either rises.
 constexpr float large_size = 11.0F;
 constexpr float large_by_cost = 0.5F;
