@@ -4,6 +4,7 @@
 # platforms.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/scripts/build.sh"
+source "$root/scripts/ifcconvert.sh"
 
 if (($# > 1)) || [[ ${1:---full} != --full ]]; then
     echo "Usage: ./test.sh [--full]" >&2
@@ -18,6 +19,10 @@ install_packages "${build_packages[@]}" "${test_packages[@]}"
 if [[ ! -e $root/build/conda/vma/complete ]] && install_from_conda_forge vma vulkan-memory-allocator; then
     rm -f "$root/build/release/build.ninja" # So that CMake looks for it again.
 fi
+# It takes 3.5 GB, so a plain run uses it only if it is there.
+if ! find_ifcconvert && ! { [[ $# == 1 || -n ${CI:-} ]] && install_ifcconvert --quiet; }; then
+    echo "Skipping the tests that need IfcConvert: --full installs it, with micromamba." >&2
+fi
 build release ON
 if (($# == 0)); then
     run_tests release
@@ -28,6 +33,7 @@ fi
 SIGHTLINE_FULL=1 run_tests release
 SIGHTLINE_FULL=1 "$root/adapters/web/scripts/test.sh"
 "$root/tests/drivers.sh"
+"$root/tests/meshoptimizer.sh"
 "$root/tests/install.sh"
 build sanitized ON
 run_tests sanitized

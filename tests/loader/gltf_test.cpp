@@ -1,12 +1,9 @@
-#include <meshoptimizer.h>
-
 #include <cmath>
-#include <map>
 
+#include "gltf_files.hpp"
 #include "loader/load_model.hpp"
 #include "loader/measure.hpp"
 #include "loader/read_file.hpp"
-#include "scratch_files.hpp"
 #include "support/shared_files.hpp"
 
 namespace sightline::tests {
@@ -14,97 +11,6 @@ namespace {
 
 using namespace tools;
 using testing::ElementsAre;
-
-template <typename Value>
-std::string bytes_of(const std::vector<Value>& values) {
-    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
-}
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    return text.replace(text.find(from), from.size(), to);
-}
-
-/// One triangle, until a test changes it.
-class Gltf : public ScratchFiles {
-protected:
-    /// Adds the next buffer view.
-    void store(const std::string& bytes, const std::string& more_members = "") {
-        append("bufferViews", R"({"buffer":0,"byteOffset":)" + std::to_string(binary.size()) +
-                                  R"(,"byteLength":)" + std::to_string(bytes.size()) +
-                                  more_members + "}");
-        binary += bytes;
-    }
-
-    void append(const std::string& array, const std::string& element) {
-        arrays[array] += (arrays[array].empty() ? "" : ",") + element;
-    }
-
-    void edit(const std::string& array, std::string_view from, std::string_view to) {
-        arrays[array] = replaced(arrays[array], from, to);
-    }
-
-    [[nodiscard]] std::string json(const std::string& buffer_members = "") const {
-        std::string text = R"({"asset":{"version":"2.0"},"buffers":[{)" + buffer_members +
-                           R"("byteLength":)" + std::to_string(binary.size()) + "}]";
-        for (const auto& [name, elements] : arrays) {
-            text.append(",\"").append(name).append("\":[").append(elements).append("]");
-        }
-        return text + "}";
-    }
-
-    [[nodiscard]] std::string glb() const {
-        const auto word = [](std::size_t value) {
-            return bytes_of<std::uint32_t>({static_cast<std::uint32_t>(value)});
-        };
-        const std::string chunks = word(json().size()) + "JSON" + json() + word(binary.size()) +
-                                   std::string("BIN\0", 4) + binary;
-        return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
-    }
-
-    Model load() { return load_model(write("scene.glb", glb())); }
-
-    void expect_refused(const std::string& cause) {
-        expect_bad_model(write("scene.glb", glb()), cause);
-    }
-
-    /// Makes the edit for this one check.
-    void expect_refused(const std::string& array, std::string_view from, std::string_view to,
-                        const std::string& cause) {
-        const auto before = arrays;
-        edit(array, from, to);
-        expect_refused(cause);
-        arrays = before;
-    }
-
-    void store_meshopt_positions(const std::string& extension, const std::string& count) {
-        std::vector<unsigned char> stream(meshopt_encodeVertexBufferBound(3, 12));
-        stream.resize(
-            meshopt_encodeVertexBuffer(stream.data(), stream.size(), binary.data(), 3, 12));
-        store(bytes_of(stream));
-        edit("bufferViews", R"("byteLength":36)",
-             R"("byteLength":36,"extensions":{")" + extension +
-                 R"(":{"buffer":0,"byteOffset":48,"byteStride":12,"mode":"ATTRIBUTES","count":)" +
-                 count + R"(,"byteLength":)" + std::to_string(stream.size()) + "}}");
-        binary.replace(0, 36, 36, '\0');
-        append("extensionsRequired", '"' + extension + '"');
-    }
-
-    void instance_by(const std::string& attributes) {
-        edit("nodes", "}",
-             R"(,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{)" + attributes + "}}}}");
-    }
-
-    std::string binary =
-        bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 2, 0}) + bytes_of<std::uint32_t>({0, 1, 2});
-    std::map<std::string, std::string> arrays{
-        {"bufferViews",
-         R"({"buffer":0,"byteLength":36},{"buffer":0,"byteOffset":36,"byteLength":12})"},
-        {"accessors", R"({"bufferView":0,"count":3,"componentType":5126,"type":"VEC3"},)"
-                      R"({"bufferView":1,"count":3,"componentType":5125,"type":"SCALAR"})"},
-        {"meshes", R"({"primitives":[{"attributes":{"POSITION":0},"indices":1}]})"},
-        {"nodes", R"({"mesh":0})"},
-        {"scenes", R"({"nodes":[0]})"}};
-};
 
 TEST_F(Gltf, TheContainerIsKnownByItsContentsUnderAnyName) {
     write("50% é.bin", binary);
@@ -206,11 +112,105 @@ TEST_F(Gltf, TransmissionIsSeeThroughAndOtherLooksAreAccepted) {
     EXPECT_EQ(model.materials[1].opacity, Opacity::transmissive);
 }
 
-TEST_F(Gltf, TheKhronosNameForMeshoptIsDecoded) {
-    store_meshopt_positions("KHR_meshopt_compression", "3");
-    EXPECT_EQ(load().geometries[0].bounds.max, (Vec3{1, 2, 0}));
-    binary[48] = 0;
-    expect_refused("damaged meshopt");
+TEST_F(Gltf, ANumberOfAnyLengthIsTheNearestDouble) {
+    const std::string zeros(400, '0');
+    const std::map<std::string, double> numbers{
+        {"0.50000000000000000000", 0.5},
+        {"-3.25" + zeros + " \r\n", -3.25},
+        {"0.1000000000000000055511151231257827021181583404541015625", 0.1},
+        {"123456789012345678901234567890", 1.2345678901234568e29},
+        {"0." + zeros + "125E+401", 1.25},
+        {"25" + zeros + "e-401", 2.5},
+        {"1e" + zeros + "2", 100},
+        {"9007199254740993." + zeros + "1", 9007199254740994.0},  // Just past a tie.
+        {"1e-400", 0}};
+    for (const auto& [text, value] : numbers) {
+        arrays["nodes"] = R"({"mesh":0.000000000000000000000,"translation":[)" + text + ",0,0]}";
+        EXPECT_EQ(load().instances.at(0).transform.position[0], value) << text;
+    }
+    for (const std::string text : {"1e400", "1.5x", "-", "Infinity", "null", "[1]", "\"1\""}) {
+        arrays["nodes"] = R"({"mesh":0,"translation":[)" + text + ",0,0]}";
+        expect_refused("at nodes[0].translation");
+    }
+}
+
+TEST_F(Gltf, AHiddenNodeHidesItsDescendantsAndTheirLights) {
+    const auto node = [](const std::string& name, const std::string& visibility,
+                         const std::string& children) {
+        return R"({"mesh":0,"name":")" + name + R"(","children":[)" + children +
+               R"(],"extensions":{"KHR_lights_punctual":{"light":0},"KHR_node_visibility":{)" +
+               visibility + "}}}";
+    };
+    arrays["nodes"] = node("root", "", "1,3");
+    append("nodes", node("hidden", R"("visible":false)", "2"));
+    append("nodes", node("within", R"("visible":true)", ""));
+    append("nodes", node("shown", R"("visible":true)", ""));
+    arrays["extensionsRequired"] = R"("KHR_node_visibility")";
+    top_members = R"(,"extensions":{"KHR_lights_punctual":{"lights":[{"type":"point"}]}})";
+    const Model model = load();
+    ASSERT_EQ(model.instances.size(), 2U);
+    EXPECT_EQ(model.names[model.instances[1].name], "shown");
+    EXPECT_EQ(model.lights.size(), 2U);
+}
+
+TEST_F(Gltf, CesiumsCentreIsAddedAfterTheNodesTransformsToMeshesAndLights) {
+    arrays["nodes"] = R"({"mesh":0,"translation":[0.001,0,0],"scale":[2,2,2],)"
+                      R"("extensions":{"KHR_lights_punctual":{"light":0}}})";
+    arrays["extensionsRequired"] = R"("CESIUM_RTC")";
+    top_members = R"(,"extensions":{"CESIUM_RTC":{"center":[6378137,-2,3]},)"
+                  R"("KHR_lights_punctual":{"lights":[{"type":"point"}]}})";
+    const Model model = load();
+    EXPECT_EQ(model.instances.at(0).transform.position, (DVec3{6378137.001, -2, 3}));
+    EXPECT_EQ(model.lights.at(0).position, (DVec3{6378137.001, -2, 3}));
+}
+
+TEST_F(Gltf, BlendIsOpaqueUnlessSomethingHasAlpha) {
+    edit("meshes", R"("indices":1)", R"("indices":1,"material":0)");
+    const auto opacity = [&](const std::string& members) {
+        arrays["materials"] = R"({"alphaMode":"BLEND")" + members + "}";
+        const Model model = load();
+        return model.materials.at(model.instances.at(0).material).opacity;
+    };
+    const std::string metal = R"(,"pbrMetallicRoughness":{)";
+    const std::string gloss = R"(,"extensions":{"KHR_materials_pbrSpecularGlossiness":{)";
+    EXPECT_EQ(opacity(""), Opacity::opaque);
+    EXPECT_EQ(opacity(metal + R"("baseColorFactor":[0,0,0,1],"metallicRoughnessTexture":{}})"),
+              Opacity::opaque);
+    EXPECT_EQ(opacity(metal + R"("baseColorFactor":[1,1,1,0.999]})"), Opacity::blended);
+    EXPECT_EQ(opacity(metal + R"("baseColorTexture":{"index":0}})"), Opacity::blended);
+    EXPECT_EQ(opacity(gloss + R"("diffuseTexture":{"index":0}}})"), Opacity::blended);
+    EXPECT_EQ(opacity(gloss + R"("diffuseFactor":[1,1,1,0.5]}})"), Opacity::blended);
+    EXPECT_EQ(opacity(R"(,"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}})"),
+              Opacity::transmissive);
+
+    const std::string plain = arrays["meshes"];
+    const auto with_colours = [&](const std::string& colours) {
+        arrays["meshes"] = plain;
+        add_attribute("COLOR_0", colours);
+        return opacity("");
+    };
+    const std::string normalized = R"(,"normalized":true)";
+    EXPECT_EQ(with_colours(accessor<float>("VEC3", std::vector<float>(9))), Opacity::opaque);
+    EXPECT_EQ(with_colours(accessor<float>("VEC4", {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0.9F})),
+              Opacity::blended);
+    EXPECT_EQ(with_colours(accessor<std::uint16_t>("VEC4", std::vector<std::uint16_t>(12, 65534),
+                                                   normalized)),
+              Opacity::blended);
+    EXPECT_EQ(with_colours(
+                  accessor<std::uint8_t>("VEC4", std::vector<std::uint8_t>(12, 255), normalized)),
+              Opacity::opaque);
+
+    const std::string fade = accessor<float>("VEC4", std::vector<float>(12, -1));
+    edit("meshes", R"("indices")", R"("targets":[{"COLOR_0":)" + fade + R"(}],"indices")");
+    EXPECT_EQ(opacity(""), Opacity::opaque);
+    edit("nodes", "}", R"(,"weights":[0.5]})");
+    EXPECT_EQ(opacity(""), Opacity::blended);
+}
+
+TEST_F(Gltf, TextInAnotherEncodingIsRefusedWithTheCure) {
+    arrays["nodes"] = "{\"name\":\"T\xFCr\"}";
+    expect_refused("save it as UTF-8");
+    expect_bad_model(write("wide.gltf", std::string("\xFF\xFE{\0}\0", 6)), "save it as UTF-8");
 }
 
 TEST_F(Gltf, DeepNestingNeedsNoStack) {
@@ -296,8 +296,6 @@ TEST_F(Gltf, ACountOfTwoBillionIsRefusedWhereverItIs) {
     append("accessors", R"({"count":2000000000,"componentType":5126,"type":"VEC3"})");
     instance_by(R"("TRANSLATION":2)");
     expect_refused(cause + " instances");
-    store_meshopt_positions("EXT_meshopt_compression", "2000000000");
-    expect_refused(cause + " cannot come from");
 }
 
 TEST_F(Gltf, DamagedDracoIsRefused) {

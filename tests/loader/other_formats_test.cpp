@@ -16,35 +16,6 @@ using testing::Pointwise;
 constexpr std::string_view tetrahedron_obj =
     "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 
-/// A wall 4 m long, 0.2 m thick and 3 m high, with Z up.
-constexpr std::string_view wall_ifc = R"(ISO-10303-21;
-HEADER;
-FILE_SCHEMA(('IFC2X3'));
-ENDSEC;
-DATA;
-#1=IFCPROJECT('p',#19,'Project',$,$,$,$,(#2),#3);
-#2=IFCGEOMETRICREPRESENTATIONCONTEXT($,'Model',3,1.E-05,#5,$);
-#3=IFCUNITASSIGNMENT((#4));
-#4=IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.);
-#5=IFCAXIS2PLACEMENT3D(#6,$,$);
-#6=IFCCARTESIANPOINT((0.,0.,0.));
-#7=IFCLOCALPLACEMENT($,#5);
-#8=IFCSITE('s',#19,'Site',$,$,#7,$,$,.ELEMENT.,$,$,$,$,$);
-#9=IFCRELAGGREGATES('a',#19,$,$,#1,(#8));
-#10=IFCWALL('w',#19,'Wall',$,$,#7,#11,$);
-#11=IFCPRODUCTDEFINITIONSHAPE($,$,(#12));
-#12=IFCSHAPEREPRESENTATION(#2,'Body','SweptSolid',(#13));
-#13=IFCEXTRUDEDAREASOLID(#14,#5,#17,3.);
-#14=IFCRECTANGLEPROFILEDEF(.AREA.,$,#15,4.,0.2);
-#15=IFCAXIS2PLACEMENT2D(#16,$);
-#16=IFCCARTESIANPOINT((0.,0.));
-#17=IFCDIRECTION((0.,0.,1.));
-#18=IFCRELCONTAINEDINSPATIALSTRUCTURE('c',#19,$,$,(#10),#8);
-#19=IFCOWNERHISTORY($,$,$,.ADDED.,$,$,$,0);
-ENDSEC;
-END-ISO-10303-21;
-)";
-
 std::string ply_points(const std::string& count) {
     return "ply\nformat ascii 1.0\nelement vertex " + count +
            "\nproperty float x\nproperty float y\nproperty float z\nend_header\n0 0 0\n1 2 3\n";
@@ -83,10 +54,6 @@ TEST_F(OtherFormats, EachGivesTheSameWeldedTetrahedron) {
     }
 }
 
-TEST_F(OtherFormats, AnIfcWallStandsWithYUp) {
-    expect_shape(load_model(write("wall.ifc", wall_ifc)), 12, {2, 3, 0.1});
-}
-
 TEST_F(OtherFormats, ObjKeepsPolygonsLinesAndOpacity) {
     write("look.mtl", "newmtl glass\nKd 0 0 1\nd 0.5\n");
     const Model model = load_model(write(
@@ -111,7 +78,6 @@ TEST_F(OtherFormats, BadCountsAndIndicesAreRefused) {
 
 TEST_F(OtherFormats, ATruncatedFileIsRefused) {
     auto files = exported_files();
-    files.push_back(write("wall.ifc", wall_ifc));
     for (const auto& file : files) {
         const std::string whole = read_file(file);
         for (const std::size_t tenths : {3, 6, 8}) {

@@ -1,5 +1,6 @@
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(meshoptimizer REQUIRED)
@@ -9,10 +10,12 @@ find_library(SIGHTLINE_LIBCSV csv REQUIRED)
 add_library(sightline_loader STATIC
     affine.cpp assimp_model.cpp camera_path.cpp city.cpp city_lights.cpp lights.cpp load_model.cpp
     measure.cpp motion.cpp truncation.cpp primitives.cpp read_file.cpp shapes.cpp space.cpp tile.cpp
-    gltf/accessors.cpp gltf/buffers.cpp gltf/gltf_model.cpp gltf/parse.cpp gltf/validate.cpp)
+    gltf/accessors.cpp gltf/buffers.cpp gltf/gltf_model.cpp gltf/parse.cpp gltf/parts.cpp
+    gltf/poses.cpp gltf/validate.cpp
+    child_process.cpp ifc/cache.cpp ifc/converter.cpp ifc/elements.cpp ifc/ifc_model.cpp ifc/step.cpp)
 sightline_configure(sightline_loader)
 target_include_directories(sightline_loader
     PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(sightline_loader PRIVATE
     assimp::assimp draco::draco fmt::fmt glm::glm meshoptimizer::meshoptimizer simdjson::simdjson
-    ${SIGHTLINE_LIBCSV})
+    FastFloat::fast_float ${SIGHTLINE_LIBCSV})

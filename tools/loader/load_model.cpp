@@ -7,6 +7,7 @@
 
 #include "loader/assimp_model.hpp"
 #include "loader/gltf/gltf_model.hpp"
+#include "loader/ifc/ifc_model.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 #include "loader/space.hpp"
@@ -30,7 +31,7 @@ bool starts_like_json(std::string_view head) {
 }
 
 Model load_by_format(const std::filesystem::path& file, const Progress& progress) {
-    constexpr std::array assimp_extensions{".obj", ".fbx", ".ply", ".stl", ".dae", ".ifc"};
+    constexpr std::array assimp_extensions{".obj", ".fbx", ".ply", ".stl", ".dae"};
     constexpr std::size_t head_size = 4096;
     const std::string head = read_file(file, head_size);
     const std::string extension = lower_case_extension(file);
@@ -39,14 +40,16 @@ Model load_by_format(const std::filesystem::path& file, const Progress& progress
         refuse("it is a Git LFS pointer, not a scene: run `git lfs pull`");
     }
     if (head.starts_with(gltf::binary_magic)) return gltf::load(file, progress);
+    if (extension == ".ifc") return ifc::load(file, progress);
     if (std::count(assimp_extensions.begin(), assimp_extensions.end(), extension) != 0) {
         if (extension == ".ply") check_ply_is_whole(file);
-        if (extension == ".ifc") check_ifc_is_whole(file);
         return load_with_assimp(file, progress);
     }
     if (starts_like_json(head)) return gltf::load(file, progress);
     if (extension == ".gltf" || extension == ".glb") {
-        refuse("it is truncated or not glTF: it starts with neither \"glTF\" nor UTF-8 JSON");
+        refuse(
+            "it is truncated or not glTF: it starts with neither \"glTF\" nor UTF-8 JSON. If it is "
+            "text, save it as UTF-8");
     }
     refuse("unknown format: convert it to glTF, GLB, OBJ, FBX, PLY, STL, DAE or IFC");
 }

@@ -46,6 +46,11 @@ void normalize(ComponentType type, std::vector<std::array<float, components>>& e
 
 }  // namespace
 
+Accessors::Accessors(const Document& document, Buffers& buffers)
+    : document_(document), buffers_(buffers) {}
+
+Accessors::~Accessors() = default;
+
 template <typename Element>
 std::vector<Element> Accessors::read_elements(const Elements& elements, std::size_t count) {
     if (count == 0) return {};
@@ -72,7 +77,8 @@ std::vector<Element> Accessors::read_elements(const Elements& elements, std::siz
 }
 
 template <typename Element>
-std::vector<Element> Accessors::read(Index index, std::vector<Element> decoded) {
+std::vector<Element> Accessors::read(Index index, std::vector<Element> decoded,
+                                     std::uint64_t believed) {
     const Accessor& accessor = document_.accessors[index];
     if (accessor.components != components_of<Element>) {
         refuse("accessor {} has {} components, and is used where {} are needed", index,
@@ -84,7 +90,7 @@ std::vector<Element> Accessors::read(Index index, std::vector<Element> decoded) 
     } else if (accessor.elements.view != none) {
         elements = read_elements<Element>(accessor.elements, accessor.count);
     } else {
-        count_unstored(index, accessor.sparse ? accessor.sparse->count : 0);
+        count_unstored(index, std::max(believed, accessor.sparse ? accessor.sparse->count : 0));
         elements.resize(accessor.count);
     }
     if (const auto& sparse = accessor.sparse) {
@@ -117,65 +123,101 @@ void Accessors::count_unstored(Index accessor, std::uint64_t stored) {
     }
 }
 
+const draco::PointCloud& Accessors::draco_stream(Index view) {
+    if (view == draco_view_) return *draco_stream_;
+    const std::string_view source = buffers_.view(view);
+    draco::DecoderBuffer stream;
+    stream.Init(source.data(), source.size());
+    auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&stream);
+    if (!decoded.ok()) {
+        refuse("buffer view {} holds damaged Draco data: {}", view,
+               decoded.status().error_msg_string());
+    }
+    draco_stream_ = std::move(decoded).value();
+    draco_view_ = view;
+    draco_positions_accessor_ = none;
+    return *draco_stream_;
+}
+
 template <std::size_t components>
-std::vector<std::array<float, components>> Accessors::vectors(Index accessor) {
+Vectors<components> Accessors::draco_values(const Primitive& primitive,
+                                            const Attribute& attribute) {
+    if (primitive.draco_view == none || attribute.draco_id == none) return {};
+    const draco::PointCloud& points = draco_stream(primitive.draco_view);
+    const auto* const stored = points.GetAttributeByUniqueId(attribute.draco_id);
+    if (stored == nullptr) refuse("Draco attribute index {} is out of range", attribute.draco_id);
+    // A copy of the layout, since the accessor alone says whether integers are normalised.
+    draco::GeometryAttribute layout = *stored;
+    layout.set_normalized(false);
+    Vectors<components> values(points.num_points());
+    for (std::uint32_t i = 0; i < values.size(); ++i) {
+        layout.ConvertValue(stored->mapped_index(draco::PointIndex(i)), components,
+                            values[i].data());
+    }
+    return values;
+}
+
+template <std::size_t components>
+Vectors<components> Accessors::vectors(Index accessor) {
     return read<std::array<float, components>>(accessor);
 }
 
-template std::vector<std::array<float, 3>> Accessors::vectors<3>(Index);
-template std::vector<std::array<float, 4>> Accessors::vectors<4>(Index);
+template Vectors<3> Accessors::vectors<3>(Index);
+template Vectors<4> Accessors::vectors<4>(Index);
+template Vectors<16> Accessors::vectors<16>(Index);
 
-Geometry Accessors::geometry(const Primitive& primitive) {
-    if (primitive.positions == none) return {};
-    if (primitive.draco_view != none) return draco_geometry(primitive);
-    std::vector<Vec3>& positions = positions_[primitive.positions];
-    if (positions.empty()) positions = read<Vec3>(primitive.positions);
-    return make_geometry(primitive.mode, positions,
-                         primitive.indices == none ? ascending_indices(positions.size())
-                                                   : read<std::uint32_t>(primitive.indices));
+const std::vector<Vec3>& Accessors::positions(const Primitive& primitive) {
+    const Index accessor = primitive.positions.accessor;
+    if (primitive.draco_view == none) {
+        std::vector<Vec3>& positions = positions_[accessor];
+        if (positions.empty()) positions = read<Vec3>(accessor);
+        return positions;
+    }
+    if (primitive.draco_view != draco_view_ || accessor != draco_positions_accessor_) {
+        draco_stream(primitive.draco_view);
+        draco_positions_ = read(accessor, draco_values<3>(primitive, primitive.positions));
+        draco_positions_accessor_ = accessor;
+    }
+    return draco_positions_;
 }
 
-Geometry Accessors::draco_geometry(const Primitive& primitive) {
-    const std::string_view source = buffers_.view(primitive.draco_view);
-    draco::DecoderBuffer stream;
-    stream.Init(source.data(), source.size());
-    const auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&stream);
-    if (!decoded.ok()) {
-        refuse("buffer view {} holds damaged Draco data: {}", primitive.draco_view,
-               decoded.status().error_msg_string());
+template <std::size_t components>
+Vectors<components> Accessors::per_vertex(const Primitive& primitive, const Attribute& attribute) {
+    const std::size_t count = positions(primitive).size();
+    auto values = read(attribute.accessor, draco_values<components>(primitive, attribute), count);
+    if (values.size() != count) {
+        refuse("accessor {} has {} elements for {} vertices", attribute.accessor, values.size(),
+               count);
     }
-    const draco::PointCloud& points = *decoded.value();
+    return values;
+}
 
-    std::vector<Vec3> positions;
-    if (primitive.draco_positions != none) {
-        const auto* const attribute = points.GetAttributeByUniqueId(primitive.draco_positions);
-        if (attribute == nullptr) {
-            refuse("Draco attribute index {} is out of range", primitive.draco_positions);
-        }
-        // A copy of the layout, since the accessor alone says whether integers are normalised.
-        draco::GeometryAttribute values = *attribute;
-        values.set_normalized(false);
-        positions.resize(points.num_points());
-        for (std::uint32_t i = 0; i < positions.size(); ++i) {
-            values.ConvertValue(attribute->mapped_index(draco::PointIndex(i)), 3,
-                                positions[i].data());
-        }
-    }
-    positions = read(primitive.positions, std::move(positions));
+template Vectors<3> Accessors::per_vertex<3>(const Primitive&, const Attribute&);
+template Vectors<4> Accessors::per_vertex<4>(const Primitive&, const Attribute&);
 
-    const auto* const mesh = dynamic_cast<const draco::Mesh*>(&points);
-    if (mesh == nullptr) {
-        return make_geometry(PrimitiveMode::points, positions, ascending_indices(positions.size()));
+Accessors::Indices Accessors::indices(const Primitive& primitive) {
+    if (primitive.draco_view == none) {
+        return {primitive.mode, primitive.indices == none
+                                    ? ascending_indices(positions(primitive).size())
+                                    : read<std::uint32_t>(primitive.indices)};
     }
-    std::vector<std::uint32_t> indices;
-    indices.reserve(std::size_t{3} * mesh->num_faces());
+    const auto* const mesh = dynamic_cast<const draco::Mesh*>(&draco_stream(primitive.draco_view));
+    if (mesh == nullptr)
+        return {PrimitiveMode::points, ascending_indices(positions(primitive).size())};
+    std::vector<std::uint32_t> corners;
+    corners.reserve(std::size_t{3} * mesh->num_faces());
     for (std::uint32_t face = 0; face < mesh->num_faces(); ++face) {
         for (const auto& corner : mesh->face(draco::FaceIndex(face))) {
-            indices.push_back(corner.value());
+            corners.push_back(corner.value());
         }
     }
-    if (primitive.indices != none) count_unstored(primitive.indices, indices.size());
-    return make_geometry(PrimitiveMode::triangles, positions, std::move(indices));
+    if (primitive.indices != none) count_unstored(primitive.indices, corners.size());
+    return {PrimitiveMode::triangles, std::move(corners)};
+}
+
+bool Accessors::can_decode(Index accessor) const {
+    const Index view = document_.accessors[accessor].elements.view;
+    return view == none || !buffers_.lacks_filter(view);
 }
 
 }  // namespace sightline::tools::gltf

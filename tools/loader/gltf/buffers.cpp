@@ -12,6 +12,9 @@
 namespace sightline::tools::gltf {
 namespace {
 
+/// This release added the colour filter, and already had version 1 of the vertex codec.
+#define SIGHTLINE_MESHOPT_IS_CURRENT (MESHOPTIMIZER_VERSION >= 250)
+
 constexpr std::uint8_t not_base64 = 0xFF;
 
 constexpr auto base64_values = [] {
@@ -97,6 +100,10 @@ bool undo_filter(const MeshoptStream& stream, std::string& bytes) {
         meshopt_decodeFilterQuat(bytes.data(), stream.count, stride);
     } else if (stream.filter == "EXPONENTIAL" && stride % 4 == 0) {
         meshopt_decodeFilterExp(bytes.data(), stream.count, stride);
+#if SIGHTLINE_MESHOPT_IS_CURRENT
+    } else if (stream.filter == "COLOR" && (stride == 4 || stride == 8)) {
+        meshopt_decodeFilterColor(bytes.data(), stream.count, stride);
+#endif
     } else {
         return stream.filter == "NONE";
     }
@@ -107,10 +114,11 @@ std::string decode_meshopt(Index view, const MeshoptStream& stream, std::string_
     std::string bytes(stream.count * stream.source.stride, '\0');
     if (decompress(stream, source, bytes) && undo_filter(stream, bytes)) return bytes;
     constexpr char vertex_codec_1 = '\xA1';
-    if (source.starts_with(vertex_codec_1)) {
+    if (!SIGHTLINE_MESHOPT_IS_CURRENT && source.starts_with(vertex_codec_1)) {
         refuse(
-            "buffer view {} uses version 1 of the meshopt vertex codec, which the installed "
-            "meshoptimizer could not read: export it with EXT_meshopt_compression",
+            "buffer view {} uses version 1 of the meshopt vertex codec, which this build's "
+            "meshoptimizer cannot read: build with meshoptimizer 1.0, or export the file with "
+            "EXT_meshopt_compression",
             view);
     }
     refuse("buffer view {} holds damaged meshopt data", view);
@@ -129,6 +137,11 @@ std::string_view Buffers::view(Index index) {
     if (decoded.empty())
         decoded = decode_meshopt(index, *view.meshopt, bytes(view.meshopt->source));
     return decoded;
+}
+
+bool Buffers::lacks_filter(Index index) const {
+    const auto& stream = document_.views[index].meshopt;
+    return !SIGHTLINE_MESHOPT_IS_CURRENT && stream && stream->filter == "COLOR";
 }
 
 std::string_view Buffers::bytes(const ByteRange& range) {

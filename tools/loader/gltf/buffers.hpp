@@ -19,6 +19,9 @@ public:
     /// At least as long as the view says. Valid for as long as this lives.
     std::string_view view(Index index);
 
+    /// Whether the view has meshopt's colour filter, and this build's meshoptimizer does not.
+    [[nodiscard]] bool lacks_filter(Index index) const;
+
 private:
     std::string_view bytes(const ByteRange& range);
 

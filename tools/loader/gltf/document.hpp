@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -75,13 +77,54 @@ struct Accessor {
     std::optional<Sparse> sparse;
 };
 
-struct Primitive {
+struct SourceMaterial {
+    Material material;
+    /// It is `BLEND` with an alpha of 1, so only a vertex's alpha can make it see-through.
+    bool blends_by_vertex_alpha = false;
+};
+
+struct Attribute {
+    Index accessor = none;
+    Index draco_id = none;  ///< Within the primitive's Draco stream.
+};
+
+/// Four of the joints that move each vertex.
+struct Influences {
+    Attribute joints;
+    Attribute weights;
+};
+
+/// The accessors of a morph target's displacements.
+struct Target {
     Index positions = none;
+    Index colours = none;
+};
+
+struct Primitive {
+    Attribute positions;
+    Attribute colours;
+    std::map<std::string, Influences> influences;  ///< By the n of JOINTS_n and WEIGHTS_n.
+    std::vector<Target> targets;
     Index indices = none;
     Index material = none;
     PrimitiveMode mode = PrimitiveMode::triangles;
     Index draco_view = none;
-    Index draco_positions = none;  ///< The attribute's id within the Draco stream.
+};
+
+struct Mesh {
+    std::vector<Primitive> primitives;
+    std::vector<double> weights;  ///< Of the morph targets.
+};
+
+struct Skin {
+    std::vector<Index> joints;
+    Index inverse_bind_matrices = none;
+};
+
+/// What a node does to the vertices of its mesh.
+struct Deformation {
+    Index skin = none;
+    std::vector<double> weights;  ///< If there are any, they replace the mesh's.
 };
 
 /// The accessors of EXT_mesh_gpu_instancing.
@@ -97,29 +140,42 @@ struct Node {
     Affine local{1};
     Index mesh = none;
     Index instancing = none;
+    Index deformation = none;
     Index light = none;
     Index name = 0;
     Index first_child = 0;  ///< Into `Document::children`.
     Index child_count = 0;
+    bool visible = true;  ///< If not, neither are its descendants.
 };
 
 struct Document {
     std::vector<Buffer> buffers;
     std::vector<BufferView> views;
     std::vector<Accessor> accessors;
-    std::vector<Material> materials;
-    std::vector<std::vector<Primitive>> meshes;
+    std::vector<SourceMaterial> materials;
+    std::vector<Mesh> meshes;
+    std::vector<Skin> skins;
     std::vector<ModelLight> lights;  ///< Of KHR_lights_punctual, in the space of a node.
     std::deque<Node> nodes;          ///< Grows without a second copy.
     std::vector<Index> children;
     std::vector<Instancing> instancings;
+    std::vector<Deformation> deformations;
     std::vector<std::string> names{""};
     std::vector<std::vector<Index>> scenes;
     Index scene = none;
+    DVec3 centre{};  ///< Of CESIUM_RTC: added to every world position.
 };
 
 /// Progress is reported once for so many nodes.
 inline constexpr std::size_t nodes_per_report = 4096;
+
+/// From a 4x4 matrix as glTF stores it.
+template <typename Number>
+Affine from_columns(const std::array<Number, 16>& matrix) {
+    Affine affine;
+    for (int i = 0; i < 12; ++i) affine[i / 3][i % 3] = matrix[i / 3 * 4 + i % 3];
+    return affine;
+}
 
 inline std::span<const Index> children_of(const Document& document, const Node& node) {
     return std::span(document.children).subspan(node.first_child, node.child_count);
@@ -131,6 +187,9 @@ Document parse(std::string_view json, const Progress& progress);
 /// Refuses a reference out of range, a count without the bytes behind it, and nodes that do not
 /// form trees. It reads no buffer.
 void validate(const Document& document);
+
+/// Those that have no parent, in a scene or not.
+std::vector<Index> parentless_nodes(const Document& document);
 
 /// The nodes to start from: those of the default scene, or without scenes all that have no parent.
 std::vector<Index> root_nodes(const Document& document);

@@ -1,11 +1,11 @@
 #include "loader/gltf/gltf_model.hpp"
 
 #include <cstring>
-#include <map>
-#include <tuple>
 #include <utility>
 
 #include "loader/gltf/accessors.hpp"
+#include "loader/gltf/node_walk.hpp"
+#include "loader/gltf/parts.hpp"
 #include "loader/lights.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
@@ -57,63 +57,41 @@ Chunks split_glb(std::string& file) {
     return chunks;
 }
 
-/// Calls `visit(node, world)` for each node, depth-first in file order.
-template <typename Visit>
-void each_node(const Document& document, std::span<const Index> roots, const Visit& visit) {
-    struct Siblings {
-        std::span<const Index> unvisited;
-        Affine parent;
-    };
-    std::vector<Siblings> stack{{roots, Affine(1)}};
-    while (!stack.empty()) {
-        Siblings& siblings = stack.back();
-        if (siblings.unvisited.empty()) {
-            stack.pop_back();
-            continue;
-        }
-        const Node& node = document.nodes[siblings.unvisited.front()];
-        const Affine world = compose(siblings.parent, node.local);
-        siblings.unvisited = siblings.unvisited.subspan(1);
-        visit(node, world);
-        if (node.child_count != 0) stack.push_back({children_of(document, node), world});
-    }
-}
-
 class ModelBuilder {
 public:
     ModelBuilder(const Document& document, Buffers& buffers, Progress progress)
         : document_(document),
           progress_(std::move(progress)),
           accessors_(document, buffers),
-          meshes_(document.meshes.size()) {}
+          parts_(document, accessors_, model_) {}
 
     Model build() && {
         const std::vector<Index> roots = root_nodes(document_);
         std::uint64_t count = 0;
         std::uint64_t lights = 0;
-        each_node(document_, roots, [&](const Node& node, const Affine&) {
+        each_node(document_, roots, HiddenNodes::skipped, [&](const Node& node, const Affine&) {
             if (node.light != none) ++lights;
             if (node.mesh == none) return;
             check_instance_count(placement_count(node));
-            count += placement_count(node) * document_.meshes[node.mesh].size();
+            count += placement_count(node) * document_.meshes[node.mesh].primitives.size();
             check_instance_count(count);
         });
         check_light_count(lights);
         model_.instances.reserve(count);
         model_.lights.reserve(lights);
-        model_.materials = document_.materials;
-        model_.materials.emplace_back();  // For primitives without one.
         std::size_t nodes = 0;
-        each_node(document_, roots, [&](const Node& node, const Affine& world) {
-            if (node.light != none) {
-                model_.lights.push_back(placed(document_.lights[node.light], world));
-            }
-            const std::size_t decoded = model_.geometries.size();
-            if (node.mesh != none) add_node(node, world);
-            if (++nodes % nodes_per_report == 0 || model_.geometries.size() != decoded) {
-                progress_(static_cast<double>(nodes) / static_cast<double>(document_.nodes.size()));
-            }
-        });
+        each_node(document_, roots, HiddenNodes::skipped,
+                  [&](const Node& node, const Affine& world) {
+                      if (node.light != none) {
+                          model_.lights.push_back(placed(document_.lights[node.light], world));
+                      }
+                      const std::size_t decoded = model_.geometries.size();
+                      if (node.mesh != none) add_node(node, world);
+                      if (++nodes % nodes_per_report == 0 || model_.geometries.size() != decoded) {
+                          progress_(static_cast<double>(nodes) /
+                                    static_cast<double>(document_.nodes.size()));
+                      }
+                  });
         return std::move(model_);
     }
 
@@ -137,56 +115,35 @@ private:
         return result;
     }
 
-    void find_placements(const Node& node, const Affine& world) {
-        placements_.clear();
-        if (node.instancing == none) {
-            placements_.push_back(to_transform(world));
-            return;
-        }
+    /// Each relative to the node.
+    std::vector<Affine> gpu_instances(const Node& node) {
         const Instancing& instancing = document_.instancings[node.instancing];
         const auto translations = attribute<3>(instancing.translation);
         const auto rotations = attribute<4>(instancing.rotation);
         const auto scales = attribute<3>(instancing.scale);
-        for (std::size_t i = 0; i < placement_count(node); ++i) {
-            const Affine local = make_affine(element_or(translations, i, {0, 0, 0}),
-                                             element_or(rotations, i, {0, 0, 0, 1}),
-                                             element_or(scales, i, {1, 1, 1}));
-            placements_.push_back(to_transform(compose(world, local)));
+        std::vector<Affine> locals(placement_count(node));
+        for (std::size_t i = 0; i < locals.size(); ++i) {
+            locals[i] = make_affine(element_or(translations, i, {0, 0, 0}),
+                                    element_or(rotations, i, {0, 0, 0, 1}),
+                                    element_or(scales, i, {1, 1, 1}));
         }
+        return locals;
     }
 
-    std::uint32_t geometry_of(const Primitive& primitive) {
-        const auto [entry, is_new] = geometries_.try_emplace(
-            {primitive.positions, primitive.indices, primitive.mode, primitive.draco_view},
-            static_cast<std::uint32_t>(model_.geometries.size()));
-        if (is_new) model_.geometries.push_back(accessors_.geometry(primitive));
-        return entry->second;
-    }
-
-    const std::vector<std::uint32_t>& geometries_of(Index mesh) {
-        if (!meshes_[mesh].empty()) return meshes_[mesh];
-        try {
-            for (const Primitive& primitive : document_.meshes[mesh]) {
-                meshes_[mesh].push_back(geometry_of(primitive));
-            }
-        } catch (const InputError& error) {
-            refuse("mesh {}: {}", mesh, error.what());
-        }
-        return meshes_[mesh];
-    }
-
-    void add_node(const Node& node, const Affine& world) {
-        const std::vector<std::uint32_t>& geometries = geometries_of(node.mesh);
-        if (geometries.empty()) return;
-        find_placements(node, world);
-        const auto default_material = static_cast<Index>(document_.materials.size());
-        for (std::size_t i = 0; i < geometries.size(); ++i) {
-            const Index material = document_.meshes[node.mesh][i].material;
-            for (const Transform& placement : placements_) {
-                model_.instances.push_back({placement, geometries[i],
-                                            material == none ? default_material : material,
-                                            node.name});
-            }
+    void add_node(const Node& node, const Affine& node_world) {
+        const std::span<const Part> parts = parts_.of(node);
+        if (parts.empty()) return;
+        const bool is_instanced = node.instancing != none;
+        const std::vector<Affine> locals =
+            is_instanced ? gpu_instances(node) : std::vector<Affine>();
+        for (const Part& part : parts) {
+            const Affine& world = part.world ? *part.world : node_world;
+            const auto add = [&](const Affine& placement) {
+                model_.instances.push_back(
+                    {to_transform(placement), part.geometry, part.material, node.name});
+            };
+            if (!is_instanced) add(world);
+            for (const Affine& local : locals) add(compose(world, local));
         }
     }
 
@@ -194,9 +151,7 @@ private:
     Progress progress_;
     Accessors accessors_;
     Model model_;
-    std::map<std::tuple<Index, Index, PrimitiveMode, Index>, std::uint32_t> geometries_;
-    std::vector<std::vector<std::uint32_t>> meshes_;  ///< The geometry of each primitive.
-    std::vector<Transform> placements_;               ///< Of the current node.
+    Parts parts_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "loader/gltf/document.hpp"
+#include "loader/gltf/json_values.hpp"
 #include "loader/gltf/json_walk.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
@@ -17,38 +18,6 @@ namespace sightline::tools::gltf {
 namespace {
 
 static_assert(file_padding >= simdjson::SIMDJSON_PADDING);
-
-std::string_view text(Json value) {
-    return value.get_string();
-}
-
-/// Some exporters write 3 as 3.0.
-std::uint64_t whole_number(Json value) {
-    constexpr double largest = 1e15;  // Leaves room to multiply by a stride.
-    const double number = value.get_double();
-    if (number < 0 || number > largest || number != std::floor(number)) {
-        refuse("{} is out of range for an index, a count or a size", number);
-    }
-    return static_cast<std::uint64_t>(number);
-}
-
-Index index(Json value) {
-    const std::uint64_t number = whole_number(value);
-    if (number >= none) refuse("index {} is out of range", number);
-    return static_cast<Index>(number);
-}
-
-template <std::size_t size>
-std::array<double, size> numbers(Key key, Json array) {
-    std::array<double, size> values{};
-    std::size_t count = 0;
-    for (const double value : array.get_array()) {
-        if (count < size) values[count] = value;
-        ++count;
-    }
-    if (count != size) refuse("a \"{}\" has {} numbers, and needs {}", key, count, size);
-    return values;
-}
 
 Buffer read_buffer(Json json) {
     Buffer buffer;
@@ -142,41 +111,62 @@ Accessor read_accessor(Json json) {
     return accessor;
 }
 
-Material read_material(Json json) {
+SourceMaterial read_material(Json json) {
     Material material{.colour = {1, 1, 1, 1}};
+    bool has_alpha = false;
     bool transmits = false;
-    const auto read_colour = [&](Json value) {
+    const auto read_base_colour = [&](Key key, Json value) {
+        if (key == "baseColorTexture" || key == "diffuseTexture") has_alpha = true;
+        if (key != "baseColorFactor" && key != "diffuseFactor") return;
         const auto colour = numbers<4>("colour", value);
         for (std::size_t i = 0; i < colour.size(); ++i) {
             material.colour[i] = static_cast<float>(std::clamp(colour[i], 0.0, 1.0));
         }
+        has_alpha = has_alpha || material.colour[3] < 1;
     };
     const auto read_extension = [&](Key name, Json extension) {
         if (name == "KHR_materials_pbrSpecularGlossiness") {
-            member(extension, "diffuseFactor", read_colour);
+            each_member(extension, read_base_colour);
         } else if (name == "KHR_materials_transmission") {
             member(extension, "transmissionFactor",
-                   [&](Json factor) { transmits = double{factor} > 0; });
+                   [&](Json factor) { transmits = number(factor) > 0; });
+        } else if (name.starts_with("KHR_techniques_")) {
+            has_alpha = true;  // The file's own shader decides.
         }
     };
+    std::string_view mode;
     each_member(json, [&](Key key, Json value) {
-        if (key == "pbrMetallicRoughness") member(value, "baseColorFactor", read_colour);
+        if (key == "pbrMetallicRoughness") each_member(value, read_base_colour);
         if (key == "doubleSided") material.two_sided = value.get_bool();
         if (key == "extensions") each_member(value, read_extension);
-        if (key == "alphaMode") {
-            const std::string_view mode = text(value);
-            if (mode == "MASK") material.opacity = Opacity::masked;
-            if (mode == "BLEND") material.opacity = Opacity::blended;
-        }
+        if (key == "alphaMode") mode = text(value);
     });
-    if (transmits && material.opacity == Opacity::opaque) material.opacity = Opacity::transmissive;
-    return material;
+    if (transmits) material.opacity = Opacity::transmissive;
+    if (mode == "MASK") material.opacity = Opacity::masked;
+    if (mode == "BLEND" && has_alpha) material.opacity = Opacity::blended;
+    return {material, mode == "BLEND" && !has_alpha};
 }
 
-Index position_attribute(Json attributes) {
-    Index position = none;
-    member(attributes, "POSITION", [&](Json value) { position = index(value); });
-    return position;
+/// A primitive and its Draco extension each list the attributes, and fill one `field` of them.
+void read_attributes(Json json, Primitive& primitive, Index Attribute::*field) {
+    each_member(json, [&](Key name, Json value) {
+        const auto influences = [&]() -> Influences& {
+            return primitive.influences[std::string(name.substr(name.find('_') + 1))];
+        };
+        if (name == "POSITION") primitive.positions.*field = index(value);
+        if (name == "COLOR_0") primitive.colours.*field = index(value);
+        if (name.starts_with("JOINTS_")) influences().joints.*field = index(value);
+        if (name.starts_with("WEIGHTS_")) influences().weights.*field = index(value);
+    });
+}
+
+Target read_target(Json json) {
+    Target target;
+    each_member(json, [&](Key name, Json value) {
+        if (name == "POSITION") target.positions = index(value);
+        if (name == "COLOR_0") target.colours = index(value);
+    });
+    return target;
 }
 
 PrimitiveMode read_mode(Json value) {
@@ -192,11 +182,12 @@ Primitive read_primitive(Json json) {
     const auto read_draco = [&](Json draco) {
         each_member(draco, [&](Key key, Json value) {
             if (key == "bufferView") primitive.draco_view = index(value);
-            if (key == "attributes") primitive.draco_positions = position_attribute(value);
+            if (key == "attributes") read_attributes(value, primitive, &Attribute::draco_id);
         });
     };
     each_member(json, [&](Key key, Json value) {
-        if (key == "attributes") primitive.positions = position_attribute(value);
+        if (key == "attributes") read_attributes(value, primitive, &Attribute::accessor);
+        if (key == "targets") append_each(value, primitive.targets, read_target);
         if (key == "indices") primitive.indices = index(value);
         if (key == "material") primitive.material = index(value);
         if (key == "mode") primitive.mode = read_mode(value);
@@ -205,10 +196,22 @@ Primitive read_primitive(Json json) {
     return primitive;
 }
 
-std::vector<Primitive> read_mesh(Json json) {
-    std::vector<Primitive> primitives;
-    member(json, "primitives", [&](Json array) { append_each(array, primitives, read_primitive); });
-    return primitives;
+Mesh read_mesh(Json json) {
+    Mesh mesh;
+    each_member(json, [&](Key key, Json value) {
+        if (key == "primitives") append_each(value, mesh.primitives, read_primitive);
+        if (key == "weights") append_each(value, mesh.weights, number);
+    });
+    return mesh;
+}
+
+Skin read_skin(Json json) {
+    Skin skin;
+    each_member(json, [&](Key key, Json value) {
+        if (key == "joints") append_each(value, skin.joints, index);
+        if (key == "inverseBindMatrices") skin.inverse_bind_matrices = index(value);
+    });
+    return skin;
 }
 
 Instancing read_instancing(Json json) {
@@ -225,6 +228,8 @@ Instancing read_instancing(Json json) {
 }
 
 constexpr Key lights_extension = "KHR_lights_punctual";
+constexpr Key visibility_extension = "KHR_node_visibility";
+constexpr Key centre_extension = "CESIUM_RTC";
 
 LightKind light_kind(std::string_view type, std::size_t id) {
     if (type == "point") return LightKind::point;
@@ -250,15 +255,15 @@ ModelLight read_light(Json json, std::size_t id) {
     double range = 0;
     each_member(json, [&](Key key, Json value) {
         if (key == "type") type = text(value);
-        if (key == "intensity") light.intensity = amount(value.get_double());
-        if (key == "range") range = value.get_double();
+        if (key == "intensity") light.intensity = amount(number(value));
+        if (key == "range") range = number(value);
         if (key == "color") {
             std::ranges::transform(numbers<3>(key, value), light.colour.begin(), amount);
         }
         if (key != "spot") return;
-        each_member(value, [&](Key name, Json number) {
-            if (name == "innerConeAngle") light.inner_angle = angle(name, number.get_double());
-            if (name == "outerConeAngle") light.outer_angle = angle(name, number.get_double());
+        each_member(value, [&](Key name, Json radians) {
+            if (name == "innerConeAngle") light.inner_angle = angle(name, number(radians));
+            if (name == "outerConeAngle") light.outer_angle = angle(name, number(radians));
         });
     });
     light.kind = light_kind(type, id);
@@ -293,7 +298,16 @@ Node read_node(Json json, Document& document) {
         } else if (name == "EXT_mesh_gpu_instancing") {
             node.instancing = size_as_index(document.instancings);
             document.instancings.push_back(read_instancing(extension));
+        } else if (name == visibility_extension) {
+            member(extension, "visible", [&](Json value) { node.visible = value.get_bool(); });
         }
+    };
+    const auto deformation = [&]() -> Deformation& {
+        if (node.deformation == none) {
+            node.deformation = size_as_index(document.deformations);
+            document.deformations.emplace_back();
+        }
+        return document.deformations.back();
     };
     each_member(json, [&](Key key, Json value) {
         if (key == "mesh") node.mesh = index(value);
@@ -301,6 +315,8 @@ Node read_node(Json json, Document& document) {
         if (key == "rotation") rotation = numbers<4>(key, value);
         if (key == "scale") scale = numbers<3>(key, value);
         if (key == "matrix") matrix = numbers<16>(key, value);
+        if (key == "skin") deformation().skin = index(value);
+        if (key == "weights") append_each(value, deformation().weights, number);
         if (key == "children") append_each(value, document.children, index);
         if (key == "extensions") each_member(value, read_extension);
         if (key == "name" && !value.is_null()) {
@@ -309,11 +325,7 @@ Node read_node(Json json, Document& document) {
         }
     });
     node.child_count = size_as_index(document.children) - node.first_child;
-    if (matrix) {
-        for (int i = 0; i < 12; ++i) node.local[i / 3][i % 3] = (*matrix)[i / 3 * 4 + i % 3];
-    } else {
-        node.local = make_affine(translation, rotation, scale);
-    }
+    node.local = matrix ? from_columns(*matrix) : make_affine(translation, rotation, scale);
     return node;
 }
 
@@ -324,8 +336,9 @@ std::vector<Index> read_scene(Json json) {
 }
 
 bool is_supported(Key extension) {
-    constexpr std::array<Key, 3> geometry{"KHR_draco_mesh_compression", "KHR_mesh_quantization",
-                                          "EXT_mesh_gpu_instancing"};
+    constexpr std::array<Key, 5> geometry{"KHR_draco_mesh_compression", "KHR_mesh_quantization",
+                                          "EXT_mesh_gpu_instancing", visibility_extension,
+                                          centre_extension};
     // These change how a surface is coloured or lit, and not where it is.
     constexpr std::array<Key, 8> appearance{"KHR_materials_",  "KHR_texture_", "KHR_lights_",
                                             "KHR_techniques_", "EXT_texture_", "EXT_lights_",
@@ -362,8 +375,14 @@ void read_section(Key key, Json value, Document& document, const Reached& reache
     if (key == "meshes") append_each(value, document.meshes, read_mesh);
     if (key == "scenes") append_each(value, document.scenes, read_scene);
     if (key == "scene") document.scene = index(value);
+    if (key == "skins") append_each(value, document.skins, read_skin);
     if (key == "extensions") {
-        member(value, lights_extension, [&](Json lights) { read_lights(lights, document.lights); });
+        each_member(value, [&](Key name, Json extension) {
+            if (name == lights_extension) read_lights(extension, document.lights);
+            if (name != centre_extension) return;
+            member(extension, "center",
+                   [&](Json centre) { document.centre = numbers<3>("center", centre); });
+        });
     }
     if (key == "nodes") {
         append_each(value, document.nodes, [&](Json node) {
@@ -396,6 +415,9 @@ Document parse(std::string_view json, const Progress& progress) {
         refuse("{} (at {})", fault.what(), path);
     } catch (const simdjson::simdjson_error& error) {
         if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
+        if (error.error() == simdjson::UTF8_ERROR) {
+            refuse("its JSON is truncated, or is not UTF-8: save it as UTF-8, as glTF requires");
+        }
         refuse("{}: {}", malformed, error.what());
     }
     if (!has_asset) refuse("it is JSON, but not glTF: it has no \"asset\"");

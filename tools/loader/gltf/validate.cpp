@@ -42,8 +42,8 @@ void check_view(const Document& document, Owner owner, const BufferView& view) {
     if (!view.meshopt) return;
     const MeshoptStream& stream = *view.meshopt;
     check_range(document, owner, stream.source);
-    // The codec spends at least 2 bits on 16 bytes.
-    constexpr std::uint64_t best_ratio = 64;
+    // Version 1 of the vertex codec spends 2 bits on 256 bytes that repeat.
+    constexpr std::uint64_t best_ratio = 1024;
     const std::uint64_t decoded = stream.count * stream.source.stride;
     if (decoded > best_ratio * stream.source.length) {
         refuse("buffer view {}: a count of {} cannot come from {} compressed bytes", owner.index,
@@ -82,12 +82,35 @@ void check_accessor(const Document& document, Owner owner, const Accessor& acces
     }
 }
 
-void check_mesh(const Document& document, Owner owner, const std::vector<Primitive>& primitives) {
-    for (const Primitive& primitive : primitives) {
-        check_optional(owner, "accessor", primitive.positions, document.accessors.size());
-        check_optional(owner, "accessor", primitive.indices, document.accessors.size());
+void check_mesh(const Document& document, Owner owner, const Mesh& mesh) {
+    const auto check_accessors = [&](std::initializer_list<Index> accessors) {
+        for (const Index accessor : accessors) {
+            check_optional(owner, "accessor", accessor, document.accessors.size());
+        }
+    };
+    for (const Primitive& primitive : mesh.primitives) {
+        check_accessors(
+            {primitive.positions.accessor, primitive.colours.accessor, primitive.indices});
+        for (const auto& [set, influences] : primitive.influences) {
+            check_accessors({influences.joints.accessor, influences.weights.accessor});
+        }
+        for (const Target& target : primitive.targets) {
+            check_accessors({target.positions, target.colours});
+        }
         check_optional(owner, "material", primitive.material, document.materials.size());
         check_optional(owner, "buffer view", primitive.draco_view, document.views.size());
+    }
+}
+
+void check_skin(const Document& document, Owner owner, const Skin& skin) {
+    for (const Index joint : skin.joints)
+        check_reference(owner, "node", joint, document.nodes.size());
+    if (skin.inverse_bind_matrices == none) return;
+    check_reference(owner, "accessor", skin.inverse_bind_matrices, document.accessors.size());
+    const std::uint64_t count = document.accessors[skin.inverse_bind_matrices].count;
+    if (count < skin.joints.size()) {
+        refuse("skin {} has {} joints, and only {} inverse bind matrices", owner.index,
+               skin.joints.size(), count);
     }
 }
 
@@ -96,6 +119,10 @@ void check_node(const Document& document, Owner owner, const Node& node) {
     check_optional(owner, "light", node.light, document.lights.size());
     for (const Index child : children_of(document, node)) {
         check_reference(owner, "node", child, document.nodes.size());
+    }
+    if (node.deformation != none) {
+        check_optional(owner, "skin", document.deformations[node.deformation].skin,
+                       document.skins.size());
     }
     if (node.instancing == none) return;
     const Instancing& instancing = document.instancings[node.instancing];
@@ -174,6 +201,7 @@ void validate(const Document& document) {
     check_each(document, "buffer view", document.views, check_view);
     check_each(document, "accessor", document.accessors, check_accessor);
     check_each(document, "mesh", document.meshes, check_mesh);
+    check_each(document, "skin", document.skins, check_skin);
     check_each(document, "node", document.nodes, check_node);
     check_each(document, "scene", document.scenes, check_scene);
     if (document.scene != none && document.scene >= document.scenes.size()) {
@@ -183,16 +211,19 @@ void validate(const Document& document) {
     check_no_cycle(find_parents(document));
 }
 
-std::vector<Index> root_nodes(const Document& document) {
+std::vector<Index> parentless_nodes(const Document& document) {
     const std::vector<Index> parents = find_parents(document);
-    std::vector<Index> roots;
-    if (document.scenes.empty()) {
-        for (Index node = 0; node < parents.size(); ++node) {
-            if (parents[node] == none) roots.push_back(node);
-        }
-        return roots;
+    std::vector<Index> nodes;
+    for (Index node = 0; node < parents.size(); ++node) {
+        if (parents[node] == none) nodes.push_back(node);
     }
-    roots = document.scenes[document.scene == none ? 0 : document.scene];
+    return nodes;
+}
+
+std::vector<Index> root_nodes(const Document& document) {
+    if (document.scenes.empty()) return parentless_nodes(document);
+    const std::vector<Index> parents = find_parents(document);
+    std::vector<Index> roots = document.scenes[document.scene == none ? 0 : document.scene];
     std::vector<bool> listed(parents.size());
     for (const Index root : roots) {
         if (parents[root] != none) {
