@@ -20,7 +20,7 @@ constexpr bool has_peer = SIGHTLINE_HAS_PEER;
 constexpr const char* usage =
     "usage: sightline_occlusion_bench SCENES_FOLDER TABLE [PART_OF_NAME [REPEATS [DRAW_NS]]]\n"
     "  TABLE is paths, fast, sideways, behind, pausing, moving, multisampled, unstated,\n"
-    "  back-off, threads, tiled or prepare.\n"
+    "  defaults, back-off, threads, tiled or prepare.\n"
     "  SIGHTLINE_SIMD=AVX2 limits the SIMD target. SIGHTLINE_NO_PEER=1 leaves out the peer.\n";
 
 struct Settings {
@@ -86,7 +86,7 @@ Walk choose_walk(const Settings& settings, const PathEntry& path) {
     if (settings.table == "multisampled") {
         for (View& view : walk.views) view.samples = 4;
     }
-    if (settings.table == "unstated") {
+    if (settings.table == "unstated" || settings.table == "defaults") {
         for (View& view : walk.views) {
             view = {.view = view.view,
                     .projection = view.projection,
@@ -243,6 +243,7 @@ int run(std::span<char*> arguments) {
     Settings settings{.folder = arguments[1], .table = arguments[2]};
     const std::string part = arguments.size() > 3 ? arguments[3] : "";
     if (arguments.size() > 4) settings.repeats = std::max(1, std::stoi(arguments[4]));
+    if (settings.table == "defaults") settings.options = {};
     if (arguments.size() > 5) settings.options.costs.draw_ns = std::stof(arguments[5]);
     if (settings.table == "unstated")
         settings.options.depth_bits = settings.options.subpixel_bits = 0;
@@ -253,8 +254,8 @@ int run(std::span<char*> arguments) {
     }
 
     const std::string_view table = settings.table;
-    for (const char* walk :
-         {"paths", "fast", "sideways", "behind", "pausing", "moving", "multisampled", "unstated"}) {
+    for (const char* walk : {"paths", "fast", "sideways", "behind", "pausing", "moving",
+                             "multisampled", "unstated", "defaults"}) {
         if (table == walk) return compare(settings) ? 0 : 1;
     }
     if (table == "threads") return scale_threads(settings) ? 0 : 1;
