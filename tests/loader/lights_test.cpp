@@ -85,7 +85,7 @@ TEST_F(FileLights, ABadLightIsRefusedByNumber) {
     expect_bad_model(gltf(point, placing(0, R"("translation":[1e300,0,0],)")), "finite");
 }
 
-TEST_F(FileLights, AssimpsLightsGetHalfAnglesAndAnIntensity) {
+TEST_F(FileLights, ColladasLightsGetHalfAnglesAndAnIntensity) {
     const Model model = load_model(collada());
     ASSERT_EQ(model.lights.size(), 1U);
     const ModelLight& light = model.lights[0];

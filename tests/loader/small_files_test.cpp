@@ -20,7 +20,6 @@ protected:
         std::size_t rows = 0;
         for (const TableRow& row : read_table(samples / "expected.tsv")) {
             if (row.at("file").ends_with(".ifc") != ifc) continue;
-            if (!ifc && !row.at("file").ends_with(".gltf")) continue;
             SCOPED_TRACE(row.at("file"));
             ++rows;
             if (row.at("file") == "gltf-meshopt-vertex-codec-1.gltf" &&
@@ -53,7 +52,7 @@ protected:
 
 TEST_F(SmallFiles, HaveTheirTrianglesAndBoxes) {
     SIGHTLINE_REQUIRE_SHARED();
-    expect_rows(false, 8);
+    expect_rows(false, 11);
 }
 
 TEST_F(SmallFiles, InIfcHaveTheirTrianglesAndBoxes) {

@@ -1,17 +1,15 @@
 #include "loader/load_model.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cctype>
 #include <string_view>
 
-#include "loader/assimp_model.hpp"
+#include "loader/formats/readers.hpp"
 #include "loader/gltf/gltf_model.hpp"
 #include "loader/ifc/ifc_model.hpp"
+#include "loader/ifc/length_unit.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 #include "loader/space.hpp"
-#include "loader/truncation.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -30,8 +28,35 @@ bool starts_like_json(std::string_view head) {
     return first != std::string_view::npos && head[first] == '{';
 }
 
-Model load_by_format(const std::filesystem::path& file, const Progress& progress) {
-    constexpr std::array assimp_extensions{".obj", ".fbx", ".ply", ".stl", ".dae"};
+Model read_gltf(const std::filesystem::path& file, const SpaceOverrides& overrides,
+                const Progress& progress) {
+    Model model = gltf::load(file, progress);
+    apply_overrides(model, {}, overrides);
+    return model;
+}
+
+Model read_ifc(const std::filesystem::path& file, const SpaceOverrides& overrides,
+               const Progress& progress) {
+    Model model = ifc::load(file, progress);
+    // Only a new scale needs the file's own, and finding that takes another pass over it.
+    const double unit = overrides.metres_per_unit ? ifc::length_unit(read_file(file)) : 1;
+    apply_overrides(model, {axes_with_up(Axis::z), unit}, overrides);
+    return model;
+}
+
+/// None for glTF, which is known by its contents.
+formats::Reader* reader_for(std::string_view extension) {
+    if (extension == ".dae") return formats::read_dae;
+    if (extension == ".fbx") return formats::read_fbx;
+    if (extension == ".ifc") return read_ifc;
+    if (extension == ".obj") return formats::read_obj;
+    if (extension == ".ply") return formats::read_ply;
+    if (extension == ".stl") return formats::read_stl;
+    return nullptr;
+}
+
+Model load_by_format(const std::filesystem::path& file, const SpaceOverrides& overrides,
+                     const Progress& progress) {
     constexpr std::size_t head_size = 4096;
     const std::string head = read_file(file, head_size);
     const std::string extension = lower_case_extension(file);
@@ -39,13 +64,9 @@ Model load_by_format(const std::filesystem::path& file, const Progress& progress
     if (head.starts_with("version https://git-lfs")) {
         refuse("it is a Git LFS pointer, not a scene: run `git lfs pull`");
     }
-    if (head.starts_with(gltf::binary_magic)) return gltf::load(file, progress);
-    if (extension == ".ifc") return ifc::load(file, progress);
-    if (std::count(assimp_extensions.begin(), assimp_extensions.end(), extension) != 0) {
-        if (extension == ".ply") check_ply_is_whole(file);
-        return load_with_assimp(file, progress);
-    }
-    if (starts_like_json(head)) return gltf::load(file, progress);
+    if (head.starts_with(gltf::binary_magic)) return read_gltf(file, overrides, progress);
+    if (formats::Reader* read = reader_for(extension)) return read(file, overrides, progress);
+    if (starts_like_json(head)) return read_gltf(file, overrides, progress);
     if (extension == ".gltf" || extension == ".glb") {
         refuse(
             "it is truncated or not glTF: it starts with neither \"glTF\" nor UTF-8 JSON. If it is "
@@ -59,11 +80,7 @@ Model load_by_format(const std::filesystem::path& file, const Progress& progress
 Model load_model(const std::filesystem::path& file, const Progress& progress,
                  const SpaceOverrides& overrides) {
     progress(0);
-    Model model = naming_file(file, [&] {
-        Model loaded = load_by_format(file, progress);
-        apply_overrides(loaded, {}, overrides);
-        return loaded;
-    });
+    Model model = naming_file(file, [&] { return load_by_format(file, overrides, progress); });
     progress(1);
     return model;
 }
