@@ -13,12 +13,19 @@ set(layers
     "cpu"
     "queries explain fitting"
     "check"
-    "gpu/plan gpu/shaders"
+    "gpu/shaders"
+    "gpu/plan"
     "gpu/tables"
     "gpu/culling gpu/lights"
     "gpu"
-    "vulkan opengl"
+    "conformance back_end"
+    "vulkan opengl sdl"
     "c")
+
+# Back ends are users of the public plan like any other, so they see nothing below it. The one
+# exception only turns errors into results.
+set(public_only back_end vulkan opengl sdl)
+set(open_to_all support/errors.hpp)
 
 set(rank 0)
 foreach(line IN LISTS layers)
@@ -44,8 +51,8 @@ file(GLOB_RECURSE files RELATIVE ${root}/src ${root}/src/*)
 list(FILTER files INCLUDE REGEX "\\.(cpp|hpp|h|glsl|comp)$")
 foreach(file IN LISTS files)
     find_layer(own ${file})
-    file(STRINGS ${root}/src/${file} includes REGEX "^#include \"")
-    list(TRANSFORM includes REPLACE "^#include \"([^\"]*)\".*" "\\1")
+    file(STRINGS ${root}/src/${file} includes REGEX "^#include [\"<]")
+    list(TRANSFORM includes REPLACE "^#include .([^\">]*).*" "\\1")
     cmake_path(GET file PARENT_PATH folder)
     foreach(include IN LISTS includes)
         if(EXISTS ${root}/src/${folder}/${include})
@@ -57,6 +64,10 @@ foreach(file IN LISTS files)
         find_layer(other ${include})
         if(NOT other STREQUAL own AND rank_of_${other} GREATER_EQUAL rank_of_${own})
             message(SEND_ERROR "src/${file} includes ${include}, but ${own} may not use ${other}.")
+        elseif(own IN_LIST public_only AND NOT other IN_LIST public_only
+               AND NOT include IN_LIST open_to_all)
+            message(SEND_ERROR "src/${file} includes ${include}, but a back end may use only "
+                               "the public headers.")
         endif()
     endforeach()
 endforeach()

@@ -2,17 +2,15 @@
 
 namespace sightline::opengl {
 
-Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
+Buffer::Buffer(const Device& device, std::uint64_t bytes, BufferMemory memory)
     : buffer_(device.CreateBuffers, device.DeleteBuffers), bytes_(bytes) {
     GLbitfield access = 0;
     GLbitfield flags = 0;
-    if (memory == gpu::Memory::constants) {
-        copy_.resize(bytes);
-        mapped_ = copy_.data();
+    if (memory == BufferMemory::constants) {
         flags = GL_DYNAMIC_STORAGE_BIT;
-    } else if (memory != gpu::Memory::device) {
+    } else if (memory != BufferMemory::device) {
         access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
-                 (memory == gpu::Memory::readback ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT);
+                 (memory == BufferMemory::readback ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT);
         flags = access | GL_CLIENT_STORAGE_BIT;
     }
     const auto size = static_cast<GLsizeiptr>(bytes);
@@ -29,11 +27,6 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
                          "OpenGL has no memory for a buffer of %llu bytes",
                          static_cast<unsigned long long>(bytes));
     }
-}
-
-void Buffer::upload(const Device& device, std::uint64_t bytes) const {
-    if (copy_.empty()) return;
-    device.NamedBufferSubData(handle(), 0, static_cast<GLsizeiptr>(bytes), copy_.data());
 }
 
 }  // namespace sightline::opengl

@@ -5,10 +5,10 @@
 namespace sightline::opengl {
 
 DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t view,
-                     gpu::DepthClaims claims) {
+                     back_end::DepthClaims claims) {
     if (device.IsTexture(depth.texture) == GL_FALSE) {
-        throw gpu::depth_lacks(view,
-                               "a texture (blit a window's or a renderbuffer's depth to one)");
+        throw back_end::depth_lacks(view,
+                                    "a texture (blit a window's or a renderbuffer's depth to one)");
     }
     const auto of_texture = [&](GLenum name) {
         GLint value = 0;
@@ -21,14 +21,14 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
         texture.target = GL_TEXTURE_2D_MULTISAMPLE;
     } else if (target != GL_TEXTURE_2D && target != GL_TEXTURE_2D_ARRAY &&
                target != GL_TEXTURE_CUBE_MAP && target != GL_TEXTURE_CUBE_MAP_ARRAY) {
-        throw gpu::depth_lacks(view, "a 2D texture, an array of them or a cube map");
+        throw back_end::depth_lacks(view, "a 2D texture, an array of them or a cube map");
     }
     texture.layered = target != texture.target;
     if (texture.layered && of_texture(GL_TEXTURE_IMMUTABLE_FORMAT) == GL_FALSE) {
-        throw gpu::depth_lacks(view, "immutable storage (glTexStorage), as it has layers");
+        throw back_end::depth_lacks(view, "immutable storage (glTexStorage), as it has layers");
     }
     if (depth.layer >= (texture.layered ? of_texture(GL_TEXTURE_VIEW_NUM_LAYERS) : 1)) {
-        throw gpu::depth_lacks(view, "a layer that its texture has");
+        throw back_end::depth_lacks(view, "a layer that its texture has");
     }
 
     texture.level = static_cast<GLint>(of_texture(GL_TEXTURE_BASE_LEVEL));
@@ -38,7 +38,7 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
         return static_cast<std::uint32_t>(value);
     };
     const std::uint32_t bits = of_level(GL_TEXTURE_DEPTH_SIZE);
-    if (bits == 0) throw gpu::depth_lacks(view, "storage in a depth format");
+    if (bits == 0) throw back_end::depth_lacks(view, "storage in a depth format");
     const bool multisampled = texture.target == GL_TEXTURE_2D_MULTISAMPLE;
     const std::uint32_t own_samples = std::max(of_level(GL_TEXTURE_SAMPLES), 1U);
     if ((claims.samples != 0 && own_samples != claims.samples) ||
@@ -48,9 +48,9 @@ DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t
                          claims.samples, multisampled ? "multisample" : "plain", own_samples);
     }
     texture.format = of_level(GL_TEXTURE_INTERNAL_FORMAT);
-    texture.source = {.bits = of_level(GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT ? gpu::DepthBits::float32
-                              : bits < 24                                 ? gpu::DepthBits::unorm16
-                                                                          : gpu::DepthBits::unorm24,
+    texture.source = {.bits = of_level(GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT ? DepthBits::float32
+                              : bits < 24                                 ? DepthBits::unorm16
+                                                                          : DepthBits::unorm24,
                       .width = of_level(GL_TEXTURE_WIDTH),
                       .height = of_level(GL_TEXTURE_HEIGHT),
                       .image = std::uint64_t{depth.layer} << 32 | depth.texture,

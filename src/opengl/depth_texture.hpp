@@ -9,8 +9,8 @@ namespace sightline::opengl {
 /// What OpenGL says of a view's depth.
 struct DepthTexture {
     OpenGlDepth depth{};
-    gpu::DepthClaims claims{};
-    gpu::DepthSource source{};
+    back_end::DepthClaims claims{};
+    DepthSource source{};
     GLenum target = GL_TEXTURE_2D;  ///< As the shaders sample it.
     bool layered = false;
     GLint level = 0;
@@ -19,7 +19,7 @@ struct DepthTexture {
 
 /// Throws `Error` unless the view's shaders can read it.
 DepthTexture inspect(const Device& device, const OpenGlDepth& depth, std::size_t view,
-                     gpu::DepthClaims claims);
+                     back_end::DepthClaims claims);
 
 /// While it lives, the active texture unit reads the depth, whatever the host set on the texture.
 class BoundDepth {

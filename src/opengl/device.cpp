@@ -1,7 +1,6 @@
 #include "opengl/device.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace sightline::opengl {
 
@@ -14,7 +13,7 @@ Device::Device(const OpenGlHost& host)
     context.require(requirements);
     SIGHTLINE_COMPUTE_FUNCTIONS(SIGHTLINE_GL_LOAD)
 
-    constexpr std::size_t blocks = gpu::max_bindings;
+    constexpr std::size_t blocks = limits::bindings;
     require(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, "GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS", blocks);
     require(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, "GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS", blocks);
 
@@ -24,9 +23,9 @@ Device::Device(const OpenGlHost& host)
     limits.max_buffer_bytes = static_cast<std::uint64_t>(block_bytes);
     limits.max_workgroups = static_cast<std::uint32_t>(std::min<GLint64>(
         indexed_integer(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0), limits.max_workgroups));
-    limits.max_width = std::bit_floor(
+    limits.max_width =
         std::min(integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
-                 static_cast<GLuint>(indexed_integer(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0))));
+                 static_cast<GLuint>(indexed_integer(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0)));
     limits.max_shared_bytes = integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     is_nvidia =
         std::string_view(reinterpret_cast<const char*>(GetString(GL_VENDOR))).starts_with("NVIDIA");
@@ -36,7 +35,7 @@ Device::Device(const OpenGlHost& host)
     const bool in_core = context.version() >= 46;
     has_parameter_buffer = in_core || context.has_extension("GL_ARB_indirect_parameters");
     features.draw_count = features.draw_count && has_parameter_buffer;
-    if (!features.draw_count) return;
+    if (!features.draw_count || !features.multi_draw || !features.first_instance) return;
     context.load(MultiDrawArraysIndirectCount,
                  in_core ? "glMultiDrawArraysIndirectCount" : "glMultiDrawArraysIndirectCountARB");
     context.load(MultiDrawElementsIndirectCount, in_core ? "glMultiDrawElementsIndirectCount"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "gpu/plan/device_traits.hpp"
+#include "back_end/device_traits.hpp"
 #include "opengl/context.hpp"
 
 namespace sightline::opengl {
@@ -44,7 +44,7 @@ namespace sightline::opengl {
 // clang-format on
 
 /// The host's context: its functions, and what it can do.
-struct Device : gpu::DeviceTraits {
+struct Device : back_end::DeviceTraits {
     /// Throws `Error`, naming what the host or the context lacks.
     explicit Device(const OpenGlHost& host);
 

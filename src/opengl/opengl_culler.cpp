@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "gpu/back_end.hpp"
+#include "back_end/back_end.hpp"
 #include "opengl/plan_runner.hpp"
 #include "opengl/saved_state.hpp"
 #include "sightline/opengl.hpp"
@@ -18,7 +18,7 @@ const void* as_address(std::uint64_t offset) {
 
 }  // namespace
 
-class OpenGlCuller::Backend : public gpu::BackEnd<opengl::PlanRunner> {
+class OpenGlCuller::Backend : public back_end::BackEnd<opengl::PlanRunner> {
 public:
     using BackEnd::BackEnd;
 };
@@ -38,18 +38,18 @@ Result<OpenGlCuller> OpenGlCuller::create(const OpenGlHost& host, const Scene& s
 
 Result<void> OpenGlCuller::record_early(std::span<const View> views,
                                         const OpenGlTransforms& transforms) noexcept {
-    return gpu::with_back_end(backend_,
-                              [&](Backend& own) { own.record_early({}, views, transforms); });
+    return back_end::with_back_end(backend_,
+                                   [&](Backend& own) { own.record_early({}, views, transforms); });
 }
 
 Result<void> OpenGlCuller::record_late(std::span<const OpenGlDepth> depths) noexcept {
-    return gpu::with_back_end(backend_, [&](Backend& own) { own.record_late({}, depths); });
+    return back_end::with_back_end(backend_, [&](Backend& own) { own.record_late({}, depths); });
 }
 
 Result<std::uint32_t> OpenGlCuller::record_lights(std::uint32_t view,
                                                   const LightGridDesc& grid) noexcept {
-    return gpu::with_back_end(backend_,
-                              [&](Backend& own) { return own.record_lights({}, view, grid); });
+    return back_end::with_back_end(backend_,
+                                   [&](Backend& own) { return own.record_lights({}, view, grid); });
 }
 
 void OpenGlCuller::discard_frame() noexcept {
@@ -58,7 +58,7 @@ void OpenGlCuller::discard_frame() noexcept {
 
 std::span<const BucketRange> OpenGlCuller::ranges(DrawList list,
                                                   std::uint32_t view) const noexcept {
-    return backend_ ? backend_->planner().ranges(list, view) : std::span<const BucketRange>{};
+    return backend_ ? backend_->culler().ranges(list, view) : std::span<const BucketRange>{};
 }
 
 void OpenGlCuller::draw(const BucketRange& range, std::uint32_t id_binding,
@@ -66,7 +66,6 @@ void OpenGlCuller::draw(const BucketRange& range, std::uint32_t id_binding,
     if (!backend_) return;
     const opengl::Device& device = backend_->device();
     const OpenGlBuffers lists = buffers();
-    constexpr GLsizei stride = sizeof(DrawCommand);
     const opengl::SavedDrawBuffers saved(device);
     device.BindBuffer(GL_DRAW_INDIRECT_BUFFER, lists.commands);
     if (device.has_parameter_buffer) {
@@ -78,24 +77,20 @@ void OpenGlCuller::draw(const BucketRange& range, std::uint32_t id_binding,
             device.BindVertexBuffer(id_binding, lists.ids, static_cast<GLintptr>(offset),
                                     sizeof(GLuint));
         },
-        [&](std::uint64_t offset, std::uint64_t count_offset) {
-            const auto count = static_cast<GLintptr>(count_offset);
-            const auto most = static_cast<GLsizei>(range.max_commands);
-            if (range.indexed) {
-                device.MultiDrawElementsIndirectCount(primitives.mode, primitives.index_type,
-                                                      as_address(offset), count, most, stride);
+        [&](const IndirectDraw& draw) {
+            const void* first = as_address(draw.command_offset);
+            const auto commands = static_cast<GLsizei>(draw.commands);
+            const auto stride = static_cast<GLsizei>(draw.stride);
+            const auto count = static_cast<GLintptr>(draw.count_offset);
+            const auto [mode, type] = std::pair(primitives.mode, primitives.index_type);
+            if (device.features.draw_count && range.indexed) {
+                device.MultiDrawElementsIndirectCount(mode, type, first, count, commands, stride);
+            } else if (device.features.draw_count) {
+                device.MultiDrawArraysIndirectCount(mode, first, count, commands, stride);
+            } else if (range.indexed) {
+                device.MultiDrawElementsIndirect(mode, type, first, commands, stride);
             } else {
-                device.MultiDrawArraysIndirectCount(primitives.mode, as_address(offset), count,
-                                                    most, stride);
-            }
-        },
-        [&](std::uint64_t offset, std::uint32_t commands) {
-            const auto count = static_cast<GLsizei>(commands);
-            if (range.indexed) {
-                device.MultiDrawElementsIndirect(primitives.mode, primitives.index_type,
-                                                 as_address(offset), count, stride);
-            } else {
-                device.MultiDrawArraysIndirect(primitives.mode, as_address(offset), count, stride);
+                device.MultiDrawArraysIndirect(mode, first, commands, stride);
             }
         });
 }
@@ -109,11 +104,11 @@ GpuFeatures OpenGlCuller::features() const noexcept {
 }
 
 GpuReport OpenGlCuller::report() const noexcept {
-    return backend_ ? backend_->planner().report() : GpuReport{};
+    return backend_ ? backend_->culler().report() : GpuReport{};
 }
 
 LightReport OpenGlCuller::light_report(std::uint32_t view) const noexcept {
-    return backend_ ? backend_->lights().report(view) : LightReport{};
+    return backend_ ? backend_->culler().light_report(view) : LightReport{};
 }
 
 std::uint64_t OpenGlCuller::device_bytes() const noexcept {

@@ -4,48 +4,39 @@
 #include <bit>
 
 #include "opengl/saved_state.hpp"
+#include "sightline/shader_code.hpp"
 
 namespace sightline::opengl {
 namespace {
 
-GLbitfield bits_of(gpu::Barrier barrier) {
+GLbitfield bits_of(steps::Barrier barrier) {
     constexpr GLbitfield list_uses = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
                                      GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT |
                                      GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
     switch (barrier) {
-        case gpu::Barrier::after_draws:
+        case steps::Barrier::after_draws:
             return GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
-        case gpu::Barrier::after_depth:
+        case steps::Barrier::after_depth:
             return GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
                    GL_TEXTURE_FETCH_BARRIER_BIT;
-        case gpu::Barrier::transfers:
+        case steps::Barrier::transfers:
             return 0;  // OpenGL orders copies and clears itself.
-        case gpu::Barrier::dispatches:
+        case steps::Barrier::dispatches:
             return GL_SHADER_STORAGE_BARRIER_BIT;
-        case gpu::Barrier::before_draws:
+        case steps::Barrier::before_draws:
             return list_uses;
-        case gpu::Barrier::before_read_back:
+        case steps::Barrier::before_read_back:
             return list_uses | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
-        case gpu::Barrier::before_shaders:
+        case steps::Barrier::before_shaders:
             return GL_SHADER_STORAGE_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
     }
     return 0;
 }
 
-GLuint link(const Device& device, gpu::Program program) {
-    const std::span<const char* const> source = gpu::glsl_of(program.shader);
-    std::array<char, 192> head{};
-    std::snprintf(head.data(), head.size(),
-                  "#version 450\n"
-                  "#define SPIRV_CROSS_CONSTANT_ID_0 %uu\n"
-                  "#define SPIRV_CROSS_CONSTANT_ID_1 %uu\n"
-                  "#define SPIRV_CROSS_CONSTANT_ID_2 %uu\n",
-                  program.variant, program.width, program.capacity);
-    std::vector<const char*> pieces{head.data()};
-    pieces.insert(pieces.end(), source.begin(), source.end());
-
-    const GLuint name = device.CreateShaderProgramv(
-        GL_COMPUTE_SHADER, static_cast<GLsizei>(pieces.size()), pieces.data());
+GLuint link(const Device& device, const PlanProgram& program) {
+    const std::string source = value_or_throw(plain_uniform_glsl(program));
+    const char* text = source.c_str();
+    const GLuint name = device.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text);
     if (name == 0) throw Error(ErrorCode::out_of_memory, "OpenGL has no memory for a program");
     GLint linked = GL_FALSE;
     device.GetProgramiv(name, GL_LINK_STATUS, &linked);
@@ -53,17 +44,14 @@ GLuint link(const Device& device, gpu::Program program) {
     std::array<char, Error::max_message_size> log{};
     device.GetProgramInfoLog(name, log.size(), nullptr, log.data());
     device.DeleteProgram(name);
-    throw make_error(ErrorCode::device, "the driver refused the shader %s: %.200s",
-                     gpu::name_of(program.shader), log.data());
+    throw make_error(ErrorCode::device, "the driver refused the shader %s: %.200s", program.name,
+                     log.data());
 }
 
 }  // namespace
 
 PlanRunner::PlanRunner(const Device& device)
-    : device_(device),
-      buffers_(device),
-      sampler_(device.CreateSamplers, device.DeleteSamplers),
-      fences_(device.frames_in_flight) {
+    : device_(device), buffers_(device), sampler_(device.CreateSamplers, device.DeleteSamplers) {
     // With these filters a texture is complete without its mip levels.
     device.SamplerParameteri(sampler_.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     device.SamplerParameteri(sampler_.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
@@ -72,7 +60,9 @@ PlanRunner::PlanRunner(const Device& device)
 }
 
 PlanRunner::~PlanRunner() {
-    for (const Linked& linked : programs_) device_.DeleteProgram(linked.name);
+    for (const Linked& linked : linked_) {
+        if (linked.name != 0) device_.DeleteProgram(linked.name);
+    }
     for (GLsync fence : fences_) device_.DeleteSync(fence);
 }
 
@@ -108,13 +98,22 @@ void PlanRunner::await_turn(std::uint64_t frame) {
     device_.DeleteSync(std::exchange(fence, nullptr));
 }
 
-PlanRunner::Linked PlanRunner::prepare(gpu::Program program) {
-    const auto found = std::ranges::find(programs_, program, &Linked::program);
-    if (found != programs_.end()) return *found;
-    programs_.reserve(programs_.size() + 1);
-    const GLuint name = link(device_, program);
-    programs_.push_back({program, name, device_.GetUniformLocation(name, "pass_words")});
-    return programs_.back();
+void PlanRunner::start(std::span<const PlanProgram> programs) {
+    fences_.resize(device_.frames_in_flight);
+    programs_ = programs;
+    linked_.resize(programs.size());
+    for (std::uint32_t i = 0; i < programs.size(); ++i) {
+        if (programs[i].usual) prepare(i);
+    }
+}
+
+PlanRunner::Linked PlanRunner::prepare(std::uint32_t index) {
+    Linked& linked = linked_[index];
+    if (linked.name == 0) {
+        linked.name = link(device_, programs_[index]);
+        linked.constants = device_.GetUniformLocation(linked.name, "pass_words");
+    }
+    return linked;
 }
 
 void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexcept {
@@ -122,20 +121,20 @@ void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexc
     transforms_ = transforms;
 }
 
-gpu::DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& depth,
-                                       gpu::DepthClaims claims) {
+DepthSource PlanRunner::set_depth(std::size_t view, const OpenGlDepth& depth,
+                                  back_end::DepthClaims claims) {
     if (view >= depths_.size()) depths_.resize(view + 1);
     depths_[view] = inspect(device_, depth, view, claims);
     return depths_[view].source;
 }
 
 // One view that agrees is enough, since the host may draw others under another clip control.
-void PlanRunner::check_clip_control(gpu::Plan plan) const {
+void PlanRunner::check_clip_control(const Plan& plan) const {
     const auto any_view = [&](auto agrees) {
-        return std::ranges::any_of(plan, [&](const gpu::Step& step) {
-            const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
-            return dispatch != nullptr && dispatch->depth_image != gpu::no_depth &&
-                   agrees(depths_[dispatch->depth_image].claims.clip);
+        return std::ranges::any_of(plan.steps, [&](const Step& step) {
+            const auto* dispatch = std::get_if<steps::Dispatch>(&step);
+            return dispatch != nullptr && dispatch->depth_view != steps::no_depth &&
+                   agrees(depths_[dispatch->depth_view].claims.clip);
         });
     };
     const bool from_zero = device_.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
@@ -156,12 +155,12 @@ void PlanRunner::check_clip_control(gpu::Plan plan) const {
 // Within a few frames of its start, NVIDIA's driver 580 can spoil the coarse depths of one target
 // as another is cleared, and the first one's next pass then fails the depth test. Those depths save
 // time, so they are dropped only while a target is new.
-void PlanRunner::guard_depth(gpu::Plan plan) {
+void PlanRunner::guard_depth(const Plan& plan) {
     constexpr std::uint32_t guarded_frames = 32;
-    for (const gpu::Step& step : plan) {
-        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
-        if (dispatch == nullptr || dispatch->depth_image == gpu::no_depth) continue;
-        const DepthTexture& depth = depths_[dispatch->depth_image];
+    for (const Step& step : plan.steps) {
+        const auto* dispatch = std::get_if<steps::Dispatch>(&step);
+        if (dispatch == nullptr || dispatch->depth_view == steps::no_depth) continue;
+        const DepthTexture& depth = depths_[dispatch->depth_view];
         const std::array size{depth.source.width, depth.source.height};
         if (std::exchange(guarded_size_, size) != size) frames_to_guard_ = guarded_frames;
         if (frames_to_guard_ == 0) return;
@@ -171,16 +170,16 @@ void PlanRunner::guard_depth(gpu::Plan plan) {
     }
 }
 
-void PlanRunner::run(Target /*target*/, gpu::Plan plan) {
-    if (plan.empty()) return;
+void PlanRunner::run(Target /*target*/, const Plan& plan) {
+    if (plan.steps.empty()) return;
     std::size_t slots = 0;
     bool samples_depth = false;
-    for (const gpu::Step& step : plan) {
-        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+    for (const Step& step : plan.steps) {
+        const auto* dispatch = std::get_if<steps::Dispatch>(&step);
         if (dispatch == nullptr) continue;
         prepare(dispatch->program);
-        slots = std::max(slots, dispatch->slots.size());
-        samples_depth = samples_depth || dispatch->depth_image != gpu::no_depth;
+        slots = std::max<std::size_t>(slots, programs_[dispatch->program].binding_count());
+        samples_depth = samples_depth || dispatch->depth_view != steps::no_depth;
     }
     if (samples_depth) check_clip_control(plan);
 
@@ -192,23 +191,28 @@ void PlanRunner::run(Target /*target*/, gpu::Plan plan) {
         // The depth is usually still attached to the host's framebuffer.
         device_.TextureBarrier();
     }
-    for (const gpu::Step& step : plan) {
+    // The buffers to read back stay mapped.
+    for (const Upload& upload : plan.uploads) {
+        device_.NamedBufferSubData(buffers_.handle(upload.buffer), 0,
+                                   static_cast<GLsizeiptr>(upload.bytes.size()),
+                                   upload.bytes.data());
+    }
+    for (const Step& step : plan.steps) {
         std::visit([&](const auto& action) { this->execute(action); }, step);
     }
     if (samples_depth && device_.is_nvidia) guard_depth(plan);
     unfenced_ = true;
 }
 
-void PlanRunner::execute(const gpu::Dispatch& dispatch) {
-    std::array<GLuint, gpu::max_bindings> names{};
-    std::array<GLintptr, gpu::max_bindings> offsets{};
-    std::array<GLsizeiptr, gpu::max_bindings> sizes{};
+void PlanRunner::execute(const steps::Dispatch& dispatch) {
+    std::array<GLuint, limits::bindings> names{};
+    std::array<GLintptr, limits::bindings> offsets{};
+    std::array<GLsizeiptr, limits::bindings> sizes{};
     GLsizei slots = 0;
-    for (const auto& [buffer, offset, bytes] :
-         std::span(dispatch.bindings).first(dispatch.slots.size())) {
-        const Range range = buffer == gpu::host_buffer
-                                ? transforms_
-                                : Range{buffers_.handle(buffer), offset, bytes};
+    for (const BufferId buffer :
+         std::span(dispatch.buffers).first(programs_[dispatch.program].binding_count())) {
+        const Buffer* own = buffer == transforms_buffer ? nullptr : &buffers_.at(buffer);
+        const Range range = own == nullptr ? transforms_ : Range{own->handle(), 0, own->bytes()};
         names[slots] = range.buffer;
         offsets[slots] = static_cast<GLintptr>(range.offset);
         sizes[slots++] = static_cast<GLsizeiptr>(range.bytes);
@@ -217,33 +221,30 @@ void PlanRunner::execute(const gpu::Dispatch& dispatch) {
                              sizes.data());
 
     const Linked linked = prepare(dispatch.program);
-    const auto words = std::bit_cast<std::array<GLuint, 32>>(dispatch.constants);
+    const auto words =
+        std::bit_cast<std::array<GLuint, limits::constant_bytes / 4>>(dispatch.constants);
     device_.UseProgram(linked.name);
-    device_.Uniform4uiv(linked.constants, words.size() / 4, words.data());
+    device_.Uniform4uiv(linked.constants, limits::push_constant_bytes / 16, words.data());
 
     std::optional<BoundDepth> depth;
-    if (dispatch.depth_image != gpu::no_depth)
-        depth.emplace(device_, depths_[dispatch.depth_image]);
+    if (dispatch.depth_view != steps::no_depth)
+        depth.emplace(device_, depths_[dispatch.depth_view]);
     const auto [x, y, z] = dispatch.workgroups;
     device_.DispatchCompute(x, y, z);
 }
 
-void PlanRunner::execute(const gpu::Upload& upload) const {
-    buffers_.at(upload.buffer).upload(device_, upload.bytes);
-}
-
-void PlanRunner::execute(const gpu::Copy& copy) const {
+void PlanRunner::execute(const steps::Copy& copy) const {
     device_.CopyNamedBufferSubData(buffers_.handle(copy.source), buffers_.handle(copy.target), 0,
                                    static_cast<GLintptr>(copy.target_offset),
                                    static_cast<GLsizeiptr>(copy.bytes));
 }
 
-void PlanRunner::execute(const gpu::Clear& clear) const {
+void PlanRunner::execute(const steps::Clear& clear) const {
     device_.ClearNamedBufferData(buffers_.handle(clear.buffer), GL_R32UI, GL_RED_INTEGER,
                                  GL_UNSIGNED_INT, nullptr);
 }
 
-void PlanRunner::execute(gpu::Barrier barrier) const {
+void PlanRunner::execute(steps::Barrier barrier) const {
     if (const GLbitfield bits = bits_of(barrier); bits != 0) device_.MemoryBarrier(bits);
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gpu/plan/owned_buffers.hpp"
+#include "back_end/owned_buffers.hpp"
 #include "opengl/buffer.hpp"
 #include "opengl/depth_texture.hpp"
 
@@ -12,9 +12,9 @@ namespace sightline::opengl {
 class PlanRunner {
 public:
     using Device = opengl::Device;
-    using Buffers = gpu::OwnedBuffers<Device, Buffer>;
+    using Buffers = back_end::OwnedBuffers<Device, Buffer>;
     struct Target {};  ///< The current context.
-    using Range = gpu::HostRange<GLuint>;
+    using Range = back_end::HostRange<GLuint>;
 
     explicit PlanRunner(const Device& device);
     PlanRunner(const PlanRunner&) = delete;
@@ -26,44 +26,41 @@ public:
 
     static void check_target(Target /*target*/) {}
 
-    /// The late phase finds what is unstated, from the texture and the context.
-    static void complete(View& /*view*/) {}
     void check_range(const Range& range) const;
 
     /// Waits until the GPU has done with the mapped buffers that this frame takes over.
     void await_turn(std::uint64_t frame);
 
-    struct Linked {
-        gpu::Program program;
-        GLuint name = 0;
-        GLint constants = -1;  ///< The uniform's location.
-    };
-
-    /// Compiles the program now, so that no frame has to.
-    Linked prepare(gpu::Program program);
+    /// Compiles the usual programs now, so that no frame has to.
+    void start(std::span<const PlanProgram> programs);
 
     void begin_frame(std::uint64_t frame, const Range& transforms) noexcept;
 
     /// Checks and describes the depth that the next plan samples for a view.
-    gpu::DepthSource set_depth(std::size_t view, const OpenGlDepth& depth, gpu::DepthClaims claims);
+    DepthSource set_depth(std::size_t view, const OpenGlDepth& depth, back_end::DepthClaims claims);
 
     /// Throws before it runs anything, or not at all.
-    void run(Target target, gpu::Plan plan);
+    void run(Target target, const Plan& plan);
 
 private:
-    void check_clip_control(gpu::Plan plan) const;
-    void guard_depth(gpu::Plan plan);
-    void execute(const gpu::Dispatch& dispatch);
-    void execute(const gpu::Upload& upload) const;
-    static void execute(const gpu::ReadBack& /*read_back*/) {}  // Those buffers stay mapped.
-    void execute(const gpu::Copy& copy) const;
-    void execute(const gpu::Clear& clear) const;
-    void execute(gpu::Barrier barrier) const;
+    struct Linked {
+        GLuint name = 0;
+        GLint constants = -1;  ///< The uniform's location.
+    };
+
+    Linked prepare(std::uint32_t index);
+    void check_clip_control(const Plan& plan) const;
+    void guard_depth(const Plan& plan);
+    void execute(const steps::Dispatch& dispatch);
+    void execute(const steps::Copy& copy) const;
+    void execute(const steps::Clear& clear) const;
+    void execute(steps::Barrier barrier) const;
 
     const Device& device_;
     Buffers buffers_;
     Owned sampler_;
-    std::vector<Linked> programs_;
+    std::span<const PlanProgram> programs_;
+    std::vector<Linked> linked_;  // By program, once it is needed.
     std::vector<GLsync> fences_;  // After the last plan of each frame in flight.
     std::size_t turn_ = 0;
     bool unfenced_ = false;  // Whether a plan has run since the last fence.

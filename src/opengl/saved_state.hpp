@@ -34,7 +34,7 @@ private:
 
     GLuint program_ = 0;
     GLuint slots_;
-    std::array<Binding, gpu::max_bindings> bindings_{};
+    std::array<Binding, limits::bindings> bindings_{};
 };
 
 /// The active texture unit, and the 2D textures and the sampler of unit 0, which it makes active.

@@ -6,4 +6,4 @@ add_library(sightline_vulkan
 add_library(sightline::vulkan ALIAS sightline_vulkan)
 sightline_configure(sightline_vulkan)
 target_include_directories(sightline_vulkan PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sightline_vulkan PUBLIC sightline_core Vulkan::Headers PRIVATE sightline_gpu glm::glm hwy::hwy)
+target_link_libraries(sightline_vulkan PUBLIC sightline_core Vulkan::Headers PRIVATE sightline_gpu hwy::hwy)

@@ -12,13 +12,13 @@ constexpr VkMemoryPropertyFlags ordinary =
 
 }  // namespace
 
-Buffer::Properties Buffer::properties_of(gpu::Memory memory) {
-    if (memory == gpu::Memory::device) return {0, on_device};
-    if (memory == gpu::Memory::constants) return {mappable, on_device};
+Buffer::Properties Buffer::properties_of(BufferMemory memory) {
+    if (memory == BufferMemory::device) return {0, on_device};
+    if (memory == BufferMemory::constants) return {mappable, on_device};
     return {mappable, VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
 }
 
-Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
+Buffer::Buffer(const Device& device, std::uint64_t bytes, BufferMemory memory)
     : memory_(device, device.FreeMemory), buffer_(device, device.DestroyBuffer) {
     VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -32,13 +32,13 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory)
     device.GetBufferMemoryRequirements(device.handle, buffer_.get(), &needs);
     bytes_ = needs.size;
     const Properties wanted = properties_of(memory);
-    mapped_ = static_cast<std::byte*>(device.allocator.allocate != nullptr
+    mapped_ = static_cast<std::byte*>(device.hosts_allocator.allocate != nullptr
                                           ? bind_hosts_memory(device, wanted)
                                           : bind_own_memory(device, wanted, needs.memoryTypeBits));
 }
 
 void* Buffer::bind_hosts_memory(const Device& device, Properties wanted) {
-    const VulkanAllocator& host = device.allocator;
+    const VulkanAllocator& host = device.hosts_allocator;
     void* allocation = nullptr;
     void* address = nullptr;
     check(host.allocate(host.user, buffer_.get(), wanted.required, wanted.preferred, &allocation,

@@ -11,10 +11,10 @@ class Buffer {
 public:
     using Handle = VkBuffer;
 
-    Buffer(const Device& device, std::uint64_t bytes, gpu::Memory memory);
+    Buffer(const Device& device, std::uint64_t bytes, BufferMemory memory);
 
     [[nodiscard]] VkBuffer handle() const { return buffer_.get(); }
-    [[nodiscard]] std::byte* host_bytes() const { return mapped_; }
+    [[nodiscard]] std::byte* mapped() const { return mapped_; }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
 private:
@@ -30,7 +30,7 @@ private:
         }
     };
 
-    static Properties properties_of(gpu::Memory memory);
+    static Properties properties_of(BufferMemory memory);
     void* bind_hosts_memory(const Device& device, Properties wanted);
     void* bind_own_memory(const Device& device, Properties wanted, std::uint32_t types);
     void allocate(const Device& device, Properties wanted, std::uint32_t types);

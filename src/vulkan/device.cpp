@@ -1,7 +1,6 @@
 #include "vulkan/device.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "support/errors.hpp"
 
@@ -40,14 +39,14 @@ Device::Device(const VulkanHost& host)
       handle(host.device),
       callbacks(host.allocation_callbacks),
       pipeline_cache(host.pipeline_cache),
-      allocator(host.allocator),
+      hosts_allocator(host.allocator),
       conditional_rendering(host.conditional_rendering) {
     if (host.instance == nullptr || host.physical_device == nullptr || host.device == nullptr ||
         host.get_instance_proc_addr == nullptr) {
         throw Error(ErrorCode::invalid_argument,
                     "VulkanHost needs an instance, a physical device, a device and a loader");
     }
-    if ((allocator.allocate == nullptr) != (allocator.release == nullptr)) {
+    if ((host.allocator.allocate == nullptr) != (host.allocator.release == nullptr)) {
         throw Error(ErrorCode::invalid_argument,
                     "VulkanAllocator needs both allocate and release, or neither");
     }
@@ -69,21 +68,20 @@ Device::Device(const VulkanHost& host)
     get_properties(host.physical_device, &properties);
     get_memory(host.physical_device, &memory);
     const VkPhysicalDeviceLimits& own = properties.limits;
-    require(own.maxPerStageDescriptorStorageBuffers, gpu::max_bindings,
+    require(own.maxPerStageDescriptorStorageBuffers, limits::bindings,
             "maxPerStageDescriptorStorageBuffers");
-    limits = {.max_buffer_bytes = own.maxStorageBufferRange,
-              .max_workgroups = std::min(own.maxComputeWorkGroupCount[0], host.max_workgroups),
-              .max_width = std::bit_floor(
-                  std::min(own.maxComputeWorkGroupInvocations, own.maxComputeWorkGroupSize[0])),
-              .max_shared_bytes = own.maxComputeSharedMemorySize,
-              .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+    limits = {
+        .max_buffer_bytes = own.maxStorageBufferRange,
+        .max_workgroups = std::min(own.maxComputeWorkGroupCount[0], host.max_workgroups),
+        .max_width = std::min(own.maxComputeWorkGroupInvocations, own.maxComputeWorkGroupSize[0]),
+        .max_shared_bytes = own.maxComputeSharedMemorySize,
+        .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+        .max_draws = own.maxDrawIndirectCount};
     binding_alignment = own.minStorageBufferOffsetAlignment;
-    max_draws = own.maxDrawIndirectCount;
+    depth_from_zero = true;
+    default_samples = 1;  // Vulkan cannot be asked for an image's.
 
-    // A count draw cannot be split, so it must be able to take any range whole.
-    features.draw_count =
-        features.draw_count && max_draws >= own.maxStorageBufferRange / sizeof(DrawCommand);
-    if (features.draw_count) {
+    if (features.draw_count && features.multi_draw && features.first_instance) {
         const auto from_extension_or_core = [&](auto& function, const char* extension,
                                                 const char* core) {
             const PFN_vkVoidFunction address = address_of(handle, extension);

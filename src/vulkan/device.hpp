@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/plan/device_traits.hpp"
+#include "back_end/device_traits.hpp"
 #include "sightline/vulkan.hpp"
 
 namespace sightline::vulkan {
@@ -18,14 +18,14 @@ namespace sightline::vulkan {
 // clang-format on
 
 /// The host's device: its functions, and what it can do.
-struct Device : gpu::DeviceTraits {
+struct Device : back_end::DeviceTraits {
     /// Throws `Error`, naming what the host or the device lacks.
     explicit Device(const VulkanHost& host);
 
     VkDevice handle;
     const VkAllocationCallbacks* callbacks;
     VkPipelineCache pipeline_cache;
-    VulkanAllocator allocator;
+    VulkanAllocator hosts_allocator;
     bool conditional_rendering;
     VkPhysicalDeviceMemoryProperties memory{};
 

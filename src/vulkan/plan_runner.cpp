@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "geometry/target_facts.hpp"
+#include "sightline/shader_code.hpp"
 #include "vulkan/depth_layouts.hpp"
 
 namespace sightline::vulkan {
@@ -28,24 +28,24 @@ struct Dependency {
     VkAccessFlags uses;
 };
 
-Dependency dependency_of(gpu::Barrier barrier) {
+Dependency dependency_of(steps::Barrier barrier) {
     constexpr VkAccessFlags written = VK_ACCESS_SHADER_WRITE_BIT;
     switch (barrier) {
-        case gpu::Barrier::after_draws:
+        case steps::Barrier::after_draws:
             return {anywhere, written | VK_ACCESS_TRANSFER_WRITE_BIT, compute | transfer,
                     own_access};
-        case gpu::Barrier::after_depth:
+        case steps::Barrier::after_depth:
             return {anywhere, VK_ACCESS_MEMORY_WRITE_BIT, compute | transfer, own_access};
-        case gpu::Barrier::transfers:
+        case steps::Barrier::transfers:
             return {transfer, VK_ACCESS_TRANSFER_WRITE_BIT, anywhere, own_access | list_access};
-        case gpu::Barrier::dispatches:
+        case steps::Barrier::dispatches:
             return {compute, written, compute, shader_access};
-        case gpu::Barrier::before_draws:
+        case steps::Barrier::before_draws:
             return {compute, written, anywhere, list_access};
-        case gpu::Barrier::before_read_back:
+        case steps::Barrier::before_read_back:
             return {compute, written, anywhere | VK_PIPELINE_STAGE_HOST_BIT,
                     list_access | VK_ACCESS_HOST_READ_BIT};
-        case gpu::Barrier::before_shaders:
+        case steps::Barrier::before_shaders:
             return {compute, written, anywhere, shader_access};
     }
     return {};
@@ -59,8 +59,7 @@ PlanRunner::PlanRunner(const Device& device)
       sampler_(device, device.DestroySampler),
       buffer_layout_(device, device.DestroyDescriptorSetLayout),
       depth_layout_(device, device.DestroyDescriptorSetLayout),
-      pipeline_layout_(device, device.DestroyPipelineLayout),
-      frames_(device.frames_in_flight) {
+      pipeline_layout_(device, device.DestroyPipelineLayout) {
     sampler_.create(device.CreateSampler,
                     VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                         .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
@@ -69,7 +68,7 @@ PlanRunner::PlanRunner(const Device& device)
 
     const auto create_layout = [&](Owned<VkDescriptorSetLayout>& layout, VkDescriptorType type,
                                    std::uint32_t count) {
-        std::array<VkDescriptorSetLayoutBinding, gpu::max_bindings> bindings{};
+        std::array<VkDescriptorSetLayoutBinding, limits::bindings> bindings{};
         for (std::uint32_t i = 0; i < count; ++i)
             bindings[i] = {i, type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
         layout.create(device.CreateDescriptorSetLayout,
@@ -79,12 +78,12 @@ PlanRunner::PlanRunner(const Device& device)
                           .pBindings = bindings.data()},
                       "vkCreateDescriptorSetLayout");
     };
-    create_layout(buffer_layout_, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, gpu::max_bindings);
+    create_layout(buffer_layout_, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, limits::bindings);
     create_layout(depth_layout_, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1);
 
     const std::array set_layouts{buffer_layout_.get(), depth_layout_.get()};
     const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                                        sizeof(gpu::Dispatch::constants)};
+                                        limits::push_constant_bytes};
     pipeline_layout_.create(
         device.CreatePipelineLayout,
         VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -104,7 +103,7 @@ VkDescriptorSet PlanRunner::allocate_set(VkDescriptorSetLayout layout) {
         // With room for all of them to be of either layout.
         constexpr std::uint32_t sets = 32;
         const std::array sizes{
-            VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets * gpu::max_bindings},
+            VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets * limits::bindings},
             VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets}};
         Owned<VkDescriptorPool> pool(device_, device_.DestroyDescriptorPool);
         pool.create(
@@ -127,18 +126,27 @@ VkDescriptorSet PlanRunner::allocate_set(VkDescriptorSetLayout layout) {
     return set;
 }
 
-VkPipeline PlanRunner::prepare(gpu::Program program) {
-    const auto found = std::ranges::find(pipelines_, program, &Pipeline::program);
-    if (found != pipelines_.end()) return found->handle.get();
+void PlanRunner::start(std::span<const PlanProgram> programs) {
+    frames_.resize(device_.frames_in_flight);
+    programs_ = programs;
+    for (std::uint32_t i = 0; i < programs.size(); ++i) {
+        pipelines_.emplace_back(device_, device_.DestroyPipeline);
+        if (programs[i].usual) prepare(i);
+    }
+}
 
-    const std::vector<std::uint32_t> code = gpu::spirv_of(program.shader);
+VkPipeline PlanRunner::prepare(std::uint32_t index) {
+    Owned<VkPipeline>& made = pipelines_[index];
+    if (made.get() != VK_NULL_HANDLE) return made.get();
+
+    const std::vector<std::uint32_t> code = value_or_throw(push_constant_spirv(programs_[index]));
     Owned<VkShaderModule> shader(device_, device_.DestroyShaderModule);
     shader.create(device_.CreateShaderModule,
                   VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = std::span(code).size_bytes(),
                                            .pCode = code.data()},
                   "vkCreateShaderModule");
-    const std::array values{program.variant, program.width, program.capacity};
+    const std::array<std::uint32_t, 3>& values = programs_[index].specialisation;
     constexpr std::array<VkSpecializationMapEntry, 3> entries{{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}};
     const VkSpecializationInfo variant{entries.size(), entries.data(), sizeof(values),
                                        values.data()};
@@ -150,14 +158,13 @@ VkPipeline PlanRunner::prepare(gpu::Program program) {
                   .pName = "main",
                   .pSpecializationInfo = &variant},
         .layout = pipeline_layout_.get()};
-    Pipeline made{program, {device_, device_.DestroyPipeline}};
-    made.handle.create(
+    made.create(
         [&](VkDevice device, const auto* one, const auto* callbacks, VkPipeline* pipeline) {
             return device_.CreateComputePipelines(device, device_.pipeline_cache, 1, one, callbacks,
                                                   pipeline);
         },
         info, "vkCreateComputePipelines");
-    return pipelines_.emplace_back(std::move(made)).handle.get();
+    return made.get();
 }
 
 void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexcept {
@@ -167,22 +174,22 @@ void PlanRunner::begin_frame(std::uint64_t frame, const Range& transforms) noexc
 }
 
 // A steady frame finds each set as it needs it.
-void PlanRunner::prepare_buffers(const gpu::Dispatch& dispatch, std::size_t index) {
+void PlanRunner::prepare_buffers(const steps::Dispatch& dispatch, std::size_t index) {
     std::vector<BufferSet>& sets = frame_->buffers;
     if (index == sets.size()) sets.push_back({allocate_set(buffer_layout_.get())});
     BufferSet& own = sets[index];
-    std::array<VkDescriptorBufferInfo, gpu::max_bindings> infos;
-    std::array<VkWriteDescriptorSet, gpu::max_bindings> writes;
+    std::array<VkDescriptorBufferInfo, limits::bindings> infos;
+    std::array<VkWriteDescriptorSet, limits::bindings> writes;
+    const std::uint32_t used = programs_[dispatch.program].binding_count();
     std::uint32_t count = 0;
-    for (std::uint32_t slot = 0; slot < gpu::max_bindings; ++slot) {
+    for (std::uint32_t slot = 0; slot < limits::bindings; ++slot) {
         // Lavapipe reads even the descriptors that no shader uses, so none may keep a dead buffer.
-        const gpu::BufferRange& range = dispatch.bindings[slot < dispatch.slots.size() ? slot : 0];
-        const bool is_hosts = range.buffer == gpu::host_buffer;
-        if (std::exchange(own.bindings[slot], range) == range && !is_hosts) continue;
-        infos[count] =
-            is_hosts
-                ? VkDescriptorBufferInfo{transforms_.buffer, transforms_.offset, transforms_.bytes}
-                : VkDescriptorBufferInfo{buffers_.handle(range.buffer), range.offset, range.bytes};
+        const BufferId buffer = dispatch.buffers[slot < used ? slot : 0];
+        const bool is_hosts = buffer == transforms_buffer;
+        if (std::exchange(own.buffers[slot], buffer) == buffer && !is_hosts) continue;
+        infos[count] = is_hosts ? VkDescriptorBufferInfo{transforms_.buffer, transforms_.offset,
+                                                         transforms_.bytes}
+                                : VkDescriptorBufferInfo{buffers_.handle(buffer), 0, VK_WHOLE_SIZE};
         writes[count] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                          .dstSet = own.set,
                          .dstBinding = slot,
@@ -194,19 +201,9 @@ void PlanRunner::prepare_buffers(const gpu::Dispatch& dispatch, std::size_t inde
     if (count != 0) device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
 }
 
-// Depth runs from -1 only with VK_EXT_depth_clip_control, which a host uses only for a projection
-// that needs it. Reading plain depth as from 0, and reversed depth as from -1, is safe for both.
-void PlanRunner::complete(View& view) {
-    view.samples = std::max(view.samples, 1U);
-    if (view.clip.depth_range == DepthRange::unstated && find_target_facts(view).reversed_depth &&
-        depth_at_horizon(view) > -0.99) {
-        view.clip.depth_range = DepthRange::zero_to_one;
-    }
-}
-
-gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& depth,
-                                       gpu::DepthClaims claims) {
-    const auto lacks = [&](const char* need) { return gpu::depth_lacks(view, need); };
+DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& depth,
+                                  back_end::DepthClaims claims) {
+    const auto lacks = [&](const char* need) { return back_end::depth_lacks(view, need); };
     if (depth.image == VK_NULL_HANDLE || depth.view == VK_NULL_HANDLE)
         throw lacks("an image and a view");
     if ((depth.usage & VK_IMAGE_USAGE_SAMPLED_BIT) == 0) throw lacks("VK_IMAGE_USAGE_SAMPLED_BIT");
@@ -216,20 +213,20 @@ gpu::DepthSource PlanRunner::set_depth(std::size_t view, const VulkanDepth& dept
     }
     if (view >= depths_.size()) depths_.resize(view + 1);
     depths_[view] = depth;
-    const auto with = [&](gpu::DepthBits bits) {
-        return gpu::DepthSource{bits, depth.extent.width, depth.extent.height,
-                                std::bit_cast<std::uint64_t>(depth.view), claims.samples};
+    const auto with = [&](DepthBits bits) {
+        return DepthSource{bits, depth.extent.width, depth.extent.height,
+                           std::bit_cast<std::uint64_t>(depth.view), std::max(claims.samples, 1U)};
     };
     switch (depth.format) {
         case VK_FORMAT_D16_UNORM:
         case VK_FORMAT_D16_UNORM_S8_UINT:
-            return with(gpu::DepthBits::unorm16);
+            return with(DepthBits::unorm16);
         case VK_FORMAT_X8_D24_UNORM_PACK32:
         case VK_FORMAT_D24_UNORM_S8_UINT:
-            return with(gpu::DepthBits::unorm24);
+            return with(DepthBits::unorm24);
         case VK_FORMAT_D32_SFLOAT:
         case VK_FORMAT_D32_SFLOAT_S8_UINT:
-            return with(gpu::DepthBits::float32);
+            return with(DepthBits::float32);
         default:
             throw lacks("a depth format");
     }
@@ -268,48 +265,48 @@ void PlanRunner::prepare_depth(std::uint32_t view, const VulkanDepth& depth) {
          .subresourceRange = {aspects_of(depth), depth.mip_level, 1, depth.array_layer, 1}});
 }
 
-void PlanRunner::run(VkCommandBuffer commands, gpu::Plan plan) {
+void PlanRunner::run(VkCommandBuffer commands, const Plan& plan) {
     depth_barriers_.clear();
     std::size_t next_set = sets_used_;
-    for (const gpu::Step& step : plan) {
-        const auto* dispatch = std::get_if<gpu::Dispatch>(&step);
+    for (const Step& step : plan.steps) {
+        const auto* dispatch = std::get_if<steps::Dispatch>(&step);
         if (dispatch == nullptr) continue;
         prepare(dispatch->program);
         prepare_buffers(*dispatch, next_set++);
-        const std::uint32_t view = dispatch->depth_image;
-        if (view != gpu::no_depth) prepare_depth(view, depths_[view]);
+        const std::uint32_t view = dispatch->depth_view;
+        if (view != steps::no_depth) prepare_depth(view, depths_[view]);
     }
-    for (const gpu::Step& step : plan) {
+    for (const Step& step : plan.steps) {
         std::visit([&](const auto& action) { this->record(commands, action); }, step);
     }
 }
 
-void PlanRunner::record(VkCommandBuffer commands, const gpu::Dispatch& dispatch) {
+void PlanRunner::record(VkCommandBuffer commands, const steps::Dispatch& dispatch) {
     device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, prepare(dispatch.program));
-    const bool samples = dispatch.depth_image != gpu::no_depth;
+    const bool samples = dispatch.depth_view != steps::no_depth;
     const std::array sets{frame_->buffers[sets_used_++].set,
-                          samples ? frame_->depths[dispatch.depth_image] : VkDescriptorSet{}};
+                          samples ? frame_->depths[dispatch.depth_view] : VkDescriptorSet{}};
     device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_layout_.get(),
                                   0, samples ? 2 : 1, sets.data(), 0, nullptr);
     device_.CmdPushConstants(commands, pipeline_layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                             sizeof(dispatch.constants), dispatch.constants.data());
+                             limits::push_constant_bytes, dispatch.constants.data());
     const auto [x, y, z] = dispatch.workgroups;
     device_.CmdDispatch(commands, x, y, z);
 }
 
-void PlanRunner::record(VkCommandBuffer commands, const gpu::Copy& copy) const {
+void PlanRunner::record(VkCommandBuffer commands, const steps::Copy& copy) const {
     const VkBufferCopy region{0, copy.target_offset, copy.bytes};
     device_.CmdCopyBuffer(commands, buffers_.handle(copy.source), buffers_.handle(copy.target), 1,
                           &region);
 }
 
-void PlanRunner::record(VkCommandBuffer commands, const gpu::Clear& clear) const {
+void PlanRunner::record(VkCommandBuffer commands, const steps::Clear& clear) const {
     device_.CmdFillBuffer(commands, buffers_.handle(clear.buffer), 0, VK_WHOLE_SIZE, 0);
 }
 
-void PlanRunner::record(VkCommandBuffer commands, gpu::Barrier barrier) {
+void PlanRunner::record(VkCommandBuffer commands, steps::Barrier barrier) {
     const bool returns_depth =
-        barrier == gpu::Barrier::before_draws || barrier == gpu::Barrier::before_read_back;
+        barrier == steps::Barrier::before_draws || barrier == steps::Barrier::before_read_back;
     if (returns_depth) {
         for (VkImageMemoryBarrier& depth : depth_barriers_) {
             std::swap(depth.oldLayout, depth.newLayout);
@@ -318,7 +315,7 @@ void PlanRunner::record(VkCommandBuffer commands, gpu::Barrier barrier) {
         }
     }
     const std::size_t images =
-        returns_depth || barrier == gpu::Barrier::after_depth ? depth_barriers_.size() : 0;
+        returns_depth || barrier == steps::Barrier::after_depth ? depth_barriers_.size() : 0;
     Dependency dependency = dependency_of(barrier);
     if (device_.conditional_rendering &&
         (dependency.uses & VK_ACCESS_INDIRECT_COMMAND_READ_BIT) != 0) {

@@ -1,10 +1,10 @@
-#include "gpu/back_end.hpp"
+#include "back_end/back_end.hpp"
 #include "sightline/vulkan.hpp"
 #include "vulkan/plan_runner.hpp"
 
 namespace sightline {
 
-class VulkanCuller::Backend : public gpu::BackEnd<vulkan::PlanRunner> {
+class VulkanCuller::Backend : public back_end::BackEnd<vulkan::PlanRunner> {
 public:
     using BackEnd::BackEnd;
 };
@@ -24,19 +24,20 @@ Result<VulkanCuller> VulkanCuller::create(const VulkanHost& host, const Scene& s
 
 Result<void> VulkanCuller::record_early(VkCommandBuffer commands, std::span<const View> views,
                                         const VulkanTransforms& transforms) noexcept {
-    return gpu::with_back_end(backend_,
-                              [&](Backend& own) { own.record_early(commands, views, transforms); });
+    return back_end::with_back_end(
+        backend_, [&](Backend& own) { own.record_early(commands, views, transforms); });
 }
 
 Result<void> VulkanCuller::record_late(VkCommandBuffer commands,
                                        std::span<const VulkanDepth> depths) noexcept {
-    return gpu::with_back_end(backend_, [&](Backend& own) { own.record_late(commands, depths); });
+    return back_end::with_back_end(backend_,
+                                   [&](Backend& own) { own.record_late(commands, depths); });
 }
 
 Result<VkDescriptorBufferInfo> VulkanCuller::record_lights(VkCommandBuffer commands,
                                                            std::uint32_t view,
                                                            const LightGridDesc& grid) noexcept {
-    return gpu::with_back_end(backend_, [&](Backend& own) {
+    return back_end::with_back_end(backend_, [&](Backend& own) {
         return VkDescriptorBufferInfo{own.record_lights(commands, view, grid), 0, VK_WHOLE_SIZE};
     });
 }
@@ -47,7 +48,7 @@ void VulkanCuller::discard_frame() noexcept {
 
 std::span<const BucketRange> VulkanCuller::ranges(DrawList list,
                                                   std::uint32_t view) const noexcept {
-    return backend_ ? backend_->planner().ranges(list, view) : std::span<const BucketRange>{};
+    return backend_ ? backend_->culler().ranges(list, view) : std::span<const BucketRange>{};
 }
 
 void VulkanCuller::draw(VkCommandBuffer commands, const BucketRange& range,
@@ -55,22 +56,22 @@ void VulkanCuller::draw(VkCommandBuffer commands, const BucketRange& range,
     if (!backend_) return;
     const vulkan::Device& device = backend_->device();
     const VulkanBuffers lists = buffers();
-    constexpr std::uint32_t stride = sizeof(DrawCommand);
     backend_->draw(
         range,
         [&](VkDeviceSize offset) {
             device.CmdBindVertexBuffers(commands, id_binding, 1, &lists.ids, &offset);
         },
-        [&](VkDeviceSize offset, VkDeviceSize count_offset) {
-            const auto call =
-                range.indexed ? device.CmdDrawIndexedIndirectCount : device.CmdDrawIndirectCount;
-            call(commands, lists.commands, offset, lists.counts, count_offset, range.max_commands,
-                 stride);
-        },
-        [&](VkDeviceSize offset, std::uint32_t count) {
-            const auto call =
-                range.indexed ? device.CmdDrawIndexedIndirect : device.CmdDrawIndirect;
-            call(commands, lists.commands, offset, count, stride);
+        [&](const IndirectDraw& draw) {
+            if (device.features.draw_count) {
+                const auto call = range.indexed ? device.CmdDrawIndexedIndirectCount
+                                                : device.CmdDrawIndirectCount;
+                call(commands, lists.commands, draw.command_offset, lists.counts, draw.count_offset,
+                     draw.commands, draw.stride);
+            } else {
+                const auto call =
+                    range.indexed ? device.CmdDrawIndexedIndirect : device.CmdDrawIndirect;
+                call(commands, lists.commands, draw.command_offset, draw.commands, draw.stride);
+            }
         });
 }
 
@@ -79,11 +80,11 @@ VulkanBuffers VulkanCuller::buffers() const noexcept {
 }
 
 GpuReport VulkanCuller::report() const noexcept {
-    return backend_ ? backend_->planner().report() : GpuReport{};
+    return backend_ ? backend_->culler().report() : GpuReport{};
 }
 
 LightReport VulkanCuller::light_report(std::uint32_t view) const noexcept {
-    return backend_ ? backend_->lights().report(view) : LightReport{};
+    return backend_ ? backend_->culler().light_report(view) : LightReport{};
 }
 
 std::uint64_t VulkanCuller::device_bytes() const noexcept {

@@ -40,9 +40,9 @@ uint narrow(std::uint64_t index) {
 ListLayout::ListLayout(const Settings& settings, BufferPool& pool)
     : settings_(settings),
       pool_(pool),
-      commands_(pool.add(Memory::device, "draw lists of these views")),
-      counts_(pool.add(Memory::device, "draw lists of these views")),
-      ids_(pool.add(Memory::device, "draw lists of these views")) {}
+      commands_(pool.add(Memory::device, "draw lists of these views", BufferRole::commands)),
+      counts_(pool.add(Memory::device, "draw lists of these views", BufferRole::counts)),
+      ids_(pool.add(Memory::device, "draw lists of these views", BufferRole::ids)) {}
 
 ListLayout::Extent ListLayout::Rooms::at(std::uint32_t room) const {
     return {first.commands + room * each.commands, first.ids + room * each.ids,
@@ -129,7 +129,8 @@ ListLayout::Extent ListLayout::list_ranges(std::span<const SceneRange> ranges,
         }
         place.max_commands = narrow(std::min<std::uint64_t>(commands, view.reach.members()));
         place.flags = (sorted && place.max_commands > 1 ? place_sorted : 0) |
-                      (see_through ? place_see_through : 0);
+                      (see_through ? place_see_through : 0) |
+                      ((key & key_unindexed) == 0 ? place_indexed : 0);
         lists.places.push_back(place);
         lists.now.ranges.push_back({key, end, place.max_commands});
         lists.now.opaque_ranges += see_through ? 0 : 1;
@@ -245,7 +246,8 @@ void ListLayout::describe(std::size_t index, const ViewState& view, Phase phase,
              .max_commands = place.max_commands,
              .unsorted_command = work.first_command[list_unsorted] + place.first_command,
              .first_command = work.first_command[list] + place.first_command,
-             .first_id = work.first_id[list] + place.first_id});
+             .first_id = work.first_id[list] + place.first_id,
+             .place_flags = place.flags});
     }
 }
 

@@ -44,8 +44,43 @@ Program PhasePlanner::list_program() const {
     return {Shader::write_lists,
             (settings_.static_commands ? with_static_commands : 0) |
                 (settings_.static_ids ? with_static_ids : 0) |
+                (settings_.packed_commands ? with_packed_commands : 0) |
                 (settings_.sorts() ? with_sorting : 0),
             shapes_.block_width()};
+}
+
+Program PhasePlanner::sort_program() const {
+    return {Shader::sort_draws,
+            (settings_.static_ids ? with_static_ids : 0) |
+                (settings_.packed_commands ? with_packed_commands : 0),
+            plain_width};
+}
+
+std::vector<Program> PhasePlanner::all_programs() const {
+    std::vector<Program> programs{{Shader::build_pyramid, 0, shapes_.tile_width()},
+                                  {Shader::build_pyramid_multisampled, 0, shapes_.tile_width()},
+                                  {Shader::map_receivers, 0, shapes_.tile_width()},
+                                  {Shader::retract, 0, plain_width},
+                                  {Shader::sum_blocks, 0, run_blocks},
+                                  list_program()};
+    std::ranges::copy(DeviceTables::all_programs(), std::back_inserter(programs));
+    if (settings_.instance_words) programs.push_back({Shader::write_words, 0, plain_width});
+    if (settings_.sorts()) programs.push_back(sort_program());
+    constexpr std::uint32_t scene_bits = with_patches | with_distance_ranges | with_receivers;
+    for (std::uint32_t bits = 0; bits <= scene_bits; ++bits) {
+        if ((bits & ~scene_bits) != 0) continue;
+        for (const std::uint32_t views : {1U, 2U}) {
+            const CullLoad load{.views = views};
+            programs.push_back(cull_program(Phase::early, load, 1, bits & ~with_receivers));
+            programs.push_back(cull_program(Phase::late, load, 1, bits));
+            if (!settings_.tight_tests) continue;
+            for (const std::uint32_t samples : {1U, 2U}) {
+                programs.push_back(
+                    cull_program(Phase::late, {.views = views, .faces = true}, samples, bits));
+            }
+        }
+    }
+    return programs;
 }
 
 std::vector<Program> PhasePlanner::usual_programs(const SceneData& scene) const {
@@ -287,10 +322,8 @@ void PhasePlanner::plan_sorts() {
                                           divide_up(sorts_.back().max_commands, plain_width),
                             .run = 1,
                             .ways = first_sort_ways};
-    const Program program{Shader::sort_draws, settings_.static_ids ? with_static_ids : 0,
-                          plain_width};
     while (constants.run < most) {
-        builder_.dispatch({program, constants.workgroups}, constants, bindings_);
+        builder_.dispatch({sort_program(), constants.workgroups}, constants, bindings_);
         constants.run *= constants.ways;
         constants.ways = later_sort_ways;
         constants.source ^= 1;

@@ -23,6 +23,9 @@ public:
     /// Those that a frame with one view and single-sampled depth runs.
     [[nodiscard]] std::vector<Program> usual_programs(const SceneData& scene) const;
 
+    /// Every one that any frame can run, since hosts are told before the first.
+    [[nodiscard]] std::vector<Program> all_programs() const;
+
     /// Uploads what the phase's passes read. `depths` has one for each view in a late phase.
     void begin(const Frame& frame, Phase phase, std::span<const DepthSource> depths);
 
@@ -49,6 +52,7 @@ private:
     [[nodiscard]] Program cull_program(Phase phase, const CullLoad& load, std::uint32_t samples,
                                        std::uint32_t scene_bits) const;
     [[nodiscard]] Program list_program() const;
+    [[nodiscard]] Program sort_program() const;
     void group_views();
     void deal_tasks(std::uint32_t index);
     void plan_sorts();

@@ -21,7 +21,7 @@ OrderDesc order_desc(const Settings& settings, const WorkShapes& shapes) {
 Planner::Planner(std::shared_ptr<const SceneData> scene, const GpuOptions& options,
                  const GpuFeatures& features, PlanBuilder& builder)
     : scene_(std::move(scene)),
-      settings_(options, features),
+      settings_(options, features, builder.host().packed_commands),
       builder_(builder),
       shapes_(builder.limits(), options.tuning),
       tables_(order_desc(settings_, shapes_), builder),

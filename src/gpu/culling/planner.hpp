@@ -19,6 +19,8 @@ public:
         return phases_.usual_programs(*scene_);
     }
 
+    [[nodiscard]] std::vector<Program> all_programs() const { return phases_.all_programs(); }
+
     /// The number that the next early phase gives its frame.
     [[nodiscard]] std::uint64_t next_frame() const { return frame_ + 1; }
 

@@ -6,10 +6,11 @@ namespace sightline::gpu {
 
 /// The options, less those that others or the device's features rule out.
 struct Settings : GpuOptions {
-    Settings(const GpuOptions& options, const GpuFeatures& features)
+    Settings(const GpuOptions& options, const GpuFeatures& features, bool packed)
         : GpuOptions(options),
           static_commands(!features.draw_count),
-          static_ids(!features.first_instance) {
+          static_ids(!features.first_instance),
+          packed_commands(packed) {
         combined_list = combined_list && layout != DrawLayout::unordered;
         tight_tests = tight_tests && !reprojection;
         back_off = back_off && !reprojection;
@@ -22,6 +23,7 @@ struct Settings : GpuOptions {
 
     bool static_commands;  ///< See `with_static_commands`.
     bool static_ids;       ///< See `with_static_ids`.
+    bool packed_commands;  ///< See `with_packed_commands`.
 };
 
 }  // namespace sightline::gpu

@@ -14,6 +14,7 @@ using clustering::SightlineLightGrid;
 
 constexpr std::uint64_t word_bytes = sizeof(uint);
 constexpr std::uint64_t header_words = sizeof(SightlineLightGrid) / word_bytes;
+constexpr std::uint32_t least_list_width = 32;
 
 using Contents = BufferPool::Contents;
 
@@ -67,7 +68,8 @@ std::uint32_t list_width(const LightConstants& pass, const DeviceLimits& limits)
     // A software driver stops a thread that loops for long.
     const std::uint32_t few_lights = limits.software ? 1024 : 8192;
     if (pass.light_count > few_lights) return light_workgroup;
-    return std::clamp(std::bit_floor(threads_at_once / pass.tiles), 32U, light_workgroup);
+    return std::clamp(std::bit_floor(threads_at_once / pass.tiles), least_list_width,
+                      light_workgroup);
 }
 
 }  // namespace
@@ -87,7 +89,8 @@ public:
         const clustering::GridSetup setup =
             clustering::set_up_grid(scene_->light_table.lights, source.view, source.setup, desc);
         while (source.index >= views.size()) {
-            views.push_back({pool_.add(Memory::device, "lights, tiles and slices of this grid"),
+            views.push_back({pool_.add(Memory::device, "lights, tiles and slices of this grid",
+                                       BufferRole::light_grid),
                              pool_.add(Memory::device, "counts of lights")});
         }
         ViewGrid& view = views[source.index];
@@ -216,7 +219,7 @@ private:
         pool_.renew(report_, word_bytes * light_tally_count, 1);
         const bool drops_hidden = desc.drop_hidden && source.pyramid.buffer != 0;
         bindings_[bind_light_view] = constants_.whole();
-        bindings_[bind_light_grid] = bindings_[bind_light_masks] = view.grid.whole();
+        bindings_[bind_light_grid] = view.grid.whole();
         bindings_[bind_light_tallies] = view.tallies.whole();
         bindings_[bind_light_report] = report_.whole();
         bindings_[bind_light_pyramid] = drops_hidden ? source.pyramid : table_.whole();
@@ -274,6 +277,17 @@ LightPlanner::LightPlanner(std::shared_ptr<const SceneData> scene, PlanBuilder& 
     : state_(std::make_unique<State>(std::move(scene), builder)) {}
 
 LightPlanner::~LightPlanner() = default;
+
+std::vector<Program> LightPlanner::all_programs() {
+    std::vector<Program> programs{{Shader::upload_lights},
+                                  {Shader::mask_and_list_lights},
+                                  {Shader::mask_lights},
+                                  {Shader::mask_lights, with_hidden_lights}};
+    for (std::uint32_t width = least_list_width; width <= light_workgroup; width *= 2) {
+        programs.push_back({.shader = Shader::list_lights, .width = width});
+    }
+    return programs;
+}
 
 Plan LightPlanner::plan(const FrameView& source, const LightGridDesc& desc) {
     return state_->plan(source, desc);

@@ -20,6 +20,8 @@ public:
     LightPlanner(std::shared_ptr<const SceneData> scene, PlanBuilder& builder);
     ~LightPlanner();
 
+    static std::vector<Program> all_programs();
+
     /// A plan is valid until the next.
     Plan plan(const FrameView& source, const LightGridDesc& desc);
 

@@ -21,12 +21,13 @@ BufferPool::BufferPool(BufferStore& store, const DeviceLimits& limits,
     : store_(store),
       // Shaders address words with 32 bits.
       max_bytes_(std::min<std::uint64_t>(limits.max_buffer_bytes, 0xFFFFFF00) &
-                 ~(range_alignment - 1)),
+                 ~(buffer_alignment - 1)),
       frames_in_flight_(frames_in_flight) {}
 
-Buffer& BufferPool::add(Memory memory, const char* contents) {
+Buffer& BufferPool::add(Memory memory, const char* contents, BufferRole role) {
     Buffer& buffer = buffers_.emplace_back();
     buffer.memory_ = memory;
+    buffer.role_ = role;
     buffer.contents_ = contents;
     return buffer;
 }
@@ -59,7 +60,7 @@ void BufferPool::check_size(const Buffer& buffer, std::uint64_t bytes) const {
 }
 
 std::uint64_t BufferPool::rounded_up(std::uint64_t bytes) const {
-    return std::min((bytes / range_alignment + 1) * range_alignment, max_bytes_);
+    return std::min((bytes / buffer_alignment + 1) * buffer_alignment, max_bytes_);
 }
 
 bool BufferPool::reserve(Buffer& buffer, std::uint64_t bytes, Contents contents) {
@@ -68,7 +69,8 @@ bool BufferPool::reserve(Buffer& buffer, std::uint64_t bytes, Contents contents)
     note_transfer(buffer);
     // By only a sixteenth, which keeps a scene that has just grown within 100 bytes an instance.
     bytes = rounded_up(std::max(bytes, buffer.bytes() + buffer.bytes() / 16));
-    const BufferId grown = store_.create(bytes, Memory::device);
+    const BufferId grown =
+        store_.create({.bytes = bytes, .role = buffer.role_, .name = buffer.contents_});
 
     if (contents == Contents::dropped) {
         buffer.move_ = {};
@@ -99,7 +101,6 @@ void BufferPool::forget_transfers() noexcept {
         buffer->move_ = {};
     }
     cleared_or_moved_.clear();
-    uploads_.clear();
     staged_.clear();
 }
 
@@ -120,7 +121,8 @@ Buffer::Allocation BufferPool::take_turn(Buffer& buffer, std::uint64_t bytes,
         const bool doubles = !staging || bytes <= always_kept_bytes / 2;
         const std::uint64_t room = rounded_up(bytes + (doubles ? bytes : bytes / 8));
         turns.reserve(turns.size() + 1);
-        const BufferId made = store_.create(room, memory);
+        const BufferId made =
+            store_.create({.bytes = room, .memory = memory, .name = buffer.contents_});
         turn = std::ranges::find_if(turns, is_free);
         if (turn == turns.end()) {
             turn = turns.emplace(turn);
@@ -130,9 +132,13 @@ Buffer::Allocation BufferPool::take_turn(Buffer& buffer, std::uint64_t bytes,
         *turn = {made, room};
     }
     turn->taken_in = frame_;
+    turn->used_bytes = bytes;
     turn->busy_until = frame_ + frames_in_flight_ + extra_frames;
     if (!staging) buffer.current_ = *turn;
-    if (memory != Memory::readback && bytes != 0) uploads_.push_back({turn->id, bytes});
+    if (memory != Memory::readback && bytes != 0 && !store_.is_mapped(turn->id)) {
+        uploads_.push_back(
+            {turn->id, {store_.host_bytes(turn->id), static_cast<std::size_t>(bytes)}});
+    }
     return *turn;
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "gpu/plan/plan.hpp"
+#include "gpu/plan/buffer_store.hpp"
 
 namespace sightline::gpu {
 
@@ -12,7 +12,7 @@ class Buffer {
 public:
     [[nodiscard]] BufferId id() const { return current_.id; }  ///< 0 until it has a size.
     [[nodiscard]] std::uint64_t bytes() const { return current_.bytes; }
-    [[nodiscard]] BufferRange whole() const { return {id(), 0, bytes()}; }
+    [[nodiscard]] BufferRange whole() const { return {id(), bytes()}; }
 
 private:
     friend class BufferPool;
@@ -23,14 +23,16 @@ private:
         std::uint64_t bytes = 0;
         std::uint64_t taken_in = 0;
         std::uint64_t busy_until = 0;  // The first frame that may take it again.
+        std::uint64_t used_bytes = 0;
     };
 
     Memory memory_ = Memory::device;
+    BufferRole role_ = BufferRole::none;
     const char* contents_ = "";
     Allocation current_;
     std::vector<Allocation> turns_;  // Of host bytes, which for a device buffer are its staging.
     bool to_clear_ = false;
-    Copy move_;  // Of its contents, from the buffer that it outgrew.
+    steps::Copy move_;  // Of its contents, from the buffer that it outgrew.
 };
 
 /// Buffers that grow, and the transfers that they are waiting for. It throws `Error`.
@@ -39,7 +41,7 @@ public:
     BufferPool(BufferStore& store, const DeviceLimits& limits, std::uint32_t frames_in_flight);
 
     /// It lives as long as the pool. An error says that "the `contents` need a buffer of" a size.
-    Buffer& add(Memory memory, const char* contents);
+    Buffer& add(Memory memory, const char* contents, BufferRole role = BufferRole::none);
 
     /// A frame that begins again was discarded.
     void begin_frame(std::uint64_t frame) noexcept;
@@ -73,7 +75,7 @@ private:
 
     struct Staged {
         const Buffer* table;
-        Copy copy;
+        steps::Copy copy;
     };
 
     void check_size(const Buffer& buffer, std::uint64_t bytes) const;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "gpu/plan/buffer_pool.hpp"
+#include "gpu/plan/program_list.hpp"
 
 namespace sightline::gpu {
 
@@ -25,11 +26,15 @@ struct Work {
 /// since the last one, or writes what was read. Its functions throw `Error` and `std::bad_alloc`.
 class PlanBuilder {
 public:
-    PlanBuilder(BufferStore& store, const DeviceLimits& limits, std::uint32_t frames_in_flight)
-        : limits_(limits), buffers_(store, limits, frames_in_flight) {}
+    explicit PlanBuilder(const PlanHost& host);
 
-    [[nodiscard]] const DeviceLimits& limits() const { return limits_; }
+    [[nodiscard]] const PlanHost& host() const { return host_; }
+    [[nodiscard]] const DeviceLimits& limits() const { return host_.limits; }
     [[nodiscard]] BufferPool& buffers() { return buffers_; }
+    [[nodiscard]] BufferStore& store() { return store_; }
+
+    /// Only these can be dispatched.
+    [[nodiscard]] ProgramList& programs() { return programs_; }
 
     void begin_frame(std::uint64_t frame) noexcept;
 
@@ -40,7 +45,9 @@ public:
     /// The pool's transfers go first: clears, then the moves of grown buffers, then written rows.
     template <typename Constants>
     void dispatch(const Work& work, const Constants& constants, const Bindings& bindings) {
-        static_assert(sizeof(Constants) <= sizeof(Dispatch::constants));
+        static_assert(sizeof(Constants) <= limits::push_constant_bytes);
+        if (work.workgroups == 0) return;
+        add_transfers();
         add_dispatch(work, std::as_bytes(std::span(&constants, 1)), bindings);
     }
 
@@ -52,22 +59,30 @@ public:
 
 private:
     struct Use {
-        BufferRange range;
+        BufferId buffer;
         bool writes;
     };
 
     void add_dispatch(const Work& work, std::span<const std::byte> constants,
                       const Bindings& bindings);
     void add_transfers();
+    void add_clear(const Buffer& buffer);
+    void add_copy(const steps::Copy& copy);
+    void add_transfer(const Step& step);
+    void end_transfers();
     void add_work(const Step& step);
     void add_barrier(Barrier barrier);
-    [[nodiscard]] bool must_wait(const Dispatch& dispatch) const;
+    [[nodiscard]] bool must_wait(std::span<const Use> uses) const;
 
-    DeviceLimits limits_;
+    PlanHost host_;
+    BufferStore store_;
     BufferPool buffers_;
+    ProgramList programs_;
     std::vector<Step> steps_;
+    std::vector<ReadBack> read_backs_;
     std::vector<Use> uses_;  // Since the last barrier.
     std::optional<Barrier> opening_;
+    bool has_transfers_ = false;  // Since the last barrier.
     bool plan_has_work_ = false;
     bool frame_has_work_ = false;
 };

@@ -51,16 +51,6 @@ std::string specialised(Words code, const Program& program) {
     return {reinterpret_cast<const char*>(out.data()), out.size() * sizeof(std::uint32_t)};
 }
 
-std::string specialised(std::string text, Pieces pieces, const Program& program) {
-    int id = 0;
-    for (const std::uint32_t value : constants_of(program)) {
-        text.append("#define SPIRV_CROSS_CONSTANT_ID_").append(std::to_string(id++));
-        text.append(" ").append(std::to_string(value)).append("u\n");
-    }
-    for (const char* piece : pieces) text += piece;
-    return text;
-}
-
 }  // namespace
 
 std::string portable_code(const Program& program, ShaderLanguage language) {
@@ -85,5 +75,9 @@ std::string portable_code(const Program& program, ShaderLanguage language) {
 std::string sightline::gpu::portable_code(const Program& /*program*/, ShaderLanguage /*language*/) {
     throw make_error(ErrorCode::unsupported,
                      "Sightline was built without spirv-cross, which translates its shaders");
+}
+
+sightline::Result<std::string> sightline::plain_uniform_glsl(const PlanProgram& program) noexcept {
+    return shader_code(program, ShaderLanguage::glsl);  // The same refusal.
 }
 #endif

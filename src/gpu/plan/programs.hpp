@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "sightline/shader_code.hpp"
+
 namespace sightline::gpu {
 
 /// The most storage buffers that a shader may use.
@@ -30,8 +32,6 @@ struct Program {
     std::uint32_t capacity = 1;  ///< Sizes its shared memory.
     bool operator==(const Program&) const = default;
 };
-
-enum class ShaderLanguage : std::uint8_t { spirv, glsl, hlsl, msl };
 
 enum class Access : std::uint8_t { read = 1, write = 2, read_write = 3 };
 
@@ -59,6 +59,10 @@ std::vector<std::uint32_t> spirv_of(Shader shader);
 /// The same shader for OpenGL, in pieces, without the version line. The push constants are the
 /// uniform `uvec4 pass_words[8]`, and specialisation constant n is SPIRV_CROSS_CONSTANT_ID_n.
 std::span<const char* const> glsl_of(Shader shader) noexcept;
+
+/// Appends the macros of the program's specialisation constants to `text`, and then the pieces.
+std::string specialised(std::string text, std::span<const char* const> pieces,
+                        const Program& program);
 
 /// The program for a host without push constants or specialisation constants: SPIR-V's bytes, or
 /// text. cmake/port_pass.cmake places its bindings. Throws if the build had no SPIRV-Cross.

@@ -73,6 +73,11 @@ void DeviceTables::end() {
     }
 }
 
+std::array<Program, 3> DeviceTables::all_programs() {
+    return {
+        {{Shader::apply_edits, 0, edit_width}, {Shader::place_movers}, {Shader::place_from_host}}};
+}
+
 void DeviceTables::plan_edits() {
     const EditConstants constants{std::exchange(unplanned_edits_, 0)};
     Bindings buffers = bindings();

@@ -67,6 +67,9 @@ public:
     void end();
     void plan_edits();
 
+    /// Those that write the tables.
+    static std::array<Program, 3> all_programs();
+
     [[nodiscard]] Bindings bindings() const;
 
 private:

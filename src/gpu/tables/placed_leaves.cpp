@@ -81,7 +81,7 @@ void PlacedLeaves::plan_host_transforms(const SceneData& scene, const TransformS
     const SplitPoint origin = split(transforms.origin);
     Bindings bindings = tables_.bindings();
     bindings[bind_uploads] = host_jobs_.range();
-    bindings[bind_transforms] = {host_buffer};
+    bindings[bind_transforms] = {transforms_buffer};
     builder_.dispatch({{Shader::place_from_host}, jobs},
                       PlaceConstants{.origin = origin.value,
                                      .leaf_count = jobs,

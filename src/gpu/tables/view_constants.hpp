@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/view_setup.hpp"
-#include "gpu/plan/device_traits.hpp"
+#include "gpu/plan/plan.hpp"
 #include "gpu/tables/shaders/view_layout.h"
 
 // A View, as the shaders take it.

@@ -30,6 +30,7 @@ const uint with_patches = 32u;
 const uint with_distance_ranges = 64u;
 const uint with_receivers = 128u;
 const uint with_sorting = 256u;
+const uint with_packed_commands = 512u;  // See `PlanHost::packed_commands`.
 
 struct Command {
     uvec4 head;
@@ -86,6 +87,7 @@ const uint view_row_vectors = 75u;
 
 const uint place_sorted = 1u;
 const uint place_see_through = 2u;
+const uint place_indexed = 4u;
 
 // Where each list of a view has the draws of one range, or of the ranges that it groups.
 struct ListPlace {
@@ -108,7 +110,7 @@ struct SortJob {
     uint unsorted_command;
     uint first_command;
     uint first_id;
-    uint unused;
+    uint place_flags;
 };
 
 const uint task_view_bits = 8u;

@@ -13,8 +13,10 @@ layout(push_constant) uniform pass_constants {
 };
 TABLE(bind_view_tables, readonly, uvec4, view_tables);
 TABLE(bind_counts, readonly, uint, counts);
-TABLE(bind_commands, READ_WRITE, Command, commands);
+TABLE(bind_commands, READ_WRITE, uvec4, commands);
 TABLE(bind_ids, READ_WRITE, uint, ids);
+
+#include "commands.glsl"
 
 SortJob job_of(uint workgroup) {
     uint low = 0u;
@@ -69,10 +71,11 @@ void main() {
         ids[pair + 1u] = source;
         return;
     }
-    Command command = commands[job.unsorted_command + source];
+    uint unsorted = (job.unsorted_command + source) * 2u;
+    Command command = Command(commands[unsorted], commands[unsorted + 1u]);
     if (has(variant, with_static_ids)) {
         ids[job.first_id + rank] = ids[command.tail.y];
         command.tail.y = job.first_id + rank;
     }
-    commands[job.first_command + rank] = command;
+    store_command(job.first_command, job.max_commands, job.place_flags, rank, command);
 }

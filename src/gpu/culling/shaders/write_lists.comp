@@ -6,7 +6,7 @@
 #include "../../shaders/common.glsl"
 #include "frame.glsl"
 
-TABLE(bind_commands, writeonly, Command, commands);
+TABLE(bind_commands, writeonly, uvec4, commands);
 TABLE(bind_counts, writeonly, uint, counts);
 TABLE(bind_ids, writeonly, uint, ids);
 TABLE(bind_report, writeonly, uint, report);
@@ -14,6 +14,7 @@ TABLE(bind_report, writeonly, uint, report);
 #include "../../shaders/bit_ranks.glsl"
 #include "own_view.glsl"
 #include "block_sums.glsl"
+#include "commands.glsl"
 
 Block block;
 uint place_row;
@@ -110,6 +111,8 @@ struct Output {
     uint first_id;
     uint first_pair;  // `no_place` unless it is to be sorted.
     bool far_first;
+    uint max_commands;
+    uint place_flags;
 };
 
 Output output_of(ListPlace place) {
@@ -118,15 +121,21 @@ Output output_of(ListPlace place) {
     bool waits = has(variant, with_sorting) && has(place.flags, place_sorted) && list == sorted_list;
     return Output(work.first_command[waits ? list_unsorted : list] + place.first_command,
                   work.first_id[waits && has(variant, with_static_ids) ? list_unsorted : list] + place.first_id,
-                  waits ? work.first_count[list_unsorted] + place.first_command * 4u : no_place, see_through);
+                  waits ? work.first_count[list_unsorted] + place.first_command * 4u : no_place, see_through,
+                  place.max_commands, place.flags);
 }
 
 void write_command(Output to, uint index, Draw draw, uint instance_count, uint first_id, uint sort_key) {
     uint first_instance = has(variant, with_static_ids) ? 0u : first_id;
-    commands[to.first_command + index] = Command(
+    Command command = Command(
         uvec4(draw.count, instance_count, draw.first, has(block.flags, batch_indexed) ? draw.vertex_offset : first_instance),
         uvec4(first_instance, first_id, draw.mesh, draw.part));
-    if (to.first_pair != no_place) ids[to.first_pair + index * 2u] = to.far_first ? ~sort_key : sort_key;
+    if (to.first_pair == no_place) {
+        store_command(to.first_command, to.max_commands, to.place_flags, index, command);
+    } else {
+        store_whole_command(to.first_command + index, command);
+        ids[to.first_pair + index * 2u] = to.far_first ? ~sort_key : sort_key;
+    }
 }
 
 void write_id(Output to, uint rank) {
@@ -150,7 +159,8 @@ void end_range(ListPlace place, uint total) {
     if (!has(variant, with_static_commands)) return;
     if (THREAD == 0u) counts[count] = place.max_commands;
     for (uint i = total + THREAD; i < place.max_commands; i += width) {
-        commands[work.first_command[list] + place.first_command + i] = Command(uvec4(0u), uvec4(0u));
+        store_command(work.first_command[list] + place.first_command, place.max_commands, place.flags, i,
+                      Command(uvec4(0u), uvec4(0u)));
     }
 }
 

@@ -14,10 +14,9 @@ const uint bind_light_rows = 0u;
 const uint bind_light_uploads = 1u;
 const uint bind_light_view = 2u;
 const uint bind_light_grid = 3u;
-const uint bind_light_masks = 4u;  // The grid's buffer again, as vectors.
-const uint bind_light_tallies = 5u;
-const uint bind_light_report = 6u;
-const uint bind_light_pyramid = 7u;
+const uint bind_light_tallies = 4u;
+const uint bind_light_report = 5u;
+const uint bind_light_pyramid = 6u;
 
 const uint with_hidden_lights = 1u;  // A bit of specialisation constant 0.
 

@@ -9,8 +9,7 @@
 uvec2 tile;
 
 uvec4 tile_bits(uint vector) {
-    return masks[tile.x * pass.mask_vectors + vector] &
-           masks[(pass.columns + tile.y) * pass.mask_vectors + vector];
+    return load_mask(tile.x, vector) & load_mask(pass.columns + tile.y, vector);
 }
 
 bool may_reach_tile(LightShape shape) {

@@ -53,7 +53,7 @@ void store_masks(uint vector) {
             uvec4 earlier = flips_at(mask / section * section + i);
             bits ^= i <= mask % section ? earlier : uvec4(0u);
         }
-        masks[mask * pass.mask_vectors + vector] = bits;
+        store_mask(mask, vector, bits);
     }
 }
 
