@@ -6,7 +6,7 @@ ifc_install=(micromamba create --yes --prefix "$ifc_prefix" --override-channels 
 
 # Succeeds if IfcConvert is on the PATH, or has been installed here and now is.
 find_ifcconvert() {
-    command -v IfcConvert >/dev/null && return
+    command -v IfcConvert >/dev/null && return 0
     # An install that was interrupted may have left the program without its libraries.
     "$ifc_prefix/bin/IfcConvert" --version &>/dev/null || return
     # Alone, since the package brings a Python and much else.
@@ -25,10 +25,10 @@ install_ifcconvert() {
 # Asks before it installs. Where it does not install, `sightline` says what is missing.
 offer_ifcconvert() {
     local answer
-    if find_ifcconvert || ! command -v micromamba >/dev/null; then return; fi
+    if find_ifcconvert || ! command -v micromamba >/dev/null; then return 0; fi
     if [[ -t 0 && -t 2 ]]; then
         read -r -p "IFC files need IfcOpenShell, which takes 3.5 GB. Install it from conda-forge into $ifc_prefix? [y/N] " answer || true
-        if [[ $answer == [yY] || $answer == [yY][eE][sS] ]] && install_ifcconvert; then return; fi
+        if [[ $answer == [yY] || $answer == [yY][eE][sS] ]] && install_ifcconvert; then return 0; fi
     fi
     echo "IFC files need IfcOpenShell, which takes 3.5 GB. This installs it where ./run.sh finds it:" >&2
     echo "   $(printf ' %q' "${ifc_install[@]}")" >&2

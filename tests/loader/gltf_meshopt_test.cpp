@@ -78,6 +78,9 @@ TEST_F(GltfMeshopt, CodecOneIsDecodedHoweverFarItCompresses) {
         compress_positions(0);
         binary[48] = '\xA1';
         expect_refused("build with meshoptimizer 1.0");
+        write("fallback.bin", binary.substr(0, 36));
+        more_buffers = R"(,{"byteLength":36,"uri":"fallback.bin"})";
+        EXPECT_EQ(load().geometries[0].bounds.max, (Vec3{1, 2, 0}));
     }
 }
 

@@ -226,6 +226,31 @@ TEST_F(IfcWithIfcConvert, AWallStandsInMetresWithYUpHoweverTheTextWasSaved) {
     }
 }
 
+TEST_F(IfcWithIfcConvert, MapCoordinatesKeepTheirDigitsInPlacementsAndInVertices) {
+    const std::string far = "512345678.,5412345321.,250500.";
+    const std::string zero = "0.,0.,0.";
+    const Model model = load_model(
+        write("site.ifc",
+              ifc_text(box("1", "IFCWALL", "'modelled'", zero, far) +
+                       box("2", "IFCWALL", "'placed'", far) +
+                       box("3", "IFCWALL", "'elsewhere'", zero, "-2600123401.,1200456702.,0.") +
+                       box("4", "IFCWALL", "'near'"))));
+    EXPECT_THAT(names_of(model), ElementsAre("modelled", "placed", "elsewhere", "near"));
+    EXPECT_THAT(model.notes, IsEmpty());
+    expect_wall_at(model, 0, {512345.678, 250.5, -5412345.321});
+    expect_wall_at(model, 1, {512345.678, 250.5, -5412345.321});
+    expect_wall_at(model, 2, {-2600123.401, 0, -1200456.702});
+    expect_wall_at(model, 3, {0, 0, 0});
+}
+
+TEST_F(IfcWithIfcConvert, AMaterialWithoutAColourIsNoFault) {
+    const std::string material =
+        "#8=IFCMATERIAL('Brick',$,$);\n"
+        "#9=IFCRELASSOCIATESMATERIAL('0000000000000000000009',$,$,$,(#10),#8);\n";
+    EXPECT_THAT(load_model(write("a.ifc", ifc_text(material + box("1", "IFCWALL", "$")))).notes,
+                IsEmpty());
+}
+
 TEST_F(IfcWithIfcConvert, WhatItCannotConvertIsReported) {
     const std::string broken = replaced(box("1", "IFCWALL", "'broken'"), "(#17,", "(#99,");
     const Model model =

@@ -110,11 +110,15 @@ bool undo_filter(const MeshoptStream& stream, std::string& bytes) {
     return true;
 }
 
+bool lacks_codec(std::string_view source) {
+    constexpr char vertex_codec_1 = '\xA1';
+    return !SIGHTLINE_MESHOPT_IS_CURRENT && source.starts_with(vertex_codec_1);
+}
+
 std::string decode_meshopt(Index view, const MeshoptStream& stream, std::string_view source) {
     std::string bytes(stream.count * stream.source.stride, '\0');
     if (decompress(stream, source, bytes) && undo_filter(stream, bytes)) return bytes;
-    constexpr char vertex_codec_1 = '\xA1';
-    if (!SIGHTLINE_MESHOPT_IS_CURRENT && source.starts_with(vertex_codec_1)) {
+    if (lacks_codec(source)) {
         refuse(
             "buffer view {} uses version 1 of the meshopt vertex codec, which this build's "
             "meshoptimizer cannot read: build with meshoptimizer 1.0, or export the file with "
@@ -133,9 +137,11 @@ Buffers::Buffers(const Document& document, std::filesystem::path folder,
 std::string_view Buffers::view(Index index) {
     const BufferView& view = document_.views[index];
     if (!view.meshopt) return bytes(view.range);
+    const std::string_view source = bytes(view.meshopt->source);
+    const bool has_fallback = !document_.buffers[view.range.buffer].uri.empty();
+    if (has_fallback && lacks_codec(source)) return bytes(view.range);
     std::string& decoded = decoded_views_[index];
-    if (decoded.empty())
-        decoded = decode_meshopt(index, *view.meshopt, bytes(view.meshopt->source));
+    if (decoded.empty()) decoded = decode_meshopt(index, *view.meshopt, source);
     return decoded;
 }
 

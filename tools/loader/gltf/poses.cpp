@@ -148,12 +148,18 @@ bool Poses::has_vertex_alpha(const Primitive& primitive, std::span<const double>
     const Index accessor = primitive.colours.accessor;
     if (accessor == none || document_.accessors[accessor].components != 4) return false;
     if (!accessors_.can_decode(accessor)) return true;
-    Vectors<4> colours = accessors_.per_vertex<4>(primitive, primitive.colours);
-    morph(primitive, weights, &Target::colours, colours);
+    // Many primitives may share one array of vertices.
+    const bool may_be_shared = primitive.targets.empty() && primitive.draco_view == none;
+    std::vector<bool> own;
+    std::vector<bool>& has_alpha = may_be_shared ? has_alpha_[accessor] : own;
+    if (has_alpha.empty()) {
+        Vectors<4> colours = accessors_.per_vertex<4>(primitive, primitive.colours);
+        morph(primitive, weights, &Target::colours, colours);
+        for (const auto& colour : colours) has_alpha.push_back(!(colour[3] >= 1));
+    }
     const std::vector<std::uint32_t> drawn = accessors_.indices(primitive).values;
-    check_indices(drawn, colours.size());
-    return std::ranges::any_of(drawn,
-                               [&](std::uint32_t vertex) { return !(colours[vertex][3] >= 1); });
+    check_indices(drawn, has_alpha.size());
+    return std::ranges::any_of(drawn, [&](std::uint32_t vertex) { return has_alpha[vertex]; });
 }
 
 }  // namespace sightline::tools::gltf

@@ -46,6 +46,7 @@ private:
     Accessors& accessors_;
     std::map<const Node*, Affine> joint_worlds_;  ///< Of every skin's joints, once one is needed.
     std::map<Index, std::vector<Affine>> joint_matrices_;
+    std::map<Index, std::vector<bool>> has_alpha_;  ///< Of each element of a colour accessor.
 };
 
 }  // namespace sightline::tools::gltf

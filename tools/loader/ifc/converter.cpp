@@ -118,6 +118,8 @@ std::vector<std::string> logged_errors(const fs::path& output) {
         // The entity at fault is on the next line.
         if (log.peek() == '#' && std::getline(log, line))
             message += ' ' + line.substr(0, line.find('('));
+        // It logs one for every material that has no colour, and draws that in grey.
+        if (message.ends_with("=IfcMaterial")) continue;
         errors.push_back(message.substr(0, longest));
     }
     return errors;

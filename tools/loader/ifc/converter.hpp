@@ -21,7 +21,7 @@ inline constexpr int recipe_version = 1;
 void convert(const std::filesystem::path& input, const std::filesystem::path& output,
              const std::vector<std::string>& global_ids, const Progress& progress);
 
-/// The errors that IfcConvert logged while it wrote `output`.
+/// The errors that IfcConvert logged while it wrote `output`, but for the harmless ones.
 std::vector<std::string> logged_errors(const std::filesystem::path& output);
 
 /// The id of the element that a node or a group of the output stands for.

@@ -8,10 +8,11 @@
 #include <tuple>
 #include <utility>
 
+#include "loader/formats/readers.hpp"
+#include "loader/gltf/gltf_model.hpp"
 #include "loader/ifc/cache.hpp"
 #include "loader/ifc/converter.hpp"
 #include "loader/ifc/elements.hpp"
-#include "loader/load_model.hpp"
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 
@@ -55,8 +56,13 @@ Model converted(const Source& source, const std::string& format,
         fs::remove(copy);
     };
     const auto read = [&](const fs::path& folder) {
-        Model model = load_model(folder / output, part_of(progress, converting, 1));
-        const std::vector<std::string> errors = logged_errors(folder / output);
+        const fs::path file = folder / output;
+        const Progress reading = part_of(progress, converting, 1);
+        Model model = naming_file(file, [&] {
+            return format == "glb" ? gltf::load(file, reading)
+                                   : formats::read_obj(file, {}, reading);
+        });
+        const std::vector<std::string> errors = logged_errors(file);
         if (!errors.empty()) {
             model.notes.push_back(
                 fmt::format("IfcConvert reported {} error{}, so elements may be incomplete or "
