@@ -158,6 +158,8 @@ TEST_F(Fbx, NothingIsLostInSilence) {
                        R"(Geometry: 4, "Geometry::", "NurbsSurface" { Points: *0 {} })", ""))
             .notes,
         ElementsAre(HasSubstr("NURBS")));
+    EXPECT_THAT(load(replaced(scene(metres), "Null", "Mesh")).notes,
+                ElementsAre(HasSubstr("mesh is missing")));
     expect_refused(replaced(scene(metres), "\"OO\",3,0", "\"OO\",3,2"), "cycle");
     expect_refused(replaced(scene(metres), "Model: 3", "Model: 2"), "the id of another");
     expect_refused(replaced(scene(metres), "0,1,-3", "0,1,-4"), "index 3 is out of range");

@@ -50,6 +50,7 @@ TEST_F(Obj, WhatCannotBeReadIsRefusedByLine) {
     expect_refused(wedge + "f 1 2 x\n", "line 7: \"x\" is not the index");
     expect_refused(wedge + "f 1 2", "line 7: the file is truncated");
     expect_refused(wedge + "v 1 2\n", "line 7: the file is truncated");
+    expect_refused(wedge + "v 1 2 3 v 4 5 6\n", "line 7: \"v\" is not a number");
     expect_refused(wedge + "v 1 2 3mm\n", "line 7: \"3mm\" is not a number");
     expect_refused(wedge + "v 1,234 2 3\n", "line 7: \"1,234\" is ambiguous");
     expect_refused("v\xC2\xA0" + wedge.substr(2), "line 1: \"v\\xC2\\xA0-0.25\"");
@@ -124,7 +125,7 @@ TEST_F(Obj, ConcavePolygonsCoverTheirOwnAreaFromAnyCornerAndEitherSide) {
         "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 1 1 0\nv 1 3 0\nv 3 3 0\nv 3 1 0\nv 2 0 0\n";
     std::array corners{1, 9, 2, 3, 4, 1, 5, 6, 7, 8, 5};
     for (std::size_t turn = 0; turn < 2 * corners.size(); ++turn) {
-        std::ranges::rotate(corners, corners.begin() + 1);
+        std::rotate(corners.begin(), corners.begin() + 1, corners.end());
         if (turn == corners.size()) std::ranges::reverse(corners);
         std::string face = "f";
         for (const int corner : corners) face += " " + std::to_string(corner);

@@ -282,6 +282,8 @@ private:
     }
 
     void place_attributes(const Object& node, const Affine& world) {
+        if (node.type == "Mesh" && node.attributes.empty())
+            builder_.leave_out("nodes whose mesh is missing");
         const std::uint32_t name = builder_.add_name(node.name);
         for (const Object* attribute : node.attributes) {
             if (attribute->light) builder_.place(*attribute->light, world);

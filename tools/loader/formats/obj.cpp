@@ -84,6 +84,8 @@ private:
         const auto is = [&](std::string_view known) { return equal_in_any_case(keyword, known); };
         if (is("v")) {
             for (double& value : positions_.emplace_back()) value = text_.number(argument());
+            // A weight or a colour may follow, but not the next statement.
+            for (std::string_view word; !(word = argument()).empty();) text_.number(word);
         } else if (is("f") || is("fo")) {
             read_corners();
             if (corners_.size() < 3 && text_.line_is_unfinished()) {

@@ -161,7 +161,7 @@ Indices Triangulator::join_holes(std::span<const DVec3> positions, Indices outli
     std::erase_if(holes, [](const Indices& hole) { return hole.size() < 3; });
     for (Indices& hole : holes) {
         if (flat.winds_left(hole)) std::ranges::reverse(hole);
-        std::ranges::rotate(hole, std::ranges::max_element(hole, {}, x_of));
+        std::rotate(hole.begin(), std::ranges::max_element(hole, {}, x_of), hole.end());
     }
     // From right to left, with bridges that go right, no bridge meets a hole that is still to come.
     std::ranges::sort(holes, std::greater(), [&](const Indices& hole) { return x_of(hole[0]); });

@@ -39,7 +39,7 @@ private:
 
     std::vector<Corner> ring_;
     Indices blockers_;  ///< The corners that are not convex, by x. Only they can lie in an ear.
-    std::uint64_t steps_left_ = 200'000'000;
+    std::uint64_t steps_left_ = 50'000'000;
 };
 
 }  // namespace sightline::tools::formats
