@@ -4,8 +4,8 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/build.sh"
 
-if (($# < 2)) || [[ $1 != gltf && $1 != path ]]; then
-    echo "Usage: tests/fuzz/run.sh gltf|path SECONDS [LIBFUZZER_OPTION...]" >&2
+if (($# < 2)) || [[ ! $1 =~ ^(gltf|obj|ply|stl|fbx|dae|path)$ ]]; then
+    echo "Usage: tests/fuzz/run.sh gltf|obj|ply|stl|fbx|dae|path SECONDS [LIBFUZZER_OPTION...]" >&2
     exit 2
 fi
 reader=$1 folder=$root/build/fuzz/$1 samples=$root/../shared
@@ -31,14 +31,26 @@ seed_path() {
     done
 }
 
-install_packages "${build_packages[@]}" "${test_packages[@]}" clang libclang-rt-dev
-build fuzz ON "${reader}_fuzzer"
+seed_format() {
+    local file
+    find /usr/share/assimp/models "$samples/files" -iname "*.$reader" -size -32k | while read -r file; do
+        cat "$file" "${file%.*}.mtl" >"corpus/$(cksum <"$file" | tr ' ' -)" 2>/dev/null || true
+    done
+}
+
+if [[ $reader == gltf || $reader == path ]]; then
+    kind=$reader packages=() longest=16384
+else
+    kind=format packages=(assimp-testmodels) longest=32768
+fi
+install_packages "${build_packages[@]}" "${test_packages[@]}" clang libclang-rt-dev "${packages[@]}"
+build fuzz ON "${kind}_fuzzer"
 mkdir -p "$folder/corpus"
 cd "$folder"
-if [[ -d $samples ]]; then "seed_$reader"; fi
+if [[ -d $samples ]]; then "seed_$kind"; fi
 
 # The readers' own string literals are the words worth inserting.
-find "$root/tools/loader" \( -path "*/$reader/*" -o -name "*_$reader.cpp" \) -type f -print0 |
-    xargs -0 grep -ohE '"[A-Za-z0-9_:;,]+"' | sort -u >words
-exec ../tests/fuzz/"${reader}_fuzzer" corpus -dict=words -max_len=16384 -timeout=20 \
-    -max_total_time="$2" -print_final_stats=1 "${@:3}"
+find "$root/tools/loader" \( -path "*/loader/$reader/*" -o -name "*_$reader.cpp" -o -name "$reader*.cpp" \) \
+    -type f -print0 | xargs -0 grep -ohE '"[A-Za-z0-9_:;,]+"' | sort -u >words
+SIGHTLINE_FUZZ_FORMAT=$reader exec ../tests/fuzz/"${kind}_fuzzer" corpus -dict=words \
+    -max_len="$longest" -timeout=20 -max_total_time="$2" -print_final_stats=1 "${@:3}"
