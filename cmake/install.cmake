@@ -86,7 +86,7 @@ endfunction()
 
 set(components "")
 set(needs "")
-foreach(component core fitting gpu vulkan opengl adapter osg vtk)
+foreach(component core fitting gpu conformance vulkan opengl adapter osg vtk)
     if(TARGET sightline_${component})
         list(APPEND components ${component})
         sightline_install_component(${component})

@@ -1,5 +1,6 @@
 # Built on its own, Sightline builds every part, and stops if one lacks a dependency. Inside a
 # host's build it offers the parts whose dependencies are there, and changes none of its settings.
+set(has_gpu ON)
 set(has_vulkan ON)
 set(has_opengl ON)
 set(has_fitting ON)
@@ -16,6 +17,9 @@ else()
     find_package(Vulkan QUIET)
     find_package(Eigen3 QUIET NO_MODULE)
     find_package(Qhull QUIET)
+    if(NOT SIGHTLINE_GLSLANG OR NOT SIGHTLINE_SPIRV_CROSS)
+        set(has_gpu OFF)
+    endif()
     if(NOT SIGHTLINE_GLSLANG OR NOT Vulkan_FOUND)
         set(has_vulkan OFF)
     endif()
@@ -29,11 +33,16 @@ endif()
 
 option(SIGHTLINE_VULKAN "Build sightline::vulkan" ${has_vulkan})
 option(SIGHTLINE_OPENGL "Build sightline::opengl" ${has_opengl})
+# A build that turns both of those off needs no shader compiler, unless it asks for the plan.
+if(PROJECT_IS_TOP_LEVEL AND NOT SIGHTLINE_VULKAN AND NOT SIGHTLINE_OPENGL)
+    set(has_gpu OFF)
+endif()
+option(SIGHTLINE_GPU "Build sightline::gpu and sightline::conformance, even with no back end" ${has_gpu})
 option(SIGHTLINE_FITTING "Build sightline::fitting" ${has_fitting})
 
 # Only Vulkan's own back end does without SPIRV-Cross, so a build that has no other need not have it.
 set(SIGHTLINE_TRANSLATIONS OFF)
-if(SIGHTLINE_OPENGL OR SIGHTLINE_SPIRV_CROSS)
+if(SIGHTLINE_OPENGL OR SIGHTLINE_SPIRV_CROSS OR (SIGHTLINE_GPU AND NOT SIGHTLINE_VULKAN))
     set(SIGHTLINE_TRANSLATIONS ON)
 endif()
 

@@ -71,6 +71,7 @@ check_installation() {
     run_project "$examples/c" "$found" "${no_graphics[@]}"
     run_project "$examples/vulkan" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{OpenGL,Qhull}=ON
     run_project "$examples/opengl" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Qhull}=ON
+    run_project "$examples/plan" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Qhull,glm}=ON
     run_project "$root/tests/install/components" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Eigen3}=ON
     refuses "needs the package Vulkan" "${components[@]}" -B project -DWANTED=vulkan
     refuses 'no component "metal"' "${components[@]}" -B project -DWANTED=metal
@@ -78,10 +79,11 @@ check_installation() {
     run_with_pkg_config "$prefix" sightline "$examples/c/main.c"
     run_with_pkg_config "$prefix" "sightline-vulkan vulkan" "$root"/tests/c/{world,vulkan_test}.c
     run_with_pkg_config "$prefix" "sightline-opengl epoxy" "$root"/tests/c/{world,opengl_test}.c
+    run_with_pkg_config "$prefix" "sightline-conformance epoxy" "$root"/tests/c/{world,plan_test}.c
 }
 
 build_installed() {
-    build release ON sightline_{cli,fitting,osg,vtk}
+    build release ON sightline_{cli,conformance,fitting,osg,vtk}
 }
 
 check_static() {
@@ -157,7 +159,7 @@ check_fetched() {
 
     quietly cmake -S repository/tests/install/host -B host
     commands=$(ninja -C host -t commands)
-    if grep -E 'sightline_(gpu|vulkan|opengl|fitting)' <<<"$commands"; then
+    if grep -E 'sightline_(gpu|conformance|vulkan|opengl|fitting)' <<<"$commands"; then
         fail "a host builds libraries that it does not link"
     fi
     commands=$(grep -e '-c .*/examples/cpu/main.cpp' <<<"$commands")

@@ -17,12 +17,15 @@
 #pragma once
 
 #include "sightline/c/check.h"
+#include "sightline/c/conformance.h"
 #include "sightline/c/cpu.h"
 #include "sightline/c/debug_lines.h"
 #include "sightline/c/explain.h"
 #include "sightline/c/opengl.h"
+#include "sightline/c/plan.h"
 #include "sightline/c/queries.h"
 #include "sightline/c/scene.h"
+#include "sightline/c/shader_code.h"
 #include "sightline/c/shadows.h"
 #include "sightline/c/view.h"
 

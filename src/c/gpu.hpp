@@ -9,7 +9,7 @@
 #include "sightline/gpu.hpp"
 #include "sightline/light_grid.hpp"
 
-// What the Vulkan and OpenGL cullers share.
+// What the GPU cullers share.
 namespace sightline::c {
 
 SIGHTLINE_TWINS(GpuFeatures, draw_count, multi_draw, first_instance);

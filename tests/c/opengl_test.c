@@ -1,9 +1,6 @@
 // Draws the world's depth with each of the two OpenGL cullers.
 
-#include <epoxy/egl.h>
-#include <epoxy/gl.h>
-
-#include "world.h"
+#include "context.h"
 
 enum { ID_ATTRIBUTE = 1 };
 
@@ -14,15 +11,6 @@ static const char* const vertex_shader =
     "layout(location = 0) uniform mat4 projection;\n"
     "layout(location = 1) uniform vec3 places[4];\n"
     "void main() { gl_Position = projection * vec4(position + places[id], 1); }\n";
-
-static EGLDisplay open_context(void) {
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    CHECK(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    CHECK(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
-    return display;
-}
 
 /// Binds a target, a program and the square. Returns the depth texture.
 static GLuint set_up_drawing(const World* world) {

@@ -25,7 +25,7 @@ file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/threads-config.cmake)
 
 # Only the compiler is told of LTO: the linker then keeps the plain system libraries.
 add_compile_options(-flto -Oz)
-foreach(part VULKAN OPENGL FITTING)
+foreach(part GPU VULKAN OPENGL FITTING)
     set(SIGHTLINE_${part} OFF CACHE BOOL "")
 endforeach()
 add_subdirectory(../../.. sightline EXCLUDE_FROM_ALL)

@@ -3,3 +3,7 @@ target_sources(sightline_gpu PRIVATE
 
 sightline_add_pass(fill_words shaders/transfer_words.comp)
 sightline_add_pass(copy_words shaders/transfer_words.comp DEFINES COPIES)
+
+# For the conformance kit.
+sightline_add_pass(stand_in shaders/stand_in.comp)
+sightline_add_pass(stand_in_with_depth shaders/stand_in.comp DEFINES DEPTH)

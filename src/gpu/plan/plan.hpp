@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "gpu/plan/programs.hpp"
 #include "sightline/plan.hpp"
 
@@ -18,6 +20,13 @@ struct BufferRange {
     std::uint64_t bytes = 0;
     bool operator==(const BufferRange&) const = default;
 };
+
+/// Once its workgroups are set. They follow the constants, since HLSL has no built-in for them.
+inline void set_constants(steps::Dispatch& dispatch, std::span<const std::byte> constants) {
+    std::ranges::copy(constants, dispatch.constants.begin());
+    std::ranges::copy(std::as_bytes(std::span(dispatch.workgroups)),
+                      dispatch.constants.begin() + limits::push_constant_bytes);
+}
 
 constexpr std::uint32_t divide_up(std::uint64_t value, std::uint32_t divisor) {
     return static_cast<std::uint32_t>((value + divisor - 1) / divisor);

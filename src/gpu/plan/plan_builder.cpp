@@ -1,7 +1,6 @@
 #include "gpu/plan/plan_builder.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "gpu/plan/shaders/transfer_layout.h"
@@ -111,10 +110,7 @@ void PlanBuilder::add_dispatch(const Work& work, std::span<const std::byte> cons
     steps::Dispatch dispatch{.program = programs_.index_of(work.program),
                              .workgroups = {divide_up(work.workgroups, rows), rows, work.layers}};
     if (samples_depth(work.program.shader)) dispatch.depth_view = work.depth_image;
-    std::ranges::copy(constants, dispatch.constants.begin());
-    // HLSL has no built-in for the number of workgroups.
-    std::memcpy(&dispatch.constants[limits::push_constant_bytes], dispatch.workgroups.data(),
-                sizeof(dispatch.workgroups));
+    set_constants(dispatch, constants);
 
     std::array<Use, max_bindings> uses{};
     std::size_t count = 0;
