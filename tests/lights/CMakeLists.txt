@@ -1,7 +1,7 @@
 find_package(glm REQUIRED)
 
 sightline_add_tests(light_tests
-    SOURCES clusters_test.cpp light_host.cpp light_oracle.cpp
+    SOURCES clusters_test.cpp host_grid_test.cpp light_host.cpp light_oracle.cpp
     LIBRARIES sightline_renderer glm::glm)
 if(NOT MSVC)
     # It holds no assertions, and runs for every light at every point.
