@@ -84,7 +84,7 @@ TEST_F(CameraPath, AWriteThatFailsLeavesTheOldFileAndNoOther) {
     expect_refusal(writing({{}}), file, "the eye and the target are the same");
     expect_refusal(writing({{.eye = {1, 0, 0}}}), folder / "absent" / "walk.csv", "No such file");
     std::filesystem::create_directory(folder / "taken");
-    expect_refusal(writing({{.eye = {1, 0, 0}}}), folder / "taken", "cannot write");
+    expect_refusal(writing({{.eye = {1, 0, 0}}}), folder / "taken", "cannot be written");
     EXPECT_EQ(tools::read_file(file), "old");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 2);
 }

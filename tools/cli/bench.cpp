@@ -8,8 +8,8 @@
 #include "cli/console.hpp"
 #include "cli/device_bench.hpp"
 #include "cli/device_run.hpp"
-#include "cli/png.hpp"
 #include "cli/report.hpp"
+#include "loader/write_file.hpp"
 
 namespace sightline::cli {
 namespace {
@@ -34,7 +34,7 @@ public:
         if (result_.rows.empty()) std::rethrow_exception(obstacle_);
         if (!options_.json) print_advice();
         if (options_.report) {
-            save_file(*options_.report, write_report(result_, workload_));
+            tools::write_file(*options_.report, write_report(result_, workload_));
             print_note("Saved the report to " + options_.report->string());
         }
         return status_;

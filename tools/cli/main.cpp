@@ -1,3 +1,4 @@
+#include <csignal>
 #include <exception>
 #include <new>
 #include <string>
@@ -79,5 +80,9 @@ ExitStatus run(int count, const char* const* arguments) {
 }  // namespace sightline::cli
 
 int main(int count, char** arguments) {
+#ifdef SIGXFSZ
+    // Past a limit on the size of files, a write then fails as it does on a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
     return static_cast<int>(sightline::cli::run(count, arguments));
 }

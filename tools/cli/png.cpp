@@ -2,12 +2,9 @@
 
 #include <stb_image_write.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <new>
 
-#include "loader/input_error.hpp"
+#include "loader/write_file.hpp"
 
 namespace sightline::cli {
 
@@ -24,16 +21,9 @@ std::string encode_png(std::span<const std::uint8_t> rgba, const Viewport& size)
     return png;
 }
 
-void save_file(const std::filesystem::path& file, std::string_view bytes) {
-    std::ofstream stream(file, std::ios::binary);
-    if (!(stream << bytes).flush()) {
-        throw tools::InputError(file, std::string("cannot be written: ") + std::strerror(errno));
-    }
-}
-
 void save_png(const std::filesystem::path& file, std::span<const std::uint8_t> rgba,
               const Viewport& size) {
-    save_file(file, encode_png(rgba, size));
+    tools::write_file(file, encode_png(rgba, size));
 }
 
 }  // namespace sightline::cli

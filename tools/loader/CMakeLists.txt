@@ -9,6 +9,7 @@ find_library(SIGHTLINE_LIBCSV csv REQUIRED)
 add_library(sightline_loader STATIC
     affine.cpp camera_path.cpp city.cpp city_lights.cpp lights.cpp load_model.cpp
     measure.cpp motion.cpp primitives.cpp read_file.cpp shapes.cpp space.cpp tile.cpp
+    write_file.cpp
     gltf/accessors.cpp gltf/buffers.cpp gltf/gltf_model.cpp gltf/parse.cpp gltf/parts.cpp
     gltf/poses.cpp gltf/validate.cpp
     child_process.cpp ifc/cache.cpp ifc/converter.cpp ifc/elements.cpp ifc/ifc_model.cpp

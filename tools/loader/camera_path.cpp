@@ -6,15 +6,14 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <optional>
 #include <string_view>
 
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
+#include "loader/write_file.hpp"
 
 namespace sightline::tools {
 namespace {
@@ -173,21 +172,7 @@ std::string format_path(std::span<const Pose> poses) {
 void write_camera_path(const std::filesystem::path& file, std::span<const Pose> poses) {
     const std::string text = format_path(poses);
     naming_file(file, [&] { return parse_path(text); });
-
-    const std::filesystem::path draft = std::filesystem::path(file) += ".partial";
-    std::ofstream stream(draft, std::ios::binary);
-    stream << text;
-    stream.close();
-    std::error_code error;
-    if (stream) {
-        std::filesystem::rename(draft, file, error);
-    } else {
-        error.assign(errno, std::generic_category());
-    }
-    if (stream && !error) return;
-    const std::string cause = "cannot write the file: " + error.message();
-    std::filesystem::remove(draft, error);
-    throw InputError(file, cause);
+    write_file(file, text);
 }
 
 std::vector<Pose> read_camera_path(const std::filesystem::path& file) {
