@@ -1,4 +1,5 @@
 add_subdirectory(loader)
+add_subdirectory(tour)
 add_subdirectory(renderer)
 add_subdirectory(viewer)
 add_subdirectory(cli)

@@ -102,13 +102,6 @@ TEST(TightBounds, FollowTheVerticesAndNotTheirTurnedBox) {
     EXPECT_FALSE(tight_bounds(one_instance_of({})));
 }
 
-TEST(OrbitTour, LooksAtEvenAPointFromOutside) {
-    for (const Pose& pose : orbit_tour({{1, 2, 3}, {1, 2, 3}})) {
-        EXPECT_EQ(pose.target, (DVec3{1, 2, 3}));
-        EXPECT_GT(pose.eye[1], 2);
-    }
-}
-
 TEST(Tile, KeepsTheOriginalAndSpacesTheCopies) {
     Model model = one_instance_of(shapes::cube(), {.basis = {10, 0, 0, 0, 20, 0, 0, 0, 30}});
     tile(model, {3, 2, 2});

@@ -42,6 +42,22 @@ std::size_t count_colour(const Pixels& pixels, const Rgb& wanted) {
         .size();
 }
 
+bool is_red(const Rgb& colour) {
+    return colour[0] > std::max(colour[1], colour[2]) + 40;
+}
+
+/// Of a window 800 pixels wide. The view from outside lies to its right.
+constexpr int column = 368;
+
+/// In the view from outside, above its legends.
+int red_outside(const Pixels& pixels) {
+    int count = 0;
+    for (int y = 0; y < 350; ++y) {
+        for (int x = column; x < pixels.width; ++x) count += is_red(pixels.at(x, y));
+    }
+    return count;
+}
+
 /// As xdotool takes it.
 std::string middle_of(const std::vector<int>& indices) {
     std::size_t x = 0;
@@ -84,10 +100,10 @@ protected:
         return program->status().value_or(-1);
     }
 
-    /// Returns once the house is shown, with the panels hidden.
+    /// Returns once the camera's view of the house is shown, with the panels hidden.
     void start(const std::string& arguments, const std::string& environment = "") {
-        launch(fmt::format("view house.gltf --path start.csv --size {}x{} {}", width, height,
-                           arguments),
+        launch(fmt::format("view house.gltf --path start.csv --camera-only --size {}x{} {}", width,
+                           height, arguments),
                environment);
         await_title("3 of 4 drawn");
         const Rgb panel = pixels().at(12, 12);
@@ -121,6 +137,14 @@ protected:
 
     void await_note(const std::string& part) {
         await("the note " + part, [&] { return read("err").find(part) != std::string::npos; });
+    }
+
+    /// Of the house, in a window of 800 by 450.
+    Pixels screenshot(const std::string& arguments) {
+        launch("view house.gltf --path start.csv --size 800x450 --screenshot shown.png " +
+               arguments);
+        EXPECT_EQ(exit_status(), 0) << read("err");
+        return read_png(folder / "shown.png");
     }
 
     /// The poses that these events record.
@@ -157,7 +181,7 @@ TEST_F(Viewer, AnUnattendedRunShowsThePathsFrameAsRenderDoes) {
     const std::string scene = " house.gltf --path away.csv --size 640x200 --method cpu ";
     launch("render" + scene + "--frame 1 -o rendered.png");
     ASSERT_EQ(exit_status(), 0) << read("err");
-    launch("view" + scene + "--frames 2 --screenshot shown.png");
+    launch("view" + scene + "--camera-only --frames 2 --screenshot shown.png");
     ASSERT_EQ(exit_status(), 0) << read("err");
 
     const Pixels rendered = read_png(folder / "rendered.png");
@@ -175,21 +199,91 @@ TEST_F(Viewer, AnUnattendedRunShowsThePathsFrameAsRenderDoes) {
     EXPECT_FALSE(exists(folder / "imgui.ini"));
 }
 
+TEST_F(Viewer, OpensWithTheCulledSceneBesideTheCamerasViewAndTheCounts) {
+    const std::string scene = " house.gltf --path start.csv --size 800x450 ";
+    launch("render" + scene + "-o rendered.png");
+    ASSERT_EQ(exit_status(), 0) << read("err");
+    const Pixels rendered = read_png(folder / "rendered.png");
+    const Pixels shown = screenshot("");
+    for (const auto& [x, y] : {std::pair{400, 225}, {280, 350}, {60, 300}}) {
+        EXPECT_LE(difference(shown.at(x * 46 / 100, y * 46 / 100), rendered.at(x, y)), 6) << x;
+    }
+    // The bar spans the column, and one of the four instances is hidden.
+    int longest_bar = 0;
+    for (int y = 207; y < 450; ++y) {
+        int red = 0;
+        for (int x = 0; x < column; ++x) red += is_red(shown.at(x, y));
+        longest_bar = std::max(longest_bar, red);
+    }
+    EXPECT_NEAR(longest_bar, 336 / 4, 6);
+    EXPECT_GT(red_outside(shown), 300) << "the crate's box";
+}
+
+TEST_F(Viewer, OptionsSetTheOverlaysAndTheViewFromOutside) {
+    // From this low, the camera's mark is clear of the crate.
+    const std::string behind = "--outside=0,-2.5,-22,0,-2.5,-15 --method cpu ";
+    const int whole = red_outside(screenshot(behind + "--cutaway off"));
+    EXPECT_NEAR(whole, 111 * 111, 600) << "2 units at 7, in 450 pixels of 60 degrees";
+    EXPECT_NEAR(red_outside(screenshot(behind + "--cutaway on")), whole / 2.0, 600);
+    EXPECT_EQ(red_outside(screenshot(behind + "--overlay none")), 0);
+
+    const Pixels overlaid = screenshot(behind + "--overlay bounds,depth");
+    EXPECT_EQ(red_outside(overlaid), 0);
+    const auto is_green = [](const Rgb& colour) {
+        return colour[1] > colour[0] + 60 && colour[1] > colour[2] + 30;
+    };
+    EXPECT_GT(find_pixels(overlaid, is_green).size(), 300) << "the bounds";
+    EXPECT_GT(difference(overlaid.at(130, 160), screenshot(behind).at(130, 160)), 30) << "depth";
+}
+
+TEST_F(Viewer, TheCameraIsFrozenAtTheFrameThatIsNamed) {
+    write("turn.csv",
+          "eye_x,eye_y,eye_z,target_x,target_y,target_z\n0,0,0,0,0,10\n0,0,0,0,0,-10\n0,0,0,0,0,"
+          "10\n");
+    launch("view house.gltf --path turn.csv --freeze 3");
+    EXPECT_EQ(exit_status(), 2);
+    EXPECT_THAT(read("err"), HasSubstr("--freeze 3: the path has frames 0 to 2"));
+    launch("view house.gltf --path turn.csv --freeze 1 --size 400x300");
+    await_title("3 of 4 drawn | frozen");
+    press("space");
+    await_title("0 of 4 drawn | frozen");
+}
+
+TEST_F(Viewer, EachOfTheTwoPicturesIsSteeredAndClickedOnItsOwn) {
+    launch(
+        "view house.gltf --path start.csv --size 400x300 --method cpu --cutaway off --outside "
+        "0,0,-22,0,0,-15");
+    await_title("3 of 4 drawn - ");
+    desktop.send("mousemove 320 150 click 1");
+    await_title("#1 occluded");
+    press("Escape");
+    await_title("3 of 4 drawn - ");
+    desktop.send("mousemove 170 90 click 1");
+    await_title("#0 visible");
+    press("Escape");
+    await_title("3 of 4 drawn - ");
+
+    EXPECT_EQ(record("mousemove 390 60 mousedown 3 mousemove 250 60 mouseup 3", "path.csv").size(),
+              1);
+    desktop.send("mousemove 10 60 mousedown 3 mousemove 390 60 mouseup 3");
+    await_title("0 of 4 drawn");
+}
+
 TEST_F(Viewer, InstancesMoveTheSameWayOnEveryRun) {
-    const auto beside_panel = [&](const std::string& options) {
+    const auto across_the_house = [&](const std::string& options) {
         launch(
-            "view house.gltf --path start.csv --size 800x200 --method cpu --frames 20 "
+            "view house.gltf --path start.csv --size 800x200 --method cpu --frames 10 "
             "--screenshot shown.png " +
             options);
         EXPECT_EQ(exit_status(), 0) << read("err");
         const Pixels shown = read_png(folder / "shown.png");
         std::vector<Rgb> row;
-        for (int x = 400; x < 520; ++x) row.push_back(shown.at(x, 100));
+        for (int x = 140; x < 230; ++x) row.push_back(shown.at(x, 46));
         return row;
     };
-    const std::vector<Rgb> moved = beside_panel("--moving 1");
-    EXPECT_EQ(beside_panel("--moving 1"), moved);
-    EXPECT_NE(beside_panel(""), moved);
+    const std::vector<Rgb> moved = across_the_house("--moving 1");
+    EXPECT_EQ(across_the_house("--moving 1"), moved);
+    EXPECT_NE(across_the_house(""), moved);
 }
 
 TEST_F(Viewer, ALongLoadShowsItsProgressAndCanBeLeft) {
@@ -244,16 +338,15 @@ TEST_F(Viewer, AClickedInstanceIsExplainedHiddenIsolatedOrSeenThrough) {
 
 TEST_F(Viewer, AFrozenCameraKeepsItsListAndBoxesWhatItCulled) {
     start("--method cpu");
-    const auto on_the_box = [&] {
-        return find_pixels(pixels(), [](const Rgb& colour) { return colour[0] > colour[1] + 40; });
-    };
+    const auto on_the_box = [&] { return find_pixels(pixels(), is_red); };
     EXPECT_TRUE(on_the_box().empty());
 
-    // Half an orbit leads behind the wall, where a camera that culled would keep the crate.
+    // This orbit leads behind the wall, where a camera that culled would keep the crate.
     press("f");
     await_title("frozen");
+    press("j");  // A model that is seen from outside starts cut away.
     desktop.send("mousemove 390 150 mousedown 1 mousemove 10 150 mouseup 1");
-    desktop.send("mousemove 390 10 mousedown 1 mousemove 150 10 mouseup 1");
+    desktop.send("mousemove 390 110 mousedown 1 mousemove 310 10 mouseup 1");
     press("Home F2");
     await_note("screenshot.png");
     await_title("3 of 4 drawn | frozen");
@@ -261,7 +354,7 @@ TEST_F(Viewer, AFrozenCameraKeepsItsListAndBoxesWhatItCulled) {
     desktop.send(fmt::format("mousemove {} click 1", middle_of(on_the_box())));
     await_title("3 of 4 drawn | frozen | #1 occluded");
 
-    // The frozen eye is level with the middle of the crate.
+    // The middle of the scene is level with that of the crate.
     press("Escape");
     await_title("frozen - ");
     const std::size_t whole = on_the_box().size();

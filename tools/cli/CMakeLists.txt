@@ -27,7 +27,7 @@ add_library(sightline_verbs STATIC
 sightline_configure(sightline_verbs)
 target_include_directories(sightline_verbs SYSTEM PRIVATE ${SIGHTLINE_STB_INCLUDE})
 target_link_libraries(sightline_verbs
-    PUBLIC sightline_loader sightline_renderer fmt::fmt
+    PUBLIC sightline_loader sightline_renderer sightline_tour fmt::fmt
     PRIVATE ${SIGHTLINE_STB_LIBRARY})
 
 add_executable(sightline_cli main.cpp option_values.cpp options.cpp)

@@ -1,6 +1,6 @@
 #include "cli/option_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -179,6 +179,40 @@ tools::DepthFormat parse_depth_bits(std::string_view text) {
         if (read_all<std::uint32_t>(text) == bits_of(format)) return format;
     }
     throw InputError("expected 16, 24 or 32");
+}
+
+tools::Pose parse_pose(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ",");
+    if (parts.size() != 6)
+        throw InputError("expected six numbers: the eye's X,Y,Z, then the target's");
+    tools::Pose pose;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        pose.eye[axis] = parse_number(parts[axis]);
+        pose.target[axis] = parse_number(parts[3 + axis]);
+    }
+    if (pose.eye == pose.target) throw InputError("the eye and the target are the same point");
+    return pose;
+}
+
+bool parse_switch(std::string_view text) {
+    if (text != "on" && text != "off") throw InputError("expected on or off");
+    return text == "on";
+}
+
+void add_overlays(std::string_view text, std::vector<Overlay>& overlays) {
+    if (text == "none") return;
+    for (const std::string_view name : split(text, ",")) {
+        const auto found = std::ranges::find(overlay_names, name);
+        if (found == overlay_names.end()) {
+            throw InputError(
+                fmt::format("expected none, or some of {}", fmt::join(overlay_names, ", ")));
+        }
+        const auto overlay = static_cast<Overlay>(found - overlay_names.begin());
+        if (std::ranges::count(overlays, overlay) == 0) overlays.push_back(overlay);
+    }
+    if (std::ranges::count_if(overlays, [](Overlay each) { return each >= Overlay::depth; }) > 1) {
+        throw InputError("depth, cascades and heat each recolour the picture: choose one");
+    }
 }
 
 void add_section(std::string_view text, std::vector<Plane>& sections) {

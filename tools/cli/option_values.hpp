@@ -28,7 +28,10 @@ tools::Axis parse_axis(std::string_view text);
 tools::Method parse_method(std::string_view text);
 tools::Ties parse_depth_test(std::string_view text);
 tools::DepthFormat parse_depth_bits(std::string_view text);
+tools::Pose parse_pose(std::string_view text);
+bool parse_switch(std::string_view text);
 
+void add_overlays(std::string_view text, std::vector<Overlay>& overlays);
 void add_section(std::string_view text, std::vector<Plane>& sections);
 void add_ids(std::string_view text, std::vector<std::uint32_t>& ids);
 void turn_off_features(std::string_view text, GpuFeatures& features);

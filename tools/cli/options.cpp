@@ -147,6 +147,26 @@ void add_viewer_options(CLI::App& verb, Options& options) {
               [&](auto text) { options.frames = parse_frames(text); });
     add_value(verb, "--screenshot", "FILE.png", "Save the last frame, with the panels",
               [&](auto text) { options.screenshot = text; });
+    add_value(verb, "--overlay", "NAME,...",
+              "culled (the default from outside), bounds, hierarchy, clusters, depth, cascades, "
+              "heat or none",
+              [&](auto text) {
+                  add_overlays(text,
+                               options.overlays ? *options.overlays : options.overlays.emplace());
+              });
+    CLI::Option* camera_only =
+        verb.add_flag("--camera-only", options.camera_only,
+                      "Fill the window with the camera's own view, without the one from outside");
+    add_value(verb, "--freeze", "FRAME", "Freeze the culling camera at this frame of the path",
+              [&](auto text) { options.frozen_frame = parse_count(text); })
+        ->excludes(camera_only);
+    add_value(verb, "--outside", "X,Y,Z,X,Y,Z", "The eye and the target of the view from outside",
+              [&](auto text) { options.outside_camera = parse_pose(text); })
+        ->excludes(camera_only);
+    add_value(verb, "--cutaway", "on|off",
+              "From outside, leave out what is above the camera. Default: on indoors",
+              [&](auto text) { options.cutaway = parse_switch(text); })
+        ->excludes(camera_only);
 }
 
 void add_options(CLI::App& verb, Verb which, Options& options) {

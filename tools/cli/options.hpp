@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "loader/model.hpp"
 #include "loader/space_overrides.hpp"
 #include "renderer/method.hpp"
 #include "renderer/picture.hpp"
@@ -24,6 +25,12 @@ inline constexpr std::array<std::string_view, 6> method_names{"vulkan", "opengl"
 constexpr std::string_view name_of(tools::Method method) {
     return method_names[static_cast<std::size_t>(method)];
 }
+
+/// What the viewer can draw over its pictures.
+enum class Overlay : std::uint8_t { culled, bounds, hierarchy, clusters, depth, cascades, heat };
+
+inline constexpr std::array<std::string_view, 7> overlay_names{
+    "culled", "bounds", "hierarchy", "clusters", "depth", "cascades", "heat"};
 
 /// The command line. docs/command-line.md describes each field.
 struct Options {
@@ -73,6 +80,11 @@ struct Options {
     std::optional<std::filesystem::path> report;
     std::optional<std::uint32_t> frames;
     std::optional<std::filesystem::path> screenshot;
+    std::optional<std::vector<Overlay>> overlays;
+    std::optional<std::uint32_t> frozen_frame;
+    std::optional<tools::Pose> outside_camera;
+    std::optional<bool> cutaway;
+    bool camera_only = false;
 
     [[nodiscard]] bool is_lossy() const { return reproject || min_pixels > 0; }
     [[nodiscard]] tools::Method method() const {

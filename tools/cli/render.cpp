@@ -6,7 +6,6 @@
 #include "cli/device_run.hpp"
 #include "cli/png.hpp"
 #include "cli/workload.hpp"
-#include "loader/input_error.hpp"
 
 namespace sightline::cli {
 
@@ -14,10 +13,7 @@ using tools::Picture;
 
 ExitStatus run_render(const Options& options) {
     Workload workload(options);
-    if (options.frame >= workload.frame_count()) {
-        throw tools::InputError(fmt::format("--frame {}: the path has frames 0 to {}",
-                                            options.frame, workload.frame_count() - 1));
-    }
+    workload.check_frame("--frame", options.frame);
     // The two APIs rasterise lines differently, and may run on different GPUs. So that every method
     // gives the same bytes, what OpenGL has culled is shaded where the other methods are.
     const bool shades_apart = api_of(options.method()) == tools::Api::opengl;

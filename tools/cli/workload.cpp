@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "cli/console.hpp"
@@ -15,6 +16,8 @@
 #include "loader/tile.hpp"
 #include "renderer/errors.hpp"
 #include "sightline/sections.hpp"
+#include "tour/clearance.hpp"
+#include "tour/tour.hpp"
 
 namespace sightline::cli {
 namespace {
@@ -22,6 +25,9 @@ namespace {
 using tools::InputError;
 using tools::Pose;
 using tools::WorldBounds;
+
+/// Reversed floating-point depth is precise enough for a near plane this close.
+constexpr double near_share = 1e-4;
 
 /// Empty if the path must wait for the scene's bounds.
 std::vector<Pose> known_path(const Options& options) {
@@ -43,6 +49,18 @@ double farthest_distance(std::span<const Pose> poses, const WorldBounds& bounds)
         farthest = std::max(farthest, distance_to_far_corner(pose.eye, bounds));
     }
     return farthest > 0 ? farthest : 1;
+}
+
+/// A small share of the way across the subject, or less where that would cut into a surface.
+double suitable_near(const Options& options, const tools::Model& model, const WorldBounds& subject,
+                     std::span<const Pose> poses) {
+    const double usual = near_share * farthest_distance(poses, subject);
+    // The corners of the near plane are farther from the eye than its middle.
+    const double half_height = std::tan(options.fov_degrees * std::numbers::pi / 360);
+    const double margin =
+        2 * std::hypot(1.0, half_height, half_height * options.size[0] / options.size[1]);
+    constexpr double least_share = 1e-6;
+    return tools::clearance(model, poses, least_share * usual, margin * usual) / margin;
 }
 
 void check_ids(const char* option, std::span<const std::uint32_t> ids, const tools::Model& model) {
@@ -91,11 +109,9 @@ tools::Model load_scene(const Options& options, const LoadProgress& progress) {
     return model;
 }
 
-tools::Lens fit_lens(const Options& options, const WorldBounds& bounds,
-                     std::span<const Pose> poses) {
+tools::Lens fit_lens(const Options& options, const WorldBounds& bounds, std::span<const Pose> poses,
+                     double greatest_near) {
     const double farthest = farthest_distance(poses, bounds);
-    // Reversed floating-point depth is precise enough for a near plane this close.
-    constexpr double near_share = 1e-4;
     constexpr double far_margin = 1.1;
     const double far_distance = options.far_distance.value_or(
         far_margin * std::max(farthest, options.near_distance.value_or(0)));
@@ -103,8 +119,8 @@ tools::Lens fit_lens(const Options& options, const WorldBounds& bounds,
                            .height = options.size[1],
                            .fov_degrees = options.fov_degrees,
                            .ortho_height = options.ortho_height,
-                           .near_distance = options.near_distance.value_or(
-                               near_share * std::min(farthest, far_distance)),
+                           .near_distance = options.near_distance.value_or(std::min(
+                               greatest_near, near_share * std::min(farthest, far_distance))),
                            .far_distance = far_distance};
     if (lens.far_distance <= lens.near_distance) {
         throw InputError(fmt::format("--far ({:g}) must be beyond --near ({:g})", lens.far_distance,
@@ -130,16 +146,30 @@ Workload::Workload(const Options& options, const LoadProgress& progress)
     stage_.commit();
     progress("Measuring the scene", 0.9);
     bounds_ = tools::tight_bounds(stage_.model()).value_or(WorldBounds{{-1, -1, -1}, {1, 1, 1}});
-    if (path_.empty()) path_ = tools::orbit_tour(bounds_);
+    const tools::Subject subject = tools::find_subject(stage_.model(), bounds_);
+    subject_ = subject.bounds;
+    if (path_.empty()) plan_tour(subject, progress);
+    // Random cameras are meant to cut into surfaces, so they have no say in this.
+    greatest_near_ = suitable_near(options, stage_.model(), subject_, path_);
     if (options.random_frames > 0) {
-        shots_ = random_shots(options, path_, bounds_);
+        shots_ = random_shots(options, path_, subject_);
         path_.resize(shots_.size());
         std::ranges::transform(shots_, path_.begin(), &Shot::pose);
     }
-    lens_ = fit_lens(options, bounds_, path_);
-    motion_ = tools::Motion(stage_.model(), bounds_, options.moving_share);
+    lens_ = fit_lens(options, bounds_, path_, greatest_near_);
+    motion_ = tools::Motion(stage_.model(), subject_, options.moving_share);
     // The viewer moves its planes.
     if (!options.sections.empty() && options.verb != Verb::view) mask_cut_away();
+}
+
+void Workload::plan_tour(const tools::Subject& subject, const LoadProgress& progress) {
+    path_ = tools::orbit_tour(subject.bounds);
+    const std::vector<Pose> walk = tools::indoor_tour(stage_.model(), subject, [&](double done) {
+        progress("Looking for a way inside", 0.9 + done / 20);
+    });
+    // A picture should show the model, and the viewer should show what culling does.
+    path_.insert(options_->verb == Verb::view ? path_.begin() : path_.end(), walk.begin(),
+                 walk.end());
 }
 
 void Workload::mask_cut_away() {
@@ -176,6 +206,12 @@ const Transform& Workload::resting_transform(std::uint32_t id) const {
     return home ? *home : stage_.model().instances[id].transform;
 }
 
+void Workload::check_frame(const char* option, std::uint32_t frame) const {
+    if (frame < frame_count()) return;
+    throw InputError(
+        fmt::format("{} {}: the path has frames 0 to {}", option, frame, frame_count() - 1));
+}
+
 View Workload::view(std::size_t frame, tools::Method method) const {
     View view = reference_view(frame);
     if (method == tools::Method::none) return view;
@@ -200,7 +236,7 @@ View Workload::reference_view(std::size_t frame) const {
 float Workload::haze_distance() const {
     constexpr double in_the_city = 1.5;
     constexpr double around_a_model = 12;
-    return static_cast<float>(farthest_distance(path_, bounds_) *
+    return static_cast<float>(farthest_distance(path_, subject_) *
                               (options_->scene ? around_a_model : in_the_city));
 }
 

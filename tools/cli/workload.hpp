@@ -12,6 +12,7 @@
 #include "loader/motion.hpp"
 #include "renderer/camera.hpp"
 #include "renderer/stage.hpp"
+#include "tour/subject.hpp"
 
 namespace sightline::cli {
 
@@ -28,9 +29,10 @@ inline constexpr std::uint32_t cut_away_layer = 1U << 31;
 tools::Model load_scene(const Options& options, const LoadProgress& progress = show_load_progress);
 
 /// The lens that the options ask for, with near and far distances that suit the scene from each of
-/// these poses. Throws InputError if it cannot be drawn with.
+/// these poses. Unless they give it, the near one is at most `greatest_near`. Throws InputError if
+/// it cannot be drawn with.
 tools::Lens fit_lens(const Options& options, const tools::WorldBounds& bounds,
-                     std::span<const tools::Pose> poses);
+                     std::span<const tools::Pose> poses, double greatest_near);
 
 /// The scene and the views that the options ask for. Throws InputError for bad ones.
 class Workload {
@@ -43,6 +45,10 @@ public:
     [[nodiscard]] const tools::Lens& lens() const { return lens_; }
     /// Of all vertices, or a cube about zero if there are none.
     [[nodiscard]] const tools::WorldBounds& bounds() const { return bounds_; }
+    /// The same without stray markers and backdrops: what a camera should frame.
+    [[nodiscard]] const tools::WorldBounds& subject() const { return subject_; }
+    /// The near distance that suits the subject and the path.
+    [[nodiscard]] double greatest_near() const { return greatest_near_; }
     [[nodiscard]] std::size_t frame_count() const { return path_.size(); }
     [[nodiscard]] const Options& options() const { return *options_; }
 
@@ -57,6 +63,9 @@ public:
     /// With nothing masked and nothing lossy, for the picture that culling must not change.
     [[nodiscard]] View reference_view(std::size_t frame) const;
 
+    /// Throws InputError, naming the option that gave it, unless the path has that frame.
+    void check_frame(const char* option, std::uint32_t frame) const;
+
     /// Null unless the cameras are random.
     [[nodiscard]] const Shot* shot(std::size_t frame) const {
         return shots_.empty() ? nullptr : &shots_[frame];
@@ -66,12 +75,15 @@ public:
     [[nodiscard]] float haze_distance() const;
 
 private:
+    void plan_tour(const tools::Subject& subject, const LoadProgress& progress);
     void mask_cut_away();
 
     const Options* options_;
     std::vector<tools::Pose> path_;  ///< Before the stage, so that a bad one is refused quickly.
     tools::Stage stage_;
     tools::WorldBounds bounds_;
+    tools::WorldBounds subject_;
+    double greatest_near_ = 0;
     tools::Lens lens_;
     std::vector<Shot> shots_;
     tools::Motion motion_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 namespace sightline::tools {
 namespace {
@@ -95,26 +94,6 @@ std::uint64_t triangle_count(const Model& model) {
         if (geometry.topology == Topology::triangles) count += geometry.indices.size() / 3;
     }
     return count;
-}
-
-std::vector<Pose> orbit_tour(const WorldBounds& bounds) {
-    constexpr int frames = 60;
-    constexpr double elevation = 0.45;  // Radians.
-    const auto& [min, max] = bounds;
-    const DVec3 centre{(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2};
-    const double diagonal = std::hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
-    // From one diameter away, a sphere fills 60 degrees.
-    const double distance = diagonal > 0 ? diagonal : 1;
-    std::vector<Pose> tour;
-    for (int frame = 0; frame < frames; ++frame) {
-        const double azimuth = 0.6 + 2 * std::numbers::pi * frame / frames;
-        const double radius = distance * std::cos(elevation);
-        tour.push_back({.eye = {centre[0] + radius * std::sin(azimuth),
-                                centre[1] + distance * std::sin(elevation),
-                                centre[2] + radius * std::cos(azimuth)},
-                        .target = centre});
-    }
-    return tour;
 }
 
 }  // namespace sightline::tools

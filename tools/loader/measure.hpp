@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "loader/model.hpp"
 
@@ -18,8 +17,5 @@ std::optional<WorldBounds> tight_bounds(const Model& model);
 
 /// Over all instances. Points and lines count for nothing.
 std::uint64_t triangle_count(const Model& model);
-
-/// One turn around the box, from a little above, with all of it in a 60 degree view.
-std::vector<Pose> orbit_tour(const WorldBounds& bounds);
 
 }  // namespace sightline::tools

@@ -12,8 +12,10 @@ add_library(sightline_viewer STATIC
     false_colour.cpp
     frame_maker.cpp
     legends.cpp
+    outside.cpp
     overlay_lines.cpp
     render_thread.cpp
+    savings.cpp
     session.cpp
     settings_panel.cpp
     statistics.cpp

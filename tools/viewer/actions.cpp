@@ -17,39 +17,12 @@ const tools::Model& model_of(const Session& session) {
 }
 
 const tools::WorldBounds& bounds_of(const Session& session) {
-    return session.wanted.culling.setup.scene->workload.bounds();
+    return session.wanted.culling.setup.scene->workload.subject();
 }
 
 void frame(Session& session, const Ball& ball) {
-    const auto [width, height] = session.wanted.culling.size;
-    session.camera().frame(ball, static_cast<double>(width) / height);
-}
-
-/// The distance within which nearly all of the picture's surfaces lie.
-double reach_of(const Snapshot& snapshot) {
-    constexpr std::size_t stride = 61;
-    const std::vector<float>& depths = snapshot.picture().depths;
-    std::vector<float> samples;
-    for (std::size_t pixel = 0; pixel < depths.size(); pixel += stride) {
-        if (depths[pixel] > 0) samples.push_back(depths[pixel]);
-    }
-    const Projector projector(snapshot.view);
-    if (samples.empty()) return projector.distance(0);
-    const auto far_sample = samples.begin() + std::ssize(samples) / 50;
-    std::ranges::nth_element(samples, far_sample);
-    return std::abs(projector.distance(*far_sample));
-}
-
-/// Whether surfaces above the eye fill the top row of the picture.
-bool is_indoors(const Snapshot& snapshot) {
-    const Projector projector(snapshot.view);
-    for (int column = 0; column <= 16; ++column) {
-        const glm::dvec2 place(column / 16.0, 0);
-        const float depth = snapshot.depth_at(place);
-        if (depth == 0 || projector.to_world(place, depth).y <= snapshot.view.origin[1])
-            return false;
-    }
-    return true;
+    const Viewport& size = session.shown()->sight(session.steered_pane()).view.viewport;
+    session.camera().frame(ball, static_cast<double>(size.width) / size.height);
 }
 
 void toggle(std::set<std::uint32_t>& ids, std::uint32_t id) {
@@ -83,25 +56,9 @@ void choose_method(Session& session, tools::Method method) {
     }
 }
 
-void toggle_frozen(Session& session) {
-    Request& wanted = session.wanted;
-    if (wanted.observer) {
-        wanted.observer.reset();
-    } else {
-        wanted.observer = wanted.culling.camera.looking_on(reach_of(*session.shown()));
-    }
-    wanted.lines.reasons = wanted.observer.has_value();
-    wanted.ceiling.reset();
-    if (is_indoors(*session.shown())) toggle_ceiling(session);
-}
-
-void toggle_ceiling(Session& session) {
-    Request& wanted = session.wanted;
-    if (wanted.ceiling || !wanted.observer) {
-        wanted.ceiling.reset();
-    } else {
-        wanted.ceiling = wanted.culling.camera.eye.y;
-    }
+void toggle_cutaway(Session& session) {
+    std::optional<Outside>& outside = session.wanted.outside;
+    if (outside) outside->cutaway = !outside->cutaway.value_or(false);
 }
 
 void frame_all(Session& session) {
@@ -177,8 +134,8 @@ void add_section(Session& session, const glm::dvec3& axis) {
     const tools::WorldBounds& bounds = bounds_of(session);
     const glm::dvec3 inset = (to_vector(bounds.max) - to_vector(bounds.min)) / 50.0;
     const glm::dvec3 anchor =
-        glm::clamp(point_at(session, {0.5, 0.5}), to_vector(bounds.min) + inset,
-                   to_vector(bounds.max) - inset);
+        glm::clamp(point_at(session, {session.steered_pane(), {0.5, 0.5}}),
+                   to_vector(bounds.min) + inset, to_vector(bounds.max) - inset);
     const bool faces_camera = glm::dot(axis, session.camera().eye - anchor) >= 0;
     sections.push_back({anchor, faces_camera ? -axis : axis});
 }
@@ -196,13 +153,14 @@ void toggle_light_clusters(Session& session) {
     shown = !shown && turn_lights_on(session);
 }
 
-glm::dvec3 point_at(Session& session, const glm::dvec2& place) {
-    const Snapshot& shown = *session.shown();
-    const Projector projector(shown.view);
-    const float depth = shown.depth_at(place);
-    if (depth > 0) return projector.to_world(place, depth);
-    const std::optional<glm::dvec3> target = projector.to_picture(session.camera().target);
-    return target ? projector.to_world(place, target->z) : session.camera().target;
+glm::dvec3 point_at(Session& session, const Spot& spot) {
+    const Sight sight = session.shown()->sight(spot.pane);
+    const Projector projector(sight.view);
+    const float depth = sight.depth_at(spot.place);
+    if (depth > 0) return projector.to_world(spot.place, depth);
+    const glm::dvec3& target = session.camera(spot.pane).target;
+    const std::optional<glm::dvec3> placed = projector.to_picture(target);
+    return placed ? projector.to_world(spot.place, placed->z) : target;
 }
 
 }  // namespace sightline::viewer

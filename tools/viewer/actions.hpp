@@ -9,9 +9,8 @@
 namespace sightline::viewer {
 
 void choose_method(Session& session, tools::Method method);
-void toggle_frozen(Session& session);
-/// Takes away, for the second camera alone, what is above the frozen one.
-void toggle_ceiling(Session& session);
+/// Leaves out, from outside alone, what is above the culling camera.
+void toggle_cutaway(Session& session);
 void frame_all(Session& session);
 void frame_selection(Session& session);
 
@@ -30,6 +29,6 @@ void toggle_light_clusters(Session& session);
 
 /// The surface at that place in the picture, or else the point there that is as far away as the
 /// camera's target.
-glm::dvec3 point_at(Session& session, const glm::dvec2& place);
+glm::dvec3 point_at(Session& session, const Spot& spot);
 
 }  // namespace sightline::viewer

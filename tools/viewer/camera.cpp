@@ -95,12 +95,6 @@ void Camera::toggle_projection() {
     ortho_height = ortho_height ? std::nullopt : std::optional(height_at(target));
 }
 
-Camera Camera::looking_on(double reach) const {
-    const glm::dvec3 ahead = glm::cross(up, right());
-    return {.eye = eye + reach * (1.5 * up - 0.8 * ahead + 0.25 * right()),
-            .target = eye + 0.45 * reach * forward()};
-}
-
 Projector::Projector(const View& view)
     : origin_(to_vector(view.origin)),
       to_clip_(tools::to_doubles(view.projection) * tools::to_doubles(view.view)),

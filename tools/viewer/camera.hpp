@@ -51,8 +51,6 @@ struct Camera {
     /// Keeps the direction of view.
     void frame(const Ball& ball, double aspect);
     void toggle_projection();
-    /// A camera above and behind this one, which sees it and that far ahead of it.
-    [[nodiscard]] Camera looking_on(double reach) const;
 };
 
 /// Maps between the world and a view of `tools::make_view`. Places in the picture run from 0 to 1

@@ -3,6 +3,7 @@
 #include <epoxy/gl.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include "renderer/errors.hpp"
@@ -34,8 +35,10 @@ GLuint make_program(const char* vertex_source, const char* fragment_source) {
     return program;
 }
 
-void set_viewport(const Viewport& size, GLint x, GLint y) {
-    glViewport(x, y, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height));
+/// Moved by `x` and `y`.
+void set_viewport(const Viewport& area, GLint x = 0, GLint y = 0) {
+    glViewport(static_cast<GLint>(area.x) + x, y, static_cast<GLsizei>(area.width),
+               static_cast<GLsizei>(area.height));
 }
 
 void use_program(GLuint program, const View& view) {
@@ -107,16 +110,16 @@ Canvas::Canvas()
 void Canvas::upload(const Snapshot& snapshot) {
     const Viewport& size = snapshot.view.viewport;
     fill_texture(picture_, size, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE,
-                 snapshot.picture().rgba.data());
+                 snapshot.sight().frame.rgba.data());
     if (snapshot.observed &&
         !(uploaded_ && uploaded_->observed && uploaded_->culled == snapshot.culled)) {
-        fill_texture(inset_, size, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE,
+        fill_texture(inset_, snapshot.culled->view.viewport, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE,
                      snapshot.culled->frame.rgba.data());
         glGenerateMipmap(GL_TEXTURE_2D);
     }
     const std::vector<LineVertex>& vertices = snapshot.lines.vertices;
     if (vertices.empty()) return;
-    fill_texture(depths_, size, GL_R32F, GL_RED, GL_FLOAT, snapshot.picture().depths.data());
+    fill_texture(depths_, size, GL_R32F, GL_RED, GL_FLOAT, snapshot.sight().frame.depths.data());
     glBindBuffer(GL_ARRAY_BUFFER, vertex_buffer_);
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(vertices.size() * sizeof(LineVertex)),
                  vertices.data(), GL_STREAM_DRAW);
@@ -124,12 +127,14 @@ void Canvas::upload(const Snapshot& snapshot) {
 
 void Canvas::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewport& window,
                   float hidden_opacity) {
-    set_viewport(window, 0, 0);
     glClearColor(0.13F, 0.14F, 0.17F, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (!snapshot) return;
     if (snapshot != uploaded_) upload(*snapshot);
     uploaded_ = snapshot;
+    const auto left = static_cast<std::uint32_t>(std::lround(window.width * snapshot->column()));
+    const Viewport pane{left, 0, window.width - left, window.height};
+    set_viewport(pane);
 
     glActiveTexture(GL_TEXTURE0 + depths_unit);
     glBindTexture(GL_TEXTURE_2D, depths_);
@@ -137,6 +142,7 @@ void Canvas::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpor
     glBindTexture(GL_TEXTURE_2D, picture_);
     glBindVertexArray(no_vertices_);
     glUseProgram(picture_program_);
+    glUniform1i(glGetUniformLocation(picture_program_, "dims_sky"), snapshot->observed.has_value());
     glDrawArrays(GL_TRIANGLES, 0, 3);
     if (snapshot->lines.vertices.empty()) return;
 
@@ -144,7 +150,7 @@ void Canvas::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpor
     glEnable(GL_DEPTH_TEST);
     fill_boxes(*snapshot);
     glDisable(GL_DEPTH_TEST);
-    draw_lines(*snapshot, window, hidden_opacity);
+    draw_lines(*snapshot, pane, hidden_opacity);
     glDisable(GL_CLIP_DISTANCE0);
 }
 
@@ -156,7 +162,7 @@ void Canvas::fill_boxes(const Snapshot& snapshot) const {
     glDisable(GL_CULL_FACE);
 }
 
-void Canvas::draw_lines(const Snapshot& snapshot, const Viewport& window,
+void Canvas::draw_lines(const Snapshot& snapshot, const Viewport& pane,
                         float hidden_opacity) const {
     const auto draw_range = [&](std::size_t first, std::size_t end, float opacity) {
         glUniform1f(glGetUniformLocation(line_program_, "hidden_opacity"), opacity);
@@ -182,7 +188,7 @@ void Canvas::draw_lines(const Snapshot& snapshot, const Viewport& window,
     draw_range(lines.first_on_top, lines.vertices.size(), through);
     // The core profile has no wide lines.
     for (const auto& [x, y] : {std::pair{1, 0}, std::pair{0, 1}}) {
-        set_viewport(window, x, y);
+        set_viewport(pane, x, y);
         draw_range(lines.first_bold, lines.vertices.size(), through);
     }
     glDisable(GL_LINE_SMOOTH);

@@ -14,7 +14,7 @@ class Canvas {
 public:
     Canvas();
 
-    /// Fills the window with the picture and its lines, or clears it if there is no snapshot.
+    /// Clears the window, and draws the main picture and its lines, if there is a snapshot.
     /// Lines behind a surface have `hidden_opacity`.
     void draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewport& window,
               float hidden_opacity);
@@ -25,7 +25,7 @@ public:
 private:
     void upload(const Snapshot& snapshot);
     void fill_boxes(const Snapshot& snapshot) const;
-    void draw_lines(const Snapshot& snapshot, const Viewport& window, float hidden_opacity) const;
+    void draw_lines(const Snapshot& snapshot, const Viewport& pane, float hidden_opacity) const;
 
     std::shared_ptr<const Snapshot> uploaded_;
     std::uint32_t picture_program_;

@@ -35,8 +35,14 @@ void main() {
     emit(vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, 0.0, 1.0));
 })";
 
+/// Against a dark sky, a grey model and the white frustum stand out.
 inline constexpr const char* picture_fragment = R"(
-void main() { result = vec4(texture(picture, place()).rgb, 1.0); })";
+uniform bool dims_sky;
+
+void main() {
+    bool is_dim = dims_sky && texture(depths, place()).r == 0.0;
+    result = vec4(texture(picture, place()).rgb * (is_dim ? vec3(0.2, 0.22, 0.26) : vec3(1.0)), 1.0);
+})";
 
 inline constexpr const char* line_vertex = R"(
 layout(location = 1) in vec3 position;
@@ -80,7 +86,7 @@ void main() {
 
     vec3 normal = cross(normalize(across), normalize(along));
     float light = 0.76 + 0.24 * dot(normal, vec3(0.42, 0.88, 0.2));
-    colour = vec4(mix(vertex_colour.rgb, vec3(1.0), 0.3) * light, 1.0);
+    colour = vec4(mix(vertex_colour.rgb, vec3(1.0), 0.15) * light, 1.0);
     vec3 point = corner + float(far_side) * edges[axis] + on_face.x * across + on_face.y * along;
     emit(to_clip * vec4(point, 1.0));
 })";
@@ -98,7 +104,7 @@ void main() {
 
     float surface = texture(depths, place()).r;
     if (0.999 * depth() < surface) discard;
-    float opacity = mix(surface > 0.0 ? 0.45 : 0.9, 0.9, edge);
+    float opacity = mix(surface > 0.0 ? 0.7 : 0.95, 0.95, edge);
     result = vec4(mix(texture(picture, place()).rgb, colour.rgb * (1.0 - 0.4 * edge), opacity), 1.0);
     gl_FragDepth = -log2(depth()) / 32.0;
 })";

@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 
 #include "viewer/actions.hpp"
+#include "viewer/layout.hpp"
 #include "viewer/overlay_lines.hpp"
 #include "viewer/widgets.hpp"
 
@@ -17,16 +18,13 @@ namespace {
 constexpr double radians_per_pixel = 0.005;
 constexpr double zoom_per_notch = 0.85;
 
-glm::dvec2 from_point(ImVec2 point) {
-    return {point.x, point.y};
-}
-
-ImVec2 to_point(const glm::dvec2& vector) {
-    return {static_cast<float>(vector.x), static_cast<float>(vector.y)};
-}
-
-glm::dvec2 pointer_place() {
-    return from_point(ImGui::GetIO().MousePos) / from_point(ImGui::GetIO().DisplaySize);
+Spot pointer_spot(const Snapshot& shown) {
+    const glm::dvec2 pointer = from_point(ImGui::GetIO().MousePos);
+    const bool in_column =
+        pointer.x < area_of(shown.main_pane(), shown).corner.x && shown.column() > 0;
+    const Pane pane = in_column ? Pane::camera : shown.main_pane();
+    const Area area = area_of(pane, shown);
+    return {pane, (pointer - area.corner) / area.size};
 }
 
 bool pressed(int key) {
@@ -64,11 +62,14 @@ void step_level(Session& session) {
 
 void apply_shortcuts(Session& session) {
     Request& wanted = session.wanted;
+    Preferences& preferences = session.preferences;
     for (int index = 0; index < std::ssize(cli::method_names); ++index) {
         if (pressed(GLFW_KEY_1 + index)) choose_method(session, static_cast<tools::Method>(index));
     }
-    if (pressed(GLFW_KEY_F)) toggle_frozen(session);
-    if (pressed(GLFW_KEY_J)) toggle_ceiling(session);
+    if (pressed(GLFW_KEY_F)) session.frozen = !session.frozen;
+    if (pressed(GLFW_KEY_J)) toggle_cutaway(session);
+    if (pressed(GLFW_KEY_P)) preferences.side_by_side = !preferences.side_by_side;
+    if (pressed(GLFW_KEY_F3)) preferences.settings_beside = !preferences.settings_beside;
     if (pressed(GLFW_KEY_HOME)) frame_all(session);
     if (pressed(GLFW_KEY_G)) frame_selection(session);
     if (pressed(GLFW_KEY_O)) session.camera().toggle_projection();
@@ -87,7 +88,7 @@ void apply_shortcuts(Session& session) {
     if (pressed(GLFW_KEY_M)) toggle_false_colour(session, FalseColour::lights);
     if (pressed(GLFW_KEY_SPACE)) session.toggle_playing();
     if (pressed(GLFW_KEY_R)) session.toggle_recording();
-    if (pressed(GLFW_KEY_F1)) session.preferences.panels = !session.preferences.panels;
+    if (pressed(GLFW_KEY_F1)) preferences.panels = !preferences.panels;
     if (pressed(GLFW_KEY_ESCAPE)) {
         wanted.selected.reset();
         session.message.reset();
@@ -103,19 +104,19 @@ struct Handle {
 };
 
 std::optional<Handle> handle_of(const Section& section, const Snapshot& shown) {
-    const Camera& camera = shown.request.observer.value_or(shown.request.culling.camera);
-    const glm::dvec2 window = from_point(ImGui::GetIO().DisplaySize);
-    const double pixel = camera.height_at(section.anchor) / window.y;
+    const Camera& camera = shown.observed ? shown.observed->camera : shown.request.culling.camera;
+    const Area area = area_of(shown.main_pane(), shown);
+    const double pixel = camera.height_at(section.anchor) / area.size.y;
     const Projector projector(shown.view);
     const auto from = projector.to_picture(section.anchor);
     const auto to = projector.to_picture(section.anchor + pixel * section.normal);
     if (!from || !to) return std::nullopt;
-    const glm::dvec2 step = glm::dvec2(*to - *from) * window;
+    const glm::dvec2 step = glm::dvec2(*to - *from) * area.size;
     const double length = glm::length(step);
     // A normal that points at the eye has no direction to follow.
     constexpr double least_length = 0.2;
-    if (length < least_length) return Handle{glm::dvec2(*from) * window, {0, -1}, pixel};
-    return Handle{glm::dvec2(*from) * window, step / length, pixel / length};
+    if (length < least_length) return Handle{area.at(*from), {0, -1}, pixel};
+    return Handle{area.at(*from), step / length, pixel / length};
 }
 
 void draw_handle(const Handle& handle, bool lit) {
@@ -157,20 +158,24 @@ bool Controls::drag_sections(Session& session) {
 
 void Controls::steer_by_mouse(Session& session) {
     const ImGuiIO& io = ImGui::GetIO();
-    Camera& camera = session.camera();
+    const Spot spot = pointer_spot(*session.shown());
+    const Pane pane = grabbed_ ? grabbed_->pane : spot.pane;
+    // The frozen camera's picture can be clicked, but what steers it goes to this copy.
+    Camera held = session.camera(pane);
+    Camera& camera = session.frozen && pane == Pane::camera ? held : session.camera(pane);
     if (io.MouseWheel != 0 && !io.WantCaptureMouse) {
         const double factor = std::pow(zoom_per_notch, io.MouseWheel);
         if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
             session.preferences.fly_speed /= factor;
-        } else {
-            camera.zoom(point_at(session, pointer_place()), factor);
+        } else if (pane == spot.pane) {
+            camera.zoom(point_at(session, spot), factor);
         }
     }
     if (!grabbed_) {
         const bool clicked = io.MouseClicked[0] || io.MouseClicked[1] || io.MouseClicked[2];
         if (clicked && !io.WantCaptureMouse) {
-            const bool on_surface = session.shown()->depth_at(pointer_place()) > 0;
-            grabbed_ = on_surface ? point_at(session, pointer_place()) : camera.target;
+            const bool on_surface = session.shown()->sight(pane).depth_at(spot.place) > 0;
+            grabbed_ = {pane, on_surface ? point_at(session, spot) : camera.target};
         }
         return;
     }
@@ -180,7 +185,7 @@ void Controls::steer_by_mouse(Session& session) {
     const glm::dvec2 moved = from_point(io.MouseDelta);
     if (!ImGui::IsAnyMouseDown()) {
         if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) {
-            session.wanted.click = pointer_place();
+            session.wanted.click = spot;
         }
         grabbed_.reset();
     } else if (moved == glm::dvec2(0)) {
@@ -189,10 +194,10 @@ void Controls::steer_by_mouse(Session& session) {
         camera.turn(camera.eye, moved * radians_per_pixel * camera.fov_degrees / 90.0);
     } else if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) {
         const glm::dvec3 up = glm::cross(camera.right(), camera.forward());
-        camera.move((moved.y * up - moved.x * camera.right()) * camera.height_at(*grabbed_) /
-                    double{io.DisplaySize.y});
+        camera.move((moved.y * up - moved.x * camera.right()) * camera.height_at(grabbed_->point) /
+                    area_of(pane, *session.shown()).size.y);
     } else if (dragged) {
-        camera.turn(*grabbed_, moved * radians_per_pixel);
+        camera.turn(grabbed_->point, moved * radians_per_pixel);
     }
 }
 

@@ -15,12 +15,18 @@ public:
     void apply(Session& session);
 
 private:
+    /// Where the drag that steers a camera began.
+    struct Grip {
+        Pane pane;
+        glm::dvec3 point;
+    };
+
     /// Returns whether a handle has the mouse.
     bool drag_sections(Session& session);
     void steer_by_mouse(Session& session);
 
     std::optional<std::size_t> dragged_section_;
-    std::optional<glm::dvec3> grabbed_;  ///< Where the drag that steers the camera began.
+    std::optional<Grip> grabbed_;
 };
 
 }  // namespace sightline::viewer

@@ -1,12 +1,15 @@
 #include "viewer/frame_maker.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
 #include <iterator>
 
 #include "cli/device_run.hpp"
 #include "cli/explanation.hpp"
 #include "sightline/limits.hpp"
 #include "viewer/false_colour.hpp"
+#include "viewer/outside.hpp"
 #include "viewer/overlay_lines.hpp"
 
 namespace sightline::viewer {
@@ -26,7 +29,7 @@ tools::RendererOptions renderer_options(const Setup& setup) {
     options.cpu.back_off = setup.back_off;
     options.queries.weigh_costs = setup.back_off;
     // A second camera looks at all of the scene from outside it.
-    const double radius = ball_around(setup.scene->workload.bounds()).radius;
+    const double radius = ball_around(setup.scene->workload.subject()).radius;
     options.haze_distance = std::max(options.haze_distance, static_cast<float>(8 * radius));
     return options;
 }
@@ -62,28 +65,41 @@ void stage_edits(LoadedScene& scene, const Edits& wanted) {
     stage.commit();
 }
 
-/// `lens_options` say whether the near and far distances are fixed.
+/// `lens_options` give the size, and say whether the near and far distances are fixed.
 View view_from(const Camera& camera, const Culling& culling, cli::Options lens_options,
                std::span<const Plane> clip_planes) {
-    lens_options.size = culling.size;
     lens_options.fov_degrees = camera.fov_degrees;
     lens_options.ortho_height = camera.ortho_height;
     const tools::Pose pose = camera.pose();
+    const cli::Workload& workload = culling.setup.scene->workload;
+    // Zooming in on a detail brings the target close.
+    const double greatest_near =
+        std::min(workload.greatest_near(), glm::distance(camera.eye, camera.target) / 100);
     View view = tools::make_view(
-        pose, cli::fit_lens(lens_options, culling.setup.scene->workload.bounds(), {&pose, 1}));
+        pose, cli::fit_lens(lens_options, workload.bounds(), {&pose, 1}, greatest_near));
     view.clip_planes = clip_planes;
     if (culling.edits.isolated) view.layers = spare_layer;
     return view;
 }
 
-std::shared_ptr<CulledFrame> draw_culled(tools::Renderer& renderer, const Culling& culling) {
+std::shared_ptr<CulledFrame> draw_culled(tools::Renderer& renderer, const Culling& culling,
+                                         bool has_history) {
     auto culled = std::make_shared<CulledFrame>();
     for (const Section& section : culling.sections) culled->clip_planes.push_back(section.plane());
-    const cli::Options& options = culling.setup.scene->options;
+    cli::Options options = culling.setup.scene->options;
+    options.size = culling.size;
     culled->view = view_from(culling.camera, culling, options, culled->clip_planes);
     if (culling.setup.method != tools::Method::none) culled->view.min_pixels = options.min_pixels;
     renderer.set_lighting(culling.lighting);
+    // The first picture should give the counts of a running renderer.
+    std::optional<CpuCounters> working;
+    for (int frame = 0; !has_history && frame < settling_frames; ++frame) {
+        const auto counters =
+            renderer.draw(culled->view, Picture::none, ReadBack::times).counters.cpu;
+        if (counters && counters->boxes_tested > 0) working = counters;
+    }
     culled->frame = renderer.draw(culled->view, Picture::shaded, ReadBack::surfaces);
+    if (working) culled->frame.counters.cpu = working;
     culled->ids = culled->frame.lists.ids();
     culled->culler_bytes = renderer.culler_bytes();
     apply_false_colour(*culled, culling, renderer.cpu_culler());
@@ -106,10 +122,49 @@ void tell_explainer(Explainer& explainer, const CulledFrame& culled, tools::Meth
 }
 
 std::optional<std::uint32_t> pick(tools::Renderer& renderer, const Snapshot& shown,
-                                  const glm::dvec2& place) {
-    if (const std::optional<std::uint32_t> id = box_at(shown, place)) return id;
-    const auto [x, y] = shown.pixel_at(place);
-    return renderer.pick(shown.view, shown.culled->frame.lists, x, y);
+                                  const Spot& spot) {
+    if (spot.pane == shown.main_pane()) {
+        if (const std::optional<std::uint32_t> id = box_at(shown, spot.place)) return id;
+    }
+    const Sight sight = shown.sight(spot.pane);
+    const auto [x, y] = sight.pixel_at(spot.place);
+    return renderer.pick(sight.view, shown.culled->frame.lists, x, y);
+}
+
+/// Draws the culling camera's lists from outside, and first settles what `outside` leaves open.
+Observed observe(tools::Renderer& renderer, const Culling& culling, Outside& outside,
+                 const Amount& in_frustum, Snapshot& snapshot) {
+    const tools::WorldBounds& subject = culling.setup.scene->workload.subject();
+    const Sight sight = snapshot.sight(Pane::camera);
+    const auto [width, height] = culling.size;
+    const double pane_width = std::max(std::round(width * (1 - outside.column)), 1.0);
+    const cli::Options lens_options{.size = {static_cast<std::uint32_t>(pane_width), height}};
+
+    Observed observed{.in_frustum = in_frustum};
+    std::vector<Plane>& planes = snapshot.clip_planes = snapshot.culled->clip_planes;
+    if (!outside.cutaway) {
+        outside.cutaway = suits_cutaway(culling.camera, sight, subject,
+                                        snapshot.culled->ids.size() < in_frustum.instances);
+    }
+    if (*outside.cutaway && planes.size() < limits::clip_planes) {
+        observed.ceiling = cutaway_height(culling.camera, subject);
+        planes.push_back({{0, -1, 0}, *observed.ceiling});
+    }
+    if (!outside.camera) {
+        outside.camera =
+            look_on(culling.camera, sight, subject, observed.ceiling, pane_width / height);
+    }
+    observed.camera = *outside.camera;
+    snapshot.view = view_from(observed.camera, culling, lens_options, planes);
+    renderer.submit_lists(snapshot.view, snapshot.culled->frame.lists, Picture::shaded,
+                          ReadBack::surfaces);
+    observed.frame = renderer.collect();
+    return observed;
+}
+
+Amount count_in_frustum(tools::HostCuller& culler, const View& view) {
+    const tools::DrawnLists lists = culler.cull({&view, 1}).frame.lists;
+    return {lists.early.size() + lists.see_through.size(), lists.triangles};
 }
 
 Selection explain(Explainer& explainer, const tools::Stage& stage, std::uint32_t id) {
@@ -127,6 +182,7 @@ Selection explain(Explainer& explainer, const tools::Stage& stage, std::uint32_t
 FrameMaker::Rig::Rig(const Setup& wanted, const tools::Device& device)
     : setup(wanted),
       renderer(device, wanted.scene->workload.stage(), renderer_options(wanted)),
+      frustum(wanted.scene->workload.stage(), tools::Method::frustum, {}),
       explainer(or_throw(Explainer::create(wanted.scene->workload.stage().scene()))),
       hierarchy_levels(or_throw(count_hierarchy_levels(wanted.scene->workload.stage().scene()))) {}
 
@@ -166,7 +222,8 @@ std::shared_ptr<const Snapshot> FrameMaker::make(Request request, bool cull) {
     if (cull || !rig->last) {
         stage_edits(*culling.setup.scene, culling.edits);
         culling.setup.scene->workload.move_to(culling.motion_frame);
-        const std::shared_ptr<CulledFrame> culled = draw_culled(rig->renderer, culling);
+        const std::shared_ptr<CulledFrame> culled =
+            draw_culled(rig->renderer, culling, rig->last != nullptr);
         culled->device = opened.device->name();
         if (rig->last) keep_cpu_counters(*culled, *rig->last->culled);
         rig->explainer_is_current = false;
@@ -176,15 +233,11 @@ std::shared_ptr<const Snapshot> FrameMaker::make(Request request, bool cull) {
         snapshot->culled = rig->last->culled;
     }
     snapshot->view = snapshot->culled->view;
-    if (request.observer) {
-        std::vector<Plane>& planes = snapshot->clip_planes = snapshot->culled->clip_planes;
-        if (request.ceiling && planes.size() < limits::clip_planes) {
-            planes.push_back({{0, -1, 0}, *request.ceiling});
-        }
-        snapshot->view = view_from(*request.observer, culling, {}, planes);
-        rig->renderer.submit_lists(snapshot->view, snapshot->culled->frame.lists, Picture::shaded,
-                                   ReadBack::surfaces);
-        picture = &snapshot->observed.emplace(rig->renderer.collect());
+    if (request.outside) {
+        const Amount in_frustum = count_in_frustum(rig->frustum, snapshot->culled->view);
+        snapshot->observed =
+            observe(rig->renderer, culling, *request.outside, in_frustum, *snapshot);
+        picture = &snapshot->observed->frame;
     }
     // It reads the whole list, so it is told only of the frames that it is asked about.
     if ((request.selected || request.lines.reasons) &&

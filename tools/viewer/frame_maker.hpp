@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "renderer/host_culler.hpp"
 #include "renderer/renderer.hpp"
 #include "viewer/snapshot.hpp"
 
@@ -20,7 +21,7 @@ public:
     /// Empty if the method can run.
     [[nodiscard]] std::string why_unavailable(tools::Method method) const;
 
-    /// Without `cull`, the request must have an observer and the last one's `culling`. After it has
+    /// Without `cull`, the request must have `outside`, and the last one's `culling`. After it has
     /// thrown it can be asked again.
     std::shared_ptr<const Snapshot> make(Request request, bool cull);
 
@@ -36,6 +37,7 @@ private:
 
         Setup setup;
         tools::Renderer renderer;
+        tools::HostCuller frustum;  ///< Only to count what occlusion saves.
         Explainer explainer;
         bool explainer_is_current = false;
         std::uint32_t hierarchy_levels;

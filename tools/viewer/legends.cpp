@@ -108,12 +108,12 @@ void draw_cascades(const tools::Shadows& shadows) {
 
 }  // namespace
 
-void draw_legends(Session& session, void* inset) {
+void draw_legends(Session& session) {
     const Snapshot& shown = *session.shown();
     Edits& edits = session.wanted.culling.edits;
     if (shown.selection || edits != Edits()) {
-        // It scrolls rather than reach the legend, or the frozen camera's picture above that.
-        const float room = ImGui::GetIO().DisplaySize.y - ems(shown.observed ? 26 : 11);
+        // It scrolls rather than reach the legend.
+        const float room = ImGui::GetIO().DisplaySize.y - ems(11);
         begin_panel("Selection", {1, 0}, {ems(panel_ems), std::max(room, ems(10))});
         if (edits != Edits()) draw_edits(edits);
         if (shown.selection && edits != Edits()) ImGui::Separator();
@@ -121,25 +121,16 @@ void draw_legends(Session& session, void* inset) {
         ImGui::End();
     }
 
+    // The column has a plainer legend of its own.
     const bool has_reasons =
-        shown.request.lines.reasons &&
+        shown.request.lines.reasons && (!shown.observed || session.preferences.settings_beside) &&
         (!shown.lines.owners.empty() || shown.request.lines.muted_reasons.any());
     const bool has_cascades = shown.request.culling.false_colour == FalseColour::cascades;
-    if (!shown.observed && !has_reasons && !has_cascades && !shown.culled->scale &&
-        !shown.lines.cluster_scale && !shown.lines.truncated) {
+    if (!has_reasons && !has_cascades && !shown.culled->scale && !shown.lines.cluster_scale &&
+        !shown.lines.truncated) {
         return;
     }
     begin_panel("Legend", {1, 1}, {ems(panel_ems), 0});
-    if (shown.observed) {
-        show_text("The frozen camera sees");
-        const Viewport& size = shown.view.viewport;
-        const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
-        const float height = std::min(ImGui::GetContentRegionAvail().x / aspect, ems(14));
-        ImGui::Image(inset, {height * aspect, height});
-        bool lifted = session.wanted.ceiling.has_value();
-        if (ImGui::Checkbox("Take away what is above it (J)", &lifted)) toggle_ceiling(session);
-        show_tooltip("Only from the second camera's picture. It still occludes.");
-    }
     if (shown.culled->scale) draw_scale(*shown.culled->scale);
     if (shown.lines.cluster_scale) draw_scale(*shown.lines.cluster_scale);
     if (has_cascades) draw_cascades(shown.culled->frame.shadows);

@@ -163,10 +163,11 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
     lines.clear(snapshot.view.origin);
     if (choices.reasons) {
         add_numbered_reasons(lines, explainer, choices, limit);
-        const double eye_height = snapshot.view.origin[1];
-        take_reasons(
-            lines, request.ceiling ? static_cast<float>(*request.ceiling - eye_height) : no_ceiling,
-            result);
+        const std::optional<double> ceiling =
+            snapshot.observed ? snapshot.observed->ceiling : std::nullopt;
+        take_reasons(lines,
+                     ceiling ? static_cast<float>(*ceiling - snapshot.view.origin[1]) : no_ceiling,
+                     result);
         lines.clear(snapshot.view.origin);
     }
     if (choices.bounds) or_throw(lines.add_bounds(stage.scene(), bounds_colour, limit));
@@ -182,9 +183,9 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
 
     result.first_bold = result.vertices.size() + lines.vertices().size();
     for (const Section& section : request.culling.sections) {
-        add_outline(lines, section, workload.bounds());
+        add_outline(lines, section, workload.subject());
     }
-    if (request.observer && request.culling.false_colour == FalseColour::cascades) {
+    if (snapshot.observed && request.culling.false_colour == FalseColour::cascades) {
         std::size_t cascade = 0;
         for (const tools::ShadowMap& map : culled.frame.shadows.maps) {
             if (map.light) continue;
@@ -192,7 +193,13 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
         }
     }
 
-    if (request.observer) or_throw(lines.add_frustum(culled.view, frustum_colour, any_depth));
+    if (snapshot.observed) {
+        // A whole frustum would cross the picture. The boxes' colours show where it goes on.
+        const Camera& outside = snapshot.observed->camera;
+        const double depth = outside.height_at(outside.target) / 14;
+        or_throw(lines.add_frustum(culled.view, frustum_colour,
+                                   std::max(depth, 2 * Projector(culled.view).distance(1))));
+    }
     if (snapshot.selection) {
         for (const std::uint32_t id : snapshot.selection->covers) {
             add_box(lines, stage, id, cover_colour);
@@ -207,7 +214,7 @@ Lines collect_lines(DebugLines& lines, const Snapshot& snapshot, const Explainer
 std::optional<std::uint32_t> box_at(const Snapshot& snapshot, const glm::dvec2& place) {
     const Projector projector(snapshot.view);
     const glm::dvec3 start = projector.to_world(place, 1);
-    const glm::dvec3 way = projector.to_world(place, snapshot.depth_at(place)) - start;
+    const glm::dvec3 way = projector.to_world(place, snapshot.sight().depth_at(place)) - start;
     std::optional<std::uint32_t> found;
     double nearest = 1 - 1e-3;  // As on the screen, a surface wins a tie.
     for (std::size_t box = 0; box < snapshot.lines.owners.size(); ++box) {

@@ -20,9 +20,12 @@ private:
 /// The counters of the frame that is shown, and the plot of times, within the current panel.
 void draw_statistics(const Session& session);
 
-/// What explains the picture: the selection, the legends, and the frozen camera's own picture in
-/// the texture `inset`. The session must be ready.
-void draw_legends(Session& session, void* inset);
+/// What explains the picture: the selection and the legends. The session must be ready.
+void draw_legends(Session& session);
+
+/// The column beside the view from outside: the camera's own picture, which is the texture `inset`,
+/// and what culling saved. The session must be ready, and show that view.
+void draw_savings(Session& session, void* inset);
 
 /// The progress of a load, and the last message.
 void draw_notices(Session& session);

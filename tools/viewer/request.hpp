@@ -41,6 +41,7 @@ struct Edits {
 struct LoadedScene {
     LoadedScene(cli::Options chosen, const cli::LoadProgress& progress)
         : options(std::move(chosen)), workload(options, progress) {
+        if (options.frozen_frame) workload.check_frame("--freeze", *options.frozen_frame);
         staged_edits.hidden.insert(options.hidden_ids.begin(), options.hidden_ids.end());
     }
 
@@ -48,6 +49,7 @@ struct LoadedScene {
 
     const cli::Options options;
     cli::Workload workload;
+    const std::uint64_t triangles = tools::triangle_count(model());
     Edits staged_edits;
     bool has_spare_layer = false;
 };
@@ -81,6 +83,9 @@ struct Culling {
 
 inline constexpr int pyramid_levels = 5;
 
+/// After a change, a method's lists can shrink for this many frames.
+inline constexpr int settling_frames = 4;
+
 struct LineChoices {
     bool reasons = false;
     std::bitset<reason_count> muted_reasons;
@@ -89,23 +94,43 @@ struct LineChoices {
     int hierarchy_level = 3;
     bool light_clusters = false;
     bool clusters_in_air = false;  ///< Also those that hold no visible surface.
-    int max_boxes = 8000;          ///< Of each kind, so that a frame's work is bounded.
+    int max_boxes = 40000;         ///< Of each kind, so that a frame's work is bounded.
 
     bool operator==(const LineChoices&) const = default;
+};
+
+/// One of the two pictures.
+enum class Pane : std::uint8_t { camera, outside };
+
+/// A place in a picture, as Projector gives it.
+struct Spot {
+    Pane pane = Pane::camera;
+    glm::dvec2 place{};
+
+    bool operator==(const Spot&) const = default;
+};
+
+/// A second camera, which shows what the culling camera kept and dropped. What is left open is
+/// chosen to suit the culling camera's picture, and a snapshot's request holds the choice.
+struct Outside {
+    std::optional<Camera> camera;
+    /// It leaves out what is above the culling camera, so that it can look into a building.
+    std::optional<bool> cutaway;
+    /// The share of the window's width, on the left, that holds the camera's picture and the
+    /// counts.
+    double column = 0;
+
+    bool operator==(const Outside&) const = default;
 };
 
 /// A frame that the window wants.
 struct Request {
     Culling culling;
-    /// The second camera, while the culling camera is frozen.
-    std::optional<Camera> observer;
-    /// The second camera does not see what is above this height, so that it can look into a
-    /// building.
-    std::optional<double> ceiling;
+    std::optional<Outside> outside;
     LineChoices lines;
     std::optional<std::uint32_t> selected;
-    /// A place in the last picture. What is there replaces `selected`.
-    std::optional<glm::dvec2> click;
+    /// In the last frame. What is there replaces `selected`.
+    std::optional<Spot> click;
 
     bool operator==(const Request&) const = default;
 };

@@ -12,9 +12,6 @@
 namespace sightline::viewer {
 namespace {
 
-/// After a change, a method's lists can shrink for this many frames.
-constexpr int settling_frames = 4;
-
 bool names_a_path(const std::filesystem::path& file) {
     return std::ranges::equal(file.extension().string(), std::string_view(".csv"), {},
                               [](unsigned char letter) { return std::tolower(letter); });
@@ -38,12 +35,48 @@ Section to_section(const Plane& plane, const glm::dvec3& near_to) {
     return {near_to - normal * (glm::dot(normal, near_to) + plane.offset / length), normal};
 }
 
+void turn_on(cli::Overlay overlay, Request& request) {
+    Culling& culling = request.culling;
+    switch (overlay) {
+        case cli::Overlay::culled:
+            request.lines.reasons = true;
+            break;
+        case cli::Overlay::bounds:
+            request.lines.bounds = true;
+            break;
+        case cli::Overlay::hierarchy:
+            request.lines.hierarchy = true;
+            break;
+        case cli::Overlay::clusters:
+            request.lines.light_clusters = culling.lighting.lights = true;
+            break;
+        case cli::Overlay::depth:
+            culling.false_colour = FalseColour::depth;
+            break;
+        case cli::Overlay::cascades:
+            culling.false_colour = FalseColour::cascades;
+            culling.lighting.shadows = true;
+            break;
+        case cli::Overlay::heat:
+            culling.false_colour = FalseColour::lights;
+            culling.lighting.lights = true;
+            break;
+    }
+}
+
 }  // namespace
 
 Session::Session(const cli::Options& options)
     : options_(&options), load_(options), render_thread_(options) {
     wanted.culling.setup.method = options.method();
     wanted.culling.lighting = {.lights = options.lights, .shadows = options.shadows};
+    preferences.side_by_side = !options.camera_only;
+}
+
+Camera& Session::camera(Pane pane) {
+    if (pane == Pane::camera || !wanted.outside || !wanted.outside->camera)
+        return wanted.culling.camera;
+    return *wanted.outside->camera;
 }
 
 std::optional<std::uint32_t> Session::frames_to_show() const {
@@ -124,13 +157,25 @@ void Session::start_with(const std::shared_ptr<LoadedScene>& scene) {
                           .camera = {.fov_degrees = options.fov_degrees,
                                      .ortho_height = options.ortho_height},
                           .edits = scene->staged_edits}};
-    constexpr int most_boxed_whole = 40'000;
-    if (std::ssize(scene->model().instances) <= most_boxed_whole)
-        wanted.lines.max_boxes = most_boxed_whole;
-    wanted.culling.camera.set_pose(scene->workload.path().front());
+    frozen = options.frozen_frame.has_value();
+    wanted.culling.camera.set_pose(scene->workload.path()[options.frozen_frame.value_or(0)]);
+    arrange_panes(0);
+    if (wanted.outside) {
+        wanted.outside->cutaway = options.cutaway;
+        if (options.outside_camera)
+            wanted.outside->camera.emplace().set_pose(*options.outside_camera);
+    }
+    if (options.overlays) {
+        wanted.lines.reasons = false;
+        for (const cli::Overlay overlay : *options.overlays) turn_on(overlay, wanted);
+    }
+    // The loader has printed them.
+    for (const std::string& note : scene->model().notes) {
+        message = {(message ? message->text + '\n' : "") + cli::printable(note)};
+    }
     for (const Plane& plane : options.sections) {
         wanted.culling.sections.push_back(
-            to_section(plane, ball_around(scene->workload.bounds()).centre));
+            to_section(plane, ball_around(scene->workload.subject()).centre));
     }
     path.playing = false;
 }
@@ -140,13 +185,20 @@ void Session::show(std::shared_ptr<const Snapshot> snapshot) {
     LoadedScene& scene = *request.culling.setup.scene;
     if (!shown_ || shown_->request.culling.setup.scene.get() != &scene) {
         path.poses = scene.workload.path();
-        path.frame = 0;
-        path.playing = scene.options.path || frames_to_show();
-        preferences.fly_speed = std::max(ball_around(scene.workload.bounds()).radius / 8, 1e-6);
+        path.frame = static_cast<int>(scene.options.frozen_frame.value_or(0));
+        path.playing = !frozen && (scene.options.path || frames_to_show());
+        preferences.fly_speed = std::max(ball_around(scene.workload.subject()).radius / 8, 1e-6);
         times_.clear();
     }
     if (request.click && request.culling.setup.scene == wanted.culling.setup.scene) {
         wanted.selected = sent_.selected = request.selected;
+    }
+    if (request.outside && wanted.outside &&
+        request.culling.setup.scene == wanted.culling.setup.scene) {
+        Outside& outside = *wanted.outside;
+        if (!outside.camera) placed_outside_ = outside.camera = request.outside->camera;
+        if (!outside.cutaway) outside.cutaway = request.outside->cutaway;
+        sent_.outside = request.outside;
     }
     if (!shown_ || shown_->culled != snapshot->culled) {
         const tools::FrameTimes& times = snapshot->culled->frame.times;
@@ -160,6 +212,28 @@ void Session::show(std::shared_ptr<const Snapshot> snapshot) {
     }
     shown_ = std::move(snapshot);
     ++frames_shown_;
+}
+
+void Session::arrange_panes(double column) {
+    const bool from_outside = frozen || (preferences.side_by_side && preferences.panels);
+    if (from_outside != wanted.outside.has_value()) {
+        wanted.outside = from_outside ? std::optional(Outside()) : std::nullopt;
+        wanted.lines.reasons = from_outside;
+    }
+    if (wanted.outside) wanted.outside->column = preferences.panels ? column : 0;
+}
+
+void Session::follow_from_outside() {
+    if (!wanted.outside || !ready() || !shown_->observed || !placed_outside_ ||
+        wanted.outside->camera != placed_outside_ ||
+        wanted.culling.camera == sent_.culling.camera) {
+        return;
+    }
+    const std::optional<glm::dvec3> eye =
+        Projector(shown_->view).to_picture(wanted.culling.camera.eye);
+    if (eye && std::min(eye->x, eye->y) > 0 && std::max(eye->x, eye->y) < 1) return;
+    wanted.outside->camera.reset();
+    wanted.outside->cutaway = wanted.culling.setup.scene->options.cutaway;
 }
 
 void Session::advance_path() {
@@ -176,18 +250,20 @@ void Session::record_pose() {
     if (last.eye != pose.eye || last.target != pose.target) path.recording->push_back(pose);
 }
 
-void Session::send(const Viewport& size) {
+void Session::send(const Viewport& size, double column) {
     if (answer_.valid() || !wanted.culling.setup.scene || finished()) return;
     advance_path();
     record_pose();
+    arrange_panes(column);
+    follow_from_outside();
     // A frozen frame stays as it was culled.
-    if (options_->moving_share > 0 && ready() && !wanted.observer) ++wanted.culling.motion_frame;
+    if (options_->moving_share > 0 && ready() && !frozen) ++wanted.culling.motion_frame;
     wanted.culling.size = {size.width, size.height};
     if (wanted.culling != sent_.culling) culls_to_settle_ = settling_frames;
     const bool must_cull = culls_to_settle_ > 0 || preferences.keep_culling || frames_to_show();
     if (!must_cull && wanted == sent_) return;
 
-    answer_ = render_thread_.ask(wanted, must_cull || !wanted.observer);
+    answer_ = render_thread_.ask(wanted, must_cull || !wanted.outside);
     culls_to_settle_ = std::max(culls_to_settle_ - 1, 0);
     wanted.click.reset();
     sent_ = wanted;

@@ -39,6 +39,9 @@ struct PathPlayer {
 /// Choices that need no new frame.
 struct Preferences {
     bool panels = true;
+    /// The view from outside stands beside the camera's, as it also does while that is frozen.
+    bool side_by_side = true;
+    bool settings_beside = false;  ///< The settings are open over the view from outside.
     bool keep_culling = false;
     float hidden_line_opacity = 0;
     double fly_speed = 1;  ///< World units a second.
@@ -57,7 +60,8 @@ public:
     /// unattended run, it throws their errors. Otherwise they become the message.
     void receive();
     /// Asks for a frame, if one is due and none is being made.
-    void send(const Viewport& size);
+    /// `column` is for `Outside`.
+    void send(const Viewport& size, double column);
     /// How long the window may sleep if no input comes.
     [[nodiscard]] double idle_seconds() const;
 
@@ -87,10 +91,11 @@ public:
     void save_new(const std::filesystem::path& name,
                   const std::function<void(const std::filesystem::path&)>& write);
 
-    /// The one that the user steers.
-    [[nodiscard]] Camera& camera() {
-        return wanted.observer ? *wanted.observer : wanted.culling.camera;
-    }
+    /// That of the camera which the keys steer.
+    [[nodiscard]] Pane steered_pane() const { return frozen ? Pane::outside : Pane::camera; }
+    [[nodiscard]] Camera& camera() { return camera(steered_pane()); }
+    /// The culling camera, while there is no other.
+    [[nodiscard]] Camera& camera(Pane pane);
 
     void go_to_path_frame(int frame);
     void toggle_playing();
@@ -99,6 +104,8 @@ public:
     void save_path();
 
     Request wanted;
+    /// The user does not steer the culling camera, and the instances of `--moving` stand still.
+    bool frozen = false;
     PathPlayer path;
     Preferences preferences;
     std::optional<Message> message;
@@ -108,6 +115,8 @@ private:
     void fail(const std::exception& error);
     void start_with(const std::shared_ptr<LoadedScene>& scene);
     void show(std::shared_ptr<const Snapshot> snapshot);
+    void arrange_panes(double column);
+    void follow_from_outside();
     void advance_path();
     void record_pose();
 
@@ -116,6 +125,8 @@ private:
     RenderThread render_thread_;
     RenderThread::Answer answer_;
     Request sent_;
+    /// Where the second camera was put for the user. It follows the first until they move it.
+    std::optional<Camera> placed_outside_;
     int culls_to_settle_ = 0;
     std::shared_ptr<const Snapshot> shown_;
     std::uint32_t frames_shown_ = 0;

@@ -44,7 +44,7 @@ void draw_methods(Session& session) {
         ImGui::EndDisabled();
         show_tooltip(why_not.empty() ? fmt::format("Key {}", index + 1) : why_not);
     }
-    if (checkbox("Freeze (F)", session.wanted.observer.has_value())) toggle_frozen(session);
+    ImGui::Checkbox("Freeze (F)", &session.frozen);
     show_tooltip("Leaves the culling camera where it is, and looks on from a second one.");
     second_column();
     ImGui::Checkbox("Keep culling", &session.preferences.keep_culling);
@@ -115,7 +115,8 @@ void draw_sections(Session& session) {
     if (ImGui::Button("Add facing")) add_section(session, session.camera().forward());
 
     std::vector<Section>& sections = session.wanted.culling.sections;
-    const double radius = ball_around(session.wanted.culling.setup.scene->workload.bounds()).radius;
+    const double radius =
+        ball_around(session.wanted.culling.setup.scene->workload.subject()).radius;
     for (int index = 0; index < std::ssize(sections); ++index) {
         Section& section = sections[index];
         const auto [normal, offset] = section.plane();
@@ -167,6 +168,7 @@ void draw_camera(Session& session) {
     if (ImGui::Button("Frame all (Home)")) frame_all(session);
     ImGui::SameLine();
     if (checkbox("Orthographic (O)", camera.ortho_height.has_value())) camera.toggle_projection();
+    ImGui::Checkbox("Side by side (P)", &session.preferences.side_by_side);
     constexpr std::array fov_range{5.0, 150.0};
     ImGui::SliderScalar("Field of view", ImGuiDataType_Double, &camera.fov_degrees, &fov_range[0],
                         &fov_range[1], "%.0f", clamped);
@@ -181,7 +183,7 @@ void draw_camera(Session& session) {
 }  // namespace
 
 void SettingsPanel::draw(Session& session) {
-    begin_panel("Settings", {0, 0}, {ems(23), 0});
+    begin_panel("Settings", {0, 0}, {ems(23), 0}, session.shown()->column());
     ImGui::PushItemWidth(ems(11.5F));
     draw_methods(session);
     constexpr ImGuiTreeNodeFlags open = ImGuiTreeNodeFlags_DefaultOpen;
@@ -200,6 +202,7 @@ void SettingsPanel::draw(Session& session) {
             "WASD Q E     fly (Shift: faster)\n"
             "[ ]          overlay's level\n"
             "X            remove last section\n"
+            "P            side by side\n"
             "F1           hide the panels\n"
             "F2           save a screenshot\n"
             "Ctrl+Q       quit");

@@ -55,22 +55,10 @@ struct Selection {
     std::vector<std::string> text;  ///< Printable lines.
 };
 
-/// A finished frame. It never changes, so both threads may read it.
-struct Snapshot {
-    Request request;
-    std::shared_ptr<const CulledFrame> culled;
-    std::vector<Plane> clip_planes;
-    View
-        view;  ///< Of the camera that is shown. It points into `clip_planes`, or those of `culled`.
-    std::optional<tools::Frame> observed;
-    Lines lines;
-    std::optional<Selection> selection;
-    std::uint32_t hierarchy_levels = 0;
-    std::vector<std::string> validation_messages;
-
-    [[nodiscard]] const tools::Frame& picture() const {
-        return observed ? *observed : culled->frame;
-    }
+/// A picture and its view.
+struct Sight {
+    const View& view;
+    const tools::Frame& frame;
 
     /// The column and row of a place in the picture, as Projector gives it.
     [[nodiscard]] std::array<std::uint32_t, 2> pixel_at(const glm::dvec2& place) const {
@@ -83,7 +71,44 @@ struct Snapshot {
     /// 0 where there is no opaque surface.
     [[nodiscard]] float depth_at(const glm::dvec2& place) const {
         const auto [x, y] = pixel_at(place);
-        return picture().depths[std::size_t{y} * view.viewport.width + x];
+        return frame.depths[std::size_t{y} * view.viewport.width + x];
+    }
+};
+
+struct Amount {
+    std::uint64_t instances = 0;
+    std::uint64_t triangles = 0;
+};
+
+/// What the second camera shows.
+struct Observed {
+    Camera camera;
+    std::optional<double> ceiling;  ///< The height of the cutaway.
+    tools::Frame frame;
+    Amount in_frustum;  ///< Of the culling camera.
+};
+
+/// A finished frame. It never changes, so both threads may read it.
+struct Snapshot {
+    Request request;
+    std::shared_ptr<const CulledFrame> culled;
+    std::vector<Plane> clip_planes;
+    /// Of the main picture. It points into `clip_planes`, or those of `culled`.
+    View view;
+    std::optional<Observed> observed;
+    Lines lines;
+    std::optional<Selection> selection;
+    std::uint32_t hierarchy_levels = 0;
+    std::vector<std::string> validation_messages;
+
+    /// The one that gets the lines, and all of the window but the column.
+    [[nodiscard]] Pane main_pane() const { return observed ? Pane::outside : Pane::camera; }
+    [[nodiscard]] double column() const { return request.outside ? request.outside->column : 0; }
+
+    /// The camera's, if there is no other.
+    [[nodiscard]] Sight sight(Pane pane = Pane::outside) const {
+        return observed && pane == Pane::outside ? Sight{view, observed->frame}
+                                                 : Sight{culled->view, culled->frame};
     }
 };
 

@@ -9,6 +9,7 @@
 #include "cli/png.hpp"
 #include "viewer/canvas.hpp"
 #include "viewer/controls.hpp"
+#include "viewer/layout.hpp"
 #include "viewer/panels.hpp"
 #include "viewer/window.hpp"
 
@@ -28,7 +29,7 @@ std::string title_of(const Session& session) {
         "{} | {} | {} of {} drawn", file ? cli::printable(file->filename().string()) : "city",
         cli::name_of(setup.method), cli::grouped(shown.culled->ids.size()),
         cli::grouped(setup.scene->model().instances.size()));
-    if (shown.observed) title += " | frozen";
+    if (shown.observed && session.frozen) title += " | frozen";
     if (shown.selection) {
         title += fmt::format(" | #{} {}", shown.selection->id, name_of(shown.selection->reason));
     }
@@ -72,12 +73,14 @@ private:
             // An unattended run gives the same picture whatever lies on the keyboard.
             if (!options_.frames && !options_.screenshot) controls_.apply(session_);
             if (session_.preferences.panels) {
-                settings_.draw(session_);
-                draw_legends(session_, canvas_.inset());
+                const bool has_column = session_.shown()->column() > 0;
+                if (has_column) draw_savings(session_, canvas_.inset());
+                if (!has_column || session_.preferences.settings_beside) settings_.draw(session_);
+                draw_legends(session_);
             }
         }
         draw_notices(session_);
-        session_.send(window_.pixels());
+        session_.send(window_.pixels(), column_share());
 
         canvas_.draw(session_.shown(), window_.pixels(), session_.preferences.hidden_line_opacity);
         quit_ = ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(GLFW_KEY_Q);

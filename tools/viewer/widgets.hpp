@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "sightline/debug_lines.hpp"
@@ -28,6 +29,13 @@ inline void show_dim_text(std::string_view text) {
     ImGui::PopStyleColor();
 }
 
+/// In the window's second font, which is twice the size.
+inline void show_large_text(std::string_view text) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+    show_text(text);
+    ImGui::PopFont();
+}
+
 /// For the item before, even a disabled one.
 inline void show_tooltip(std::string_view text) {
     if (text.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;
@@ -50,12 +58,14 @@ inline void show_swatch(Colour colour) {
 
 /// Begins a panel that fits its contents, at a corner or an edge of the window. `place` runs from
 /// (0, 0), the top left, to (1, 1). `size` is its width and its greatest height, each 0 for any.
-/// Finish it with `ImGui::End`.
-inline void begin_panel(const char* name, ImVec2 place, ImVec2 size = {}) {
+/// It keeps clear of `column`, a share of the window's width. Finish it with `ImGui::End`.
+inline void begin_panel(const char* name, ImVec2 place, ImVec2 size = {}, double column = 0) {
     const float margin = ems(0.6F);
     const ImVec2 window = ImGui::GetIO().DisplaySize;
-    const ImVec2 room{window.x - 2 * margin, window.y - 2 * margin};
-    ImGui::SetNextWindowPos({margin + place.x * room.x, margin + place.y * room.y},
+    const float left = std::min(static_cast<float>(column) * window.x,
+                                std::max(window.x - size.x - 2 * margin, 0.0F));
+    const ImVec2 room{window.x - left - 2 * margin, window.y - 2 * margin};
+    ImGui::SetNextWindowPos({left + margin + place.x * room.x, margin + place.y * room.y},
                             ImGuiCond_Always, place);
     ImGui::SetNextWindowSizeConstraints(
         {size.x, 0}, {size.x > 0 ? size.x : room.x, size.y > 0 ? size.y : room.y});

@@ -38,11 +38,13 @@ void set_style(float scale) {
     style.ScaleAllSizes(scale);
 
     constexpr float font_pixels = 13;
-    ImFontConfig font;
-    font.SizePixels = font_pixels * scale;
-    font.OversampleH = 1;
-    font.PixelSnapH = true;
-    ImGui::GetIO().Fonts->AddFontDefault(&font);
+    for (const float size : {1.0F, 2.0F}) {
+        ImFontConfig font;
+        font.SizePixels = font_pixels * scale * size;
+        font.OversampleH = 1;
+        font.PixelSnapH = true;
+        ImGui::GetIO().Fonts->AddFontDefault(&font);
+    }
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+sightline_add_tests(tour_tests SOURCES tour_test.cpp LIBRARIES sightline_tour)
