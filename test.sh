@@ -23,6 +23,10 @@ fi
 if ! find_ifcconvert && ! { [[ $# == 1 || -n ${CI:-} ]] && install_ifcconvert --quiet; }; then
     echo "Skipping the tests that need IfcConvert: --full installs it, with micromamba." >&2
 fi
+# Without its dependencies, which are for windows and sound, and would hide the system's libraries.
+if [[ ! -e $root/build/conda/sdl/complete ]] && install_from_conda_forge sdl 'sdl3>=3.4' libiconv --no-deps; then
+    rm -f "$root/build/release/build.ninja"
+fi
 build release ON
 if (($# == 0)); then
     run_tests release

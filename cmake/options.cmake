@@ -46,6 +46,16 @@ if(SIGHTLINE_OPENGL OR SIGHTLINE_SPIRV_CROSS OR (SIGHTLINE_GPU AND NOT SIGHTLINE
     set(SIGHTLINE_TRANSLATIONS ON)
 endif()
 
+option(SIGHTLINE_SDL "Build sightline::sdl if SDL 3.4 or later is found" ON)
+if(SIGHTLINE_SDL AND NOT TARGET SDL3::SDL3)
+    # Debian 12 lacks it. ./test.sh gets it from conda-forge.
+    set(hints "")
+    if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+        set(hints ${PROJECT_SOURCE_DIR}/build/conda/sdl)
+    endif()
+    find_package(SDL3 3.4 QUIET CONFIG HINTS ${hints})
+endif()
+
 option(SIGHTLINE_OSG "Build sightline::osg, the adapter for OpenSceneGraph" OFF)
 option(SIGHTLINE_VTK "Build sightline::vtk, the adapter for VTK" OFF)
 

@@ -103,7 +103,7 @@ endfunction()
 
 # Metal's compiler may otherwise reorder sums, which undoes the care taken over large coordinates.
 set(exact_metal [[
-#if __METAL_VERSION__ >= 320 || __clang_major__ >= 16
+#if __METAL_VERSION__ >= 320
 #pragma METAL fp math_mode(safe)
 #endif
 ]])

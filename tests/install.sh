@@ -64,7 +64,9 @@ check_installation() {
     if grep -rlF -e "$root" -e "$work" "$prefix"/lib* --include='*.cmake' --include='*.pc'; then
         fail "these files name the folders that they were built in"
     fi
-    [[ -s $prefix/include/sightline/lights.glsl ]] || fail "the GLSL include is missing"
+    for language in glsl hlsl metal; do
+        [[ -s $prefix/include/sightline/lights.$language ]] || fail "lights.$language is missing"
+    done
     quietly "$prefix/bin/sightline" verify --size 160x90 --path path.csv
 
     run_project "$examples/cpu" "$found" "${no_graphics[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_glm=ON
@@ -73,6 +75,9 @@ check_installation() {
     run_project "$examples/opengl" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Qhull}=ON
     run_project "$examples/plan" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Qhull,glm}=ON
     run_project "$root/tests/install/components" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Eigen3}=ON
+    if compgen -G "$prefix/lib*/libsightline_sdl.*" >/dev/null; then
+        run_project "$examples/sdl" "$found;$root/build/conda/sdl"
+    fi
     refuses "needs the package Vulkan" "${components[@]}" -B project -DWANTED=vulkan
     refuses 'no component "metal"' "${components[@]}" -B project -DWANTED=metal
 
@@ -84,6 +89,7 @@ check_installation() {
 
 build_installed() {
     build release ON sightline_{cli,conformance,fitting,osg,vtk}
+    if [[ -d $root/build/release/src/sdl ]]; then build release ON sightline_sdl; fi
 }
 
 check_static() {

@@ -13,7 +13,7 @@
 // - Any other NULL is refused, unless it is an array of no elements or said to be optional. A
 //   function with no status does nothing with one, and returns zeros.
 //
-// The Vulkan culler is declared if Vulkan's header was included first.
+// The Vulkan and SDL3 cullers are each declared if that library's header was included first.
 #pragma once
 
 #include "sightline/c/check.h"
@@ -29,6 +29,9 @@
 #include "sightline/c/shadows.h"
 #include "sightline/c/view.h"
 
+#ifdef SDL_gpu_h_
+#include "sightline/c/sdl.h"
+#endif
 #ifdef VULKAN_CORE_H_
 #include "sightline/c/vulkan.h"
 #endif

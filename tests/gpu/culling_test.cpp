@@ -406,11 +406,11 @@ TEST_P(Report, BackOffNeedsNoCountersAndFollowsTheHostsCosts) {
     EXPECT_EQ(rests_with(5000), 0);
 }
 
-RUN_ON_BOTH_APIS(TightTest);
-RUN_ON(VulkanTightTest, tools::Api::vulkan);
-RUN_ON_BOTH_APIS(ManyViews);
-RUN_ON_BOTH_APIS(GpuTransforms);
-RUN_ON_BOTH_APIS(Report);
+RUN_ON_EVERY_BACK_END(TightTest);
+RUN_ON_VULKAN_AND_SDL(VulkanTightTest);
+RUN_ON_EVERY_BACK_END(ManyViews);
+RUN_ON_EVERY_BACK_END(GpuTransforms);
+RUN_ON_EVERY_BACK_END(Report);
 
 }  // namespace
 }  // namespace sightline::tests

@@ -276,8 +276,8 @@ TEST_P(ChangingDraws, AClusteredMeshIsDrawnByClustersWhenNearAndWholeWhenCoarse)
     expect_at(1, clusters);
 }
 
-RUN_ON_BOTH_APIS(MixedScene);
-RUN_ON_BOTH_APIS(ChangingDraws);
+RUN_ON_EVERY_BACK_END(MixedScene);
+RUN_ON_EVERY_BACK_END(ChangingDraws);
 
 }  // namespace
 }  // namespace sightline::tests

@@ -57,9 +57,11 @@ struct RawLists {
     std::span<const DrawCommand> commands;
     std::span<const std::uint32_t> counts;
     std::span<const std::uint32_t> ids;
+    /// In place of `commands`, as `PlanHost::packed_commands` describes.
+    std::span<const std::uint32_t> packed_commands{};
 };
 
-/// A culler, a depth image and a buffer of transforms, in either API. A slot is one of the frames
+/// A culler, a depth image and a buffer of transforms, on any back end. A slot is one of the frames
 /// in flight. It adds no barrier for the culler's sake.
 class Driver {
 public:
@@ -90,7 +92,7 @@ public:
     [[nodiscard]] virtual GpuFeatures features() const = 0;
 };
 
-/// The part of a driver that is the same for both cullers.
+/// The part of a driver that is the same for every culler.
 template <typename Culler, typename ApiHost>
 class DriverOf : public Driver {
 public:
@@ -119,6 +121,7 @@ protected:
         return result ? Result<void>() : result.error();
     }
 
+    explicit DriverOf(const ApiHost& given) : host(given) {}
     DriverOf(const ApiHost& full, const GpuFeatures& wanted) : host(full) {
         host.features.draw_count &= wanted.draw_count;
         host.features.multi_draw &= wanted.multi_draw;
@@ -128,5 +131,7 @@ protected:
 
 std::unique_ptr<Driver> make_vulkan_driver(const tools::Device& device, const HostDesc& desc);
 std::unique_ptr<Driver> make_opengl_driver(const tools::Device& device, const HostDesc& desc);
+/// Null if the device is not SDL's.
+std::unique_ptr<Driver> make_sdl_driver(const tools::Device& device, const HostDesc& desc);
 
 }  // namespace sightline::tests

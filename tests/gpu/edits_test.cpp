@@ -162,8 +162,8 @@ TEST_P(VulkanEdits, EachUploadsNoMoreThanOneSegmentAmongThousandsOfMeshes) {
     }
 }
 
-RUN_ON_BOTH_APIS(Edits);
-RUN_ON(VulkanEdits, tools::Api::vulkan);
+RUN_ON_EVERY_BACK_END(Edits);
+RUN_ON_VULKAN_AND_SDL(VulkanEdits);
 
 }  // namespace
 }  // namespace sightline::tests

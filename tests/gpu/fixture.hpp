@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "host.hpp"
 #include "spy.hpp"
 #include "suite/placing.hpp"
+#include "support/back_ends.hpp"
 
 namespace sightline::tests {
 
@@ -37,16 +39,18 @@ inline const tools::Device& plain_device(tools::Api api) {
 }
 
 /// A scene with a cube's mesh, a camera, and a device whose validation must stay silent.
-class GpuTest : public testing::TestWithParam<tools::Api> {
+class GpuTest : public testing::TestWithParam<BackEnd> {
 protected:
     GpuTest() {
         spy = {};
         plain_device(GetParam());
-        if (!device || device->api() != GetParam()) {
-            device = tools::open_device(GetParam(), {.validate = true});
-        }
+        if (!device) device = open_validated(GetParam());
     }
-    static void TearDownTestSuite() { device.reset(); }
+    /// SDL's are kept, with the pipelines that they have compiled.
+    static void TearDownTestSuite() {
+        devices.erase("vulkan");
+        devices.erase("opengl");
+    }
     void TearDown() override {
         EXPECT_THAT(device->take_validation_messages(), testing::IsEmpty());
     }
@@ -76,19 +80,19 @@ protected:
         return {*device, scene, desc};
     }
 
-    static inline std::unique_ptr<tools::Device> device;
+    static inline auto& devices = *new std::map<std::string, std::unique_ptr<tools::Device>>;
+    std::unique_ptr<tools::Device>& device = devices[GetParam().name()];
     Scene scene = or_throw(Scene::create());
     MeshHandle cube = or_throw(scene.add_mesh({.bounds = unit_box, .range = {0, 36}}));
     View view = camera(host_lens);
     std::uint32_t next_id = 0;
 };
 
-inline std::string name_of_api(const testing::TestParamInfo<tools::Api>& info) {
-    return info.param == tools::Api::vulkan ? "vulkan" : "opengl";
-}
-
-#define RUN_ON(Suite, ...) \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), name_of_api)
+#define RUN_ON_THESE(Suite, back_ends) \
+    INSTANTIATE_TEST_SUITE_P(, Suite, back_ends, testing::PrintToStringParamName())
+#define RUN_ON(Suite, ...) RUN_ON_THESE(Suite, testing::Values(__VA_ARGS__))
+#define RUN_ON_EVERY_BACK_END(Suite) RUN_ON_THESE(Suite, testing::ValuesIn(every_back_end()))
+#define RUN_ON_VULKAN_AND_SDL(Suite) RUN_ON_THESE(Suite, testing::ValuesIn(back_ends_on_vulkan()))
 #define RUN_ON_BOTH_APIS(Suite) RUN_ON(Suite, tools::Api::vulkan, tools::Api::opengl)
 
 }  // namespace sightline::tests

@@ -19,6 +19,23 @@ Ids sorted(Ids ids) {
     return ids;
 }
 
+std::unique_ptr<Driver> make_driver(const tools::Device& device, const HostDesc& desc) {
+#ifdef SIGHTLINE_TEST_SDL
+    if (auto driver = make_sdl_driver(device, desc)) return driver;
+#endif
+    return device.api() == tools::Api::vulkan ? make_vulkan_driver(device, desc)
+                                              : make_opengl_driver(device, desc);
+}
+
+DrawCommand command_of(const RawLists& raw, const BucketRange& range, std::size_t index) {
+    if (raw.packed_commands.empty()) return raw.commands[range.first_command + index];
+    const auto words = raw.packed_commands.subspan(std::size_t{range.first_command} * 8);
+    const auto head = words.subspan(index * (range.indexed ? 5 : 4));
+    const auto tail = words.subspan(std::size_t{range.max_commands} * 5 + index * 3);
+    return {head[0], head[1], head[2], {head[3], range.indexed ? head[4] : 0},
+            tail[0], tail[1], tail[2]};
+}
+
 }  // namespace
 
 float depth_at(const View& view, double distance) {
@@ -52,9 +69,7 @@ Ids Lists::visible() const {
 }
 
 Host::Host(const tools::Device& device, const Scene& scene, const HostDesc& desc)
-    : driver_(device.api() == tools::Api::vulkan ? make_vulkan_driver(device, desc)
-                                                 : make_opengl_driver(device, desc)),
-      frames_(desc.frames_in_flight) {
+    : driver_(make_driver(device, desc)), frames_(desc.frames_in_flight) {
     or_throw(driver_->create(scene, desc.options));
     set_depths(Depths(pixel_count, 0));
 }
@@ -118,16 +133,17 @@ Lists Host::frame(const View& view, const TransformLayout* layout) {
 Draws Host::decode(const RawLists& raw, std::span<const BucketRange> ranges) const {
     const GpuFeatures features = driver_->features();
     const bool counted = features.draw_count && features.multi_draw && features.first_instance;
-    const auto& [commands, counts, ids] = raw;
+    const auto& [commands, counts, ids, packed] = raw;
+    const std::size_t room = commands.size() + packed.size_bytes() / sizeof(DrawCommand);
     Draws draws;
     for (const BucketRange& range : ranges) {
         const std::uint32_t count = counts[range.count_index];
-        require(range.first_command + range.max_commands <= commands.size(), "a range fits");
+        require(range.first_command + range.max_commands <= room, "a range fits");
         require(counted ? count <= range.max_commands : count == range.max_commands,
                 "a count is within its range, and all of it without count draws");
         const std::size_t draws_before = draws.size();
         for (std::uint32_t i = 0; i < count; ++i) {
-            const DrawCommand& command = commands[range.first_command + i];
+            const DrawCommand command = command_of(raw, range, i);
             require(!counted || command.instance_count != 0, "count draws skip culled commands");
             if (command.instance_count == 0) continue;
             const std::uint32_t first_instance = command.offsets[range.indexed ? 1 : 0];

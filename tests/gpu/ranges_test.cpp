@@ -160,8 +160,8 @@ TEST_P(VulkanRanges, SortedCommandsFindTheirIdsWithoutAnyFeature) {
     expect_sorted({}, 700);
 }
 
-RUN_ON_BOTH_APIS(Ranges);
-RUN_ON(VulkanRanges, tools::Api::vulkan);
+RUN_ON_EVERY_BACK_END(Ranges);
+RUN_ON_VULKAN_AND_SDL(VulkanRanges);
 
 }  // namespace
 }  // namespace sightline::tests

@@ -233,7 +233,7 @@ TEST_P(ReusedList, SmallInstancesCanBeLeftToTheLateList) {
     EXPECT_THAT(ids_of(lists.late), ElementsAre(1));
 }
 
-RUN_ON_BOTH_APIS(ReusedList);
+RUN_ON_EVERY_BACK_END(ReusedList);
 
 }  // namespace
 }  // namespace sightline::tests

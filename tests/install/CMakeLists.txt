@@ -21,7 +21,10 @@ target_link_libraries(fast_math_host PRIVATE sightline::core)
 add_test(NAME fast_math_host COMMAND fast_math_host)
 
 if(NOT CMAKE_CROSSCOMPILING)
+    if(TARGET sightline::sdl)
+        set(sdl_includes $<TARGET_PROPERTY:SDL3::Headers,INTERFACE_INCLUDE_DIRECTORIES>)
+    endif()
     add_test(NAME host_flags
              COMMAND ${CMAKE_COMMAND} -Dcompiler=${CMAKE_CXX_COMPILER} -Droot=${PROJECT_SOURCE_DIR}
-                     -P ${CMAKE_CURRENT_SOURCE_DIR}/host_flags.cmake)
+                     "-Dsdl=${sdl_includes}" -P ${CMAKE_CURRENT_SOURCE_DIR}/host_flags.cmake)
 endif()

@@ -2,12 +2,17 @@
 cmake_minimum_required(VERSION 3.25)
 
 function(compile)
-    execute_process(COMMAND ${compiler} -fsyntax-only -I${root}/include ${ARGN}
+    execute_process(COMMAND ${compiler} -fsyntax-only -I${root}/include ${sdl} ${ARGN}
                     RESULT_VARIABLE failed ERROR_VARIABLE said)
     return(PROPAGATE failed said)
 endfunction()
 
 file(GLOB headers ${root}/include/sightline/*.hpp)
+if(sdl)
+    list(TRANSFORM sdl PREPEND -I)
+else()
+    list(FILTER headers EXCLUDE REGEX "/sdl\\.hpp$")
+endif()
 foreach(header IN LISTS headers)
     # A header of plain declarations may do without C++20.
     compile(-std=c++17 -include ${header} -xc++ /dev/null)

@@ -1,8 +1,10 @@
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "light_cases.hpp"
 #include "sightline/limits.hpp"
+#include "support/back_ends.hpp"
 #include "support/full_run.hpp"
 
 namespace sightline::tests {
@@ -14,18 +16,18 @@ using tools::or_throw;
 constexpr float no_range = std::numeric_limits<float>::infinity();
 constexpr LightGridDesc coarse{.tile_pixels = 16, .slices = 32};
 
-class Clusters : public testing::TestWithParam<tools::Api> {
+class Clusters : public testing::TestWithParam<BackEnd> {
 protected:
     void SetUp() override {
-        if (!device) device = tools::open_device(GetParam(), {.validate = true});
+        if (!device) device = open_validated(GetParam());
         or_throw(scene.commit());
         set({});
         if (!host) host = LightHost::create(*device, scene);
     }
     void TearDown() override { EXPECT_THAT(device->take_validation_messages(), IsEmpty()); }
     static void TearDownTestSuite() {
-        hosts = {};
-        devices = {};
+        hosts.clear();
+        devices.clear();
     }
 
     void set(const std::vector<Light>& lights) { or_throw(scene.set_lights(lights)); }
@@ -72,19 +74,17 @@ protected:
     }
 
     // Shared, since a software driver takes long to compile a culler's shaders.
-    static inline std::array<std::unique_ptr<tools::Device>, 2> devices;
+    static inline std::map<std::string, std::unique_ptr<tools::Device>> devices;
     static inline Scene scene = or_throw(Scene::create());
-    static inline std::array<std::unique_ptr<LightHost>, 2> hosts;
-    std::unique_ptr<tools::Device>& device = devices.at(static_cast<std::size_t>(GetParam()));
-    std::unique_ptr<LightHost>& host = hosts.at(static_cast<std::size_t>(GetParam()));
+    static inline std::map<std::string, std::unique_ptr<LightHost>> hosts;
+    std::unique_ptr<tools::Device>& device = devices[GetParam().name()];
+    std::unique_ptr<LightHost>& host = hosts[GetParam().name()];
     View view = camera();
     std::vector<float> depths;
 };
 
-INSTANTIATE_TEST_SUITE_P(, Clusters, testing::Values(tools::Api::vulkan, tools::Api::opengl),
-                         [](const auto& api) {
-                             return api.param == tools::Api::vulkan ? "vulkan" : "opengl";
-                         });
+INSTANTIATE_TEST_SUITE_P(, Clusters, testing::ValuesIn(every_back_end()),
+                         testing::PrintToStringParamName());
 
 TEST_P(Clusters, NoLightIsLostInRandomViewsAndTheListsAreTheHostGrids) {
     std::size_t reaching = 0;

@@ -160,6 +160,9 @@ private:
 
 std::unique_ptr<LightHost> LightHost::create(const tools::Device& device, const Scene& scene,
                                              const LightHostDesc& desc) {
+#ifdef SIGHTLINE_TEST_SDL
+    if (auto host = make_sdl_light_host(device, scene, desc)) return host;
+#endif
     if (const auto* vulkan = dynamic_cast<const tools::VulkanDevice*>(&device)) {
         return std::make_unique<VulkanLights>(*vulkan, scene, desc);
     }

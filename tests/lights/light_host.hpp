@@ -57,4 +57,8 @@ private:
     virtual void run(std::uint32_t view, std::span<std::uint32_t> words, std::uint32_t groups) = 0;
 };
 
+/// Null if the device is not SDL's.
+std::unique_ptr<LightHost> make_sdl_light_host(const tools::Device& device, const Scene& scene,
+                                               const LightHostDesc& desc);
+
 }  // namespace sightline::tests

@@ -5,7 +5,10 @@
 #include "../../include/sightline/lights.glsl"
 
 layout(local_size_x = 64) in;
-layout(std430, binding = 1) buffer Questions {
+#ifndef QUESTIONS_BINDING
+#define QUESTIONS_BINDING binding = 1
+#endif
+layout(std430, QUESTIONS_BINDING) buffer Questions {
     uint point_count;
     uint stride;
     uint words[];  // `stride` for each point, which start as its coordinates.

@@ -4,6 +4,7 @@ file(GLOB pages CONFIGURE_DEPENDS ${root}/README.md ${root}/docs/*.md)
 file(GLOB preludes CONFIGURE_DEPENDS *.hpp)
 file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.comp)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${root}/include ${root}/include/sightline/*.hpp)
+list(REMOVE_ITEM headers sightline/sdl.hpp)  # SDL3 is optional, and its page quotes the example.
 file(GLOB excerpted CONFIGURE_DEPENDS ${root}/examples/*/*.* ${root}/tools/renderer/shaders/*)
 list(APPEND excerpted ${shaders})
 

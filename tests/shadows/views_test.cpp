@@ -252,7 +252,7 @@ TEST_P(ManyViews, TheFacesOfSmallLightsTakeLittleMemoryAndTestLittle) {
     EXPECT_LT(end_of_ids, 5 * count) << "29 whole lists would take 28 times the count";
 }
 
-RUN_ON_BOTH_APIS(ManyViews);
+RUN_ON_EVERY_BACK_END(ManyViews);
 
 // Each way of writing commands has its own shaders to compile, and the planner is the same for both
 // APIs.
@@ -322,7 +322,7 @@ TEST_P(BucketGroups, MergeWhenUnordered) {
     check({.options = {.layout = DrawLayout::unordered, .tight_tests = false, .counters = false}});
 }
 
-RUN_ON(BucketGroups, tools::Api::vulkan);
+RUN_ON_VULKAN_AND_SDL(BucketGroups);
 
 }  // namespace
 }  // namespace sightline::tests

@@ -1,0 +1,5 @@
+add_library(sightline_sdl plan_runner.cpp sdl_culler.cpp)
+add_library(sightline::sdl ALIAS sightline_sdl)
+sightline_configure(sightline_sdl)
+target_include_directories(sightline_sdl PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(sightline_sdl PUBLIC sightline_gpu SDL3::SDL3)
