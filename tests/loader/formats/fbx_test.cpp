@@ -160,6 +160,10 @@ TEST_F(Fbx, NothingIsLostInSilence) {
         ElementsAre(HasSubstr("NURBS")));
     EXPECT_THAT(load(replaced(scene(metres), "Null", "Mesh")).notes,
                 ElementsAre(HasSubstr("mesh is missing")));
+    EXPECT_THAT(
+        load(with_more(scene(metres), R"(Model: 4, "Model::Yard", "Null" {})", R"(C: "OO",2,4)"))
+            .notes,
+        ElementsAre(HasSubstr("second parents")));
     expect_refused(replaced(scene(metres), "\"OO\",3,0", "\"OO\",3,2"), "cycle");
     expect_refused(replaced(scene(metres), "Model: 3", "Model: 2"), "the id of another");
     expect_refused(replaced(scene(metres), "0,1,-3", "0,1,-4"), "index 3 is out of range");
@@ -179,7 +183,7 @@ void append(std::string& file, const std::vector<BinaryRecord>& records) {
     for (const auto& [name, values, children] : records) {
         const std::size_t start = file.size();
         file += bytes_of(Size{0}) + bytes_of(Size{1}) + bytes_of(static_cast<Size>(values.size()));
-        file += static_cast<char>(name.size()) + name + values;
+        file.append(1, static_cast<char>(name.size())).append(name).append(values);
         if (!children.empty()) append<Size>(file, children);
         file.replace(start, sizeof(Size), bytes_of(static_cast<Size>(file.size())));
     }

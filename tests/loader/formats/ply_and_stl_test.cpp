@@ -86,6 +86,7 @@ TEST_F(Ply, AHeaderThatDoesNotMatchTheDataIsRefused) {
     expect_refused(replaced(text_ply, "vertex_indices", "corners"), "no list of vertex_indices");
     expect_refused(replaced(text_ply, "double x", "double east"), "no properties x and y");
     expect_refused(replaced(text_ply, "double x", "real x"), "\"real\" is not a type");
+    expect_refused(replaced(text_ply, "property float", "property\xC2\xA0real"), "line 8");
     expect_every_cut_refused(text_ply, 1);
     expect_every_cut_refused(binary_ply(std::endian::big), 0);
 }

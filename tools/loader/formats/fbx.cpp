@@ -142,13 +142,13 @@ private:
         }
     }
 
-    static void attach(Object& object, Object& node) {
+    void attach(Object& object, Object& node) {
         if (object.is("Material")) node.materials.push_back(&object);
         if (object.is("Geometry") || object.is("NodeAttribute")) node.attributes.push_back(&object);
-        if (object.is("Model") && object.parent == nullptr) {
-            object.parent = &node;
-            node.children.push_back(&object);
-        }
+        if (!object.is("Model") || object.parent == &node) return;
+        if (object.parent != nullptr) return builder_.leave_out("second parents of nodes");
+        object.parent = &node;
+        node.children.push_back(&object);
     }
 
     [[nodiscard]] Properties properties_of(const Object& object) const {

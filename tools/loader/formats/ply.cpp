@@ -100,6 +100,13 @@ std::optional<std::endian> read_format(TextReader& text) {
     text.refuse_line(quoted_word(format) + " is not a format of PLY");
 }
 
+bool has_unseen_characters(std::string_view line) {
+    const auto is_control = [](char c) {
+        return static_cast<unsigned char>(c) < ' ' && !is_space(c);
+    };
+    return std::ranges::any_of(line, is_control) || line.find("\xC2\xA0") != std::string_view::npos;
+}
+
 Header read_header(TextReader& text) {
     if (!equal_in_any_case(text.word_on_any_line(), "ply")) {
         refuse("it is truncated or not PLY: it does not start with \"ply\"");
@@ -107,7 +114,11 @@ Header read_header(TextReader& text) {
     Header header;
     // Lines that start with any other word are comments, which not every writer marks.
     while (text.next_line() && !text.later_lines().empty()) {
+        const std::string_view line = text.rest_of_line();
         const std::string_view keyword = text.word();
+        if (keyword != "comment" && keyword != "obj_info" && has_unseen_characters(line)) {
+            text.refuse_line(quoted_word(line) + " holds a control character or a no-break space");
+        }
         if (equal_in_any_case(keyword, "end_header")) return header;
         if (equal_in_any_case(keyword, "format")) header.byte_order = read_format(text);
         if (equal_in_any_case(keyword, "element")) {
@@ -129,10 +140,9 @@ public:
     double next(const Type& /*type*/) { return text_.number(text_.word_on_any_line()); }
 
     /// Shows up a wrong count or a missing property, which would shift all that follows.
-    void end_row(const Element& element) const {
+    void end_row() const {
         if (text_.rest_of_line().empty()) return;
-        text_.refuse_line("its values do not match the header's count and properties for " +
-                          quoted_word(element.name));
+        text_.refuse_line("its values do not match the header's counts and properties");
     }
 
     [[nodiscard]] std::string_view unread() const { return text_.later_lines(); }
@@ -146,7 +156,7 @@ public:
     using ByteReader::ByteReader;
 
     double next(const Type& type) { return type.read(*this); }
-    void end_row(const Element& /*element*/) const {}
+    void end_row() const {}
 };
 
 /// One element's values. A list stands in `scalars` as its length.
@@ -189,7 +199,7 @@ void read_row(const Element& element, std::optional<std::size_t> corner_list, Va
             if (holds_corners) row.corners.push_back(value);
         }
     }
-    values.end_row(element);
+    values.end_row();
 }
 
 template <typename Values, typename Report>
