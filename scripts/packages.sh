@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build pkg-config glslang-tools spirv-cross libgl
     libgl-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libepoxy-dev libglfw3-dev libimgui-dev
     libsimdjson-dev libdraco-dev draco libpugixml-dev zlib1g-dev libcli11-dev libfmt-dev libcsv-dev
     libfast-float-dev libstb-dev libopengl-dev)
-test_packages=(libgtest-dev libgmock-dev vulkan-validationlayers libbullet-dev libtinygltf-dev
+test_packages=(libassimp-dev libgtest-dev libgmock-dev vulkan-validationlayers libbullet-dev libtinygltf-dev
     nlohmann-json3-dev libx11-dev xvfb xauth xdotool chromium libopenscenegraph-dev libvtk9-dev python3)
 lint_packages=(git clang-format clang-tidy python3)
 

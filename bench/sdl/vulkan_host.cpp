@@ -233,7 +233,8 @@ void VulkanTwin::end_frame() {
 }
 
 std::vector<std::uint32_t> VulkanTwin::pixels() {
-    const auto [width, height] = colour_.desc().extent;
+    const std::uint32_t width = colour_.desc().extent.width;
+    const std::uint32_t height = colour_.desc().extent.height;
     const tools::Buffer copy(device_, VkDeviceSize{width} * height * 4, 0, tools::Memory::host);
     tools::run_and_wait(device_, [&](VkCommandBuffer own) {
         colour_.transition(own, colour_layout, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);

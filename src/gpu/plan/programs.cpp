@@ -73,8 +73,8 @@ std::vector<Slot> find_slots(std::size_t shader) {
                          "numbers below %u",
                          all_names[shader], slots.size(), max_bindings, binding_numbers);
     }
-    std::ranges::stable_partition(slots,
-                                  [](const Slot& slot) { return slot.access == Access::read; });
+    std::stable_partition(slots.begin(), slots.end(),
+                          [](const Slot& slot) { return slot.access == Access::read; });
     return slots;
 }
 
