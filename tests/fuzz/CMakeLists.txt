@@ -1,5 +1,5 @@
 # Every build compiles the fuzzers. Only that of run.sh has libFuzzer to link them with.
-foreach(fuzzer format_fuzzer gltf_fuzzer path_fuzzer)
+foreach(fuzzer format_fuzzer gltf_fuzzer ifc_fuzzer path_fuzzer)
     if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link")
         add_executable(${fuzzer} ${fuzzer}.cpp)
         target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)

@@ -4,8 +4,8 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/build.sh"
 
-if (($# < 2)) || [[ ! $1 =~ ^(gltf|obj|ply|stl|fbx|dae|path)$ ]]; then
-    echo "Usage: tests/fuzz/run.sh gltf|obj|ply|stl|fbx|dae|path SECONDS [LIBFUZZER_OPTION...]" >&2
+if (($# < 2)) || [[ ! $1 =~ ^(gltf|ifc|obj|ply|stl|fbx|dae|path)$ ]]; then
+    echo "Usage: tests/fuzz/run.sh gltf|ifc|obj|ply|stl|fbx|dae|path SECONDS [LIBFUZZER_OPTION...]" >&2
     exit 2
 fi
 reader=$1 folder=$root/build/fuzz/$1 samples=$root/../shared
@@ -13,7 +13,7 @@ reader=$1 folder=$root/build/fuzz/$1 samples=$root/../shared
 seed_gltf() {
     local file buffer
     find "$samples/gltf" -name '*.glb' -size -16k -exec cp -f {} corpus \;
-    find "$samples/gltf" -name '*.gltf' -size -16k | while read -r file; do
+    find "$samples/gltf" "$samples/files" -name '*.gltf' -size -16k | while read -r file; do
         buffer=$(dirname "$file")/$(grep -oP '"uri" *: *"\K[^":]*\.bin' "$file" | head -n 1 || true)
         {
             sed -E 's/"[^":]*\.bin"/"scene.bin"/; s/^[[:space:]]+//' "$file"
@@ -21,6 +21,10 @@ seed_gltf() {
             if [[ -f $buffer ]]; then cat "$buffer"; fi
         } >"corpus/$(cksum <"$file" | tr ' ' -)"
     done
+}
+
+seed_ifc() {
+    cp -f "$samples"/files/*.ifc corpus
 }
 
 seed_path() {
@@ -38,7 +42,7 @@ seed_format() {
     done
 }
 
-if [[ $reader == gltf || $reader == path ]]; then
+if [[ $reader == gltf || $reader == ifc || $reader == path ]]; then
     kind=$reader packages=() longest=16384
 else
     kind=format packages=(assimp-testmodels) longest=32768
