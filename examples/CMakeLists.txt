@@ -18,6 +18,8 @@ if(TARGET sdl_example)
     if(EXISTS ${scenes} OR DEFINED ENV{CI})
         add_test(NAME sdl_example_on_a_real_scene
                  COMMAND sdl_example ${scenes}/clinic.glb ${scenes}/paths/clinic_walk.csv 8)
+        set_tests_properties(sdl_example_on_a_real_scene PROPERTIES
+                             PASS_REGULAR_EXPRESSION "The same picture .* hid [7-9][0-9]%")
         sightline_skip_leak_check(sdl_example_on_a_real_scene)
     endif()
 endif()

@@ -25,4 +25,6 @@ target_link_libraries(sdl_example PRIVATE sdl_example_host sightline::sdl assimp
 enable_testing()
 add_test(NAME sdl_example COMMAND sdl_example)
 # Lavapipe loses a few bytes when it is unloaded.
-set_tests_properties(sdl_example PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(sdl_example PROPERTIES
+    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0
+    PASS_REGULAR_EXPRESSION "The same picture .* hid [7-9][0-9]%")
