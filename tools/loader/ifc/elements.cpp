@@ -43,7 +43,9 @@ bool is_empty_space(std::string_view type) {
 Elements find_elements(std::string_view text) {
     constexpr std::size_t head_size = 4096;
     if (text.substr(0, head_size).find("ISO-10303-21") == std::string_view::npos) {
-        refuse("the file is truncated or not IFC: it does not start with ISO-10303-21");
+        refuse(
+            "the file is truncated or not IFC: it does not start with ISO-10303-21. If it was "
+            "saved as UTF-16, save it as UTF-8");
     }
     // Every schema gives a product these first attributes.
     enum : std::uint8_t { global_id = 0, name = 2, representation = 6 };
