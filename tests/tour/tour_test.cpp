@@ -140,6 +140,14 @@ TEST_P(InAnyUnit, ASolidOrACanopyHasNoInside) {
     EXPECT_THAT(indoor_tour(model, subject()), IsEmpty());
 }
 
+TEST_P(InAnyUnit, ATwoSidedShellHasAnInsideOnlyIfSomethingStandsThere) {
+    model.materials[0].two_sided = true;
+    add({0, 0, 0}, {30, 8, 20});
+    EXPECT_THAT(indoor_tour(model, subject()), IsEmpty());
+    add({10, 0, 5}, {14, 6, 9});
+    EXPECT_THAT(indoor_tour(model, subject()), testing::SizeIs(60));
+}
+
 TEST_P(InAnyUnit, TheWalkFindsRoomsInAVastSite) {
     add_storey(0);
     tile(model, {40, 1, 40});

@@ -23,6 +23,7 @@ struct Room {
     int walls = 0;
     int close_walls = 0;
     std::array<int, 2> widths{};  ///< Along X and Z, between whatever is there.
+    bool sees_a_front = false;
 };
 
 std::vector<Room> find_roofed_rooms(const Voxels& voxels) {
@@ -30,13 +31,18 @@ std::vector<Room> find_roofed_rooms(const Voxels& voxels) {
     for (int z = 0; z < voxels.counts().z; ++z) {
         for (int x = 0; x < voxels.counts().x; ++x) {
             int bottom = 0;
-            std::uint8_t below = 0;
+            Voxels::Bits below = 0;
             for (int y = 0; y < voxels.counts().y; ++y) {
-                const std::uint8_t cell = voxels.at(x, y, z);
+                const Voxels::Bits cell = voxels.at(x, y, z);
                 if (cell == 0) continue;
                 if ((below & Voxels::floor) && (cell & Voxels::ceiling) &&
                     y - bottom >= least_headroom) {
-                    rooms.push_back({x, z, bottom, y - bottom});
+                    rooms.push_back(
+                        {.x = x,
+                         .z = z,
+                         .bottom = bottom,
+                         .height = y - bottom,
+                         .sees_a_front = (below >> Voxels::front_shift & Voxels::floor) != 0});
                 }
                 bottom = y + 1;
                 below = cell;
@@ -89,6 +95,7 @@ void look_for_walls(const Voxels& voxels, int side, std::span<Room> rooms) {
         room.widths[axis / 2] += distance;
         if (!is_in_grid() || (cell() & Voxels::wall << side) == 0) continue;
         ++room.walls;
+        room.sees_a_front |= (cell() >> Voxels::front_shift & Voxels::wall << side) != 0;
         if (distance <= 2 * room.height) ++room.close_walls;
     }
 }
@@ -268,7 +275,11 @@ IndoorWalk walk_indoors(const Voxels& voxels, Cover cover, int frames) {
     std::erase_if(rooms, [&](const Room& room) {
         return room.walls < (is_roofed ? 3 : 4) || 3 * std::ranges::min(room.widths) < room.height;
     });
-    if (rooms.empty()) return {};
+    // A two-sided solid has a floor and walls as well, but shows only back faces from within.
+    constexpr int least_share_of_fronts = 50;
+    if (std::ranges::count(rooms, true, &Room::sees_a_front) <=
+        std::ssize(rooms) / least_share_of_fronts)
+        return {};
     const Storey storey = roomiest_storey(rooms, voxels.counts().y);
     // A shaft or a small hollow in a machine is no room.
     constexpr int least_share_of_ground = 50;

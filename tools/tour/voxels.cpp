@@ -67,7 +67,7 @@ void slice(const Polygon& polygon, int axis, int count, const Visit& visit) {
 }
 
 /// The normal need not have unit length.
-std::uint8_t bits_for(const Point& normal, bool two_sided) {
+Voxels::Bits bits_for(const Point& normal, bool two_sided) {
     constexpr double floor_cosine = 0.999;
     constexpr double ceiling_cosine = 0.4;  // A roof may be steep.
     constexpr double wall_cosine = 0.5;
@@ -75,7 +75,7 @@ std::uint8_t bits_for(const Point& normal, bool two_sided) {
     const auto bit_if = [&](double toward, double cosine, int bit) {
         return (two_sided ? std::abs(toward) : toward) > cosine * length ? bit : 0;
     };
-    return static_cast<std::uint8_t>(Voxels::filled |
+    return static_cast<Voxels::Bits>(Voxels::filled |
                                      bit_if(normal.y, floor_cosine, Voxels::floor) |
                                      bit_if(-normal.y, ceiling_cosine, Voxels::ceiling) |
                                      bit_if(-normal.x, wall_cosine, Voxels::wall) |
@@ -96,18 +96,20 @@ void Voxels::add(const Placed& placed, bool two_sided) {
     const Extent world = placed.extent();
     if (world.diagonal() < 2 * cell_size_) {
         // Floors, ceilings and walls may be built of such small parts.
-        return fill(Extent{to_grid(world.min), to_grid(world.max)}, 0xFF);
+        return fill(Extent{to_grid(world.min), to_grid(world.max)}, 0xFFFF);
     }
     const double facing = placed.is_mirrored() ? -1 : 1;
     for (std::size_t index = 0; index < placed.count(); ++index) {
         Corners corners = placed.primitive(index);
         for (Point& corner : corners) corner = to_grid(corner);
         const Point normal = facing * normal_of(corners);
-        if (std::isfinite(glm::length(normal))) fill(corners, bits_for(normal, two_sided));
+        if (!std::isfinite(glm::length(normal))) continue;
+        fill(corners, static_cast<Bits>(bits_for(normal, two_sided) | bits_for(normal, false)
+                                                                          << front_shift));
     }
 }
 
-void Voxels::fill(const Extent& box, std::uint8_t bits) {
+void Voxels::fill(const Extent& box, Bits bits) {
     const auto [first_x, end_x] = cells_between(box.min.x, box.max.x, counts_.x);
     const auto [first_y, end_y] = cells_between(box.min.y, box.max.y, counts_.y);
     const auto [first_z, end_z] = cells_between(box.min.z, box.max.z, counts_.z);
@@ -118,7 +120,7 @@ void Voxels::fill(const Extent& box, std::uint8_t bits) {
     }
 }
 
-void Voxels::fill(const Corners& triangle, std::uint8_t bits) {
+void Voxels::fill(const Corners& triangle, Bits bits) {
     const Extent extent = extent_of(triangle);
     const Point size = extent.size();
     std::array axes{0, 1, 2};
