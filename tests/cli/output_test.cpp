@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 
@@ -33,7 +34,7 @@ TEST_F(Output, AFullDiskLeavesTheOldFileAndNoOther) {
          {render + "saved/old", render + "saved/new", render + "link",
           "bench --json --method none" + walk + "--report saved/old >/dev/null"}) {
         const Outcome outcome =
-            shell("(" + disk_full + "'" SIGHTLINE_EXECUTABLE "' " + command + ")");
+            shell(fmt::format("({}'{}' {})", disk_full, SIGHTLINE_EXECUTABLE, command));
         EXPECT_EQ(outcome.status, 2) << command;
         EXPECT_THAT(outcome.errors, HasSubstr("cannot be written"));
         EXPECT_EQ(read("saved/old"), "precious");

@@ -215,7 +215,7 @@ TEST_F(Viewer, OpensWithTheCulledSceneBesideTheCamerasViewAndTheCounts) {
         for (int x = 0; x < column; ++x) red += is_red(shown.at(x, y));
         longest_bar = std::max(longest_bar, red);
     }
-    EXPECT_NEAR(longest_bar, 336 / 4, 6);
+    EXPECT_NEAR(longest_bar, 336 / 4.0, 6);
     EXPECT_GT(red_outside(shown), 300) << "the crate's box";
 }
 

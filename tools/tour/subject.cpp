@@ -128,10 +128,11 @@ Samples without_backdrop(Samples samples, const Size& size_of) {
     constexpr double least_gain = 12;
     const Sample all = sum_of(samples);
     const double greatest = all.extent.diagonal() / least_gain;
-    const auto large = std::ranges::partition(
-        samples, [&](const Sample& sample) { return size_of(sample) <= greatest; });
-    if (large.empty()) return samples;
-    const Samples rest = without_far_parts(samples.first(samples.size() - large.size()));
+    const auto large = std::partition(samples.begin(), samples.end(), [&](const Sample& sample) {
+        return size_of(sample) <= greatest;
+    });
+    if (large == samples.end()) return samples;
+    const Samples rest = without_far_parts({samples.begin(), large});
     const Sample sum = sum_of(rest);
     const double size = sum.extent.diagonal();
     return 2 * sum.count >= all.count && size > 0 && size <= greatest ? rest : samples;
