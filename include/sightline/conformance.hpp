@@ -22,9 +22,8 @@ public:
     ConformanceRunner& operator=(const ConformanceRunner&) = delete;
     virtual ~ConformanceRunner() = default;
 
-    /// Starts again, as for a new culler with these programs. Every earlier buffer has been
-    /// retired. The list is valid until the next start. Compile each program only when a plan names
-    /// it.
+    /// Starts again, as for a new culler with these programs, which last only as long as its plans
+    /// run. Every earlier buffer has been retired. Compile a program only when a plan names it.
     virtual Result<void> start(std::span<const PlanProgram> programs) = 0;
 
     /// Runs the plan, waits for the device, and fills the plan's read-backs. A dispatch samples
