@@ -3,9 +3,10 @@
 TABLE(bind_light_rows, readonly, LightRow, lights);
 TABLE(bind_light_tallies, READ_WRITE, uint, tallies);
 
+// As vectors, since NVIDIA's driver does not merge the loads and stores of a mask's words.
 layout(std430, binding = bind_light_grid) restrict buffer light_grid_buffer {
-    SightlineLightGrid words_header;
-    uint words[];
+    SightlineLightGrid grid_header;
+    uvec4 grid_vectors[];
 };
 
 layout(std430, binding = bind_light_view) restrict readonly buffer light_view_buffer {
@@ -14,16 +15,15 @@ layout(std430, binding = bind_light_view) restrict readonly buffer light_view_bu
 };
 
 uvec4 load_mask(uint mask, uint vector) {
-    uint at = (mask * pass.mask_vectors + vector) * 4u;
-    return uvec4(words[at], words[at + 1u], words[at + 2u], words[at + 3u]);
+    return grid_vectors[mask * pass.mask_vectors + vector];
 }
 
 void store_mask(uint mask, uint vector, uvec4 bits) {
-    uint at = (mask * pass.mask_vectors + vector) * 4u;
-    words[at] = bits.x;
-    words[at + 1u] = bits.y;
-    words[at + 2u] = bits.z;
-    words[at + 3u] = bits.w;
+    grid_vectors[mask * pass.mask_vectors + vector] = bits;
+}
+
+void store_word(uint index, uint word) {
+    grid_vectors[index / 4u][index % 4u] = word;
 }
 
 bool is_outside_view(LightShape shape) {

@@ -99,7 +99,7 @@ uint first_list() {
 
 void write_no_lists(bool overflowed) {
     for (uint word = THREAD; word < pass.slices * 2u; word += width) {
-        words[first_list() + word] = overflowed && word % 2u == 0u ? sightline_no_list : 0u;
+        store_word(first_list() + word, overflowed && word % 2u == 0u ? sightline_no_list : 0u);
     }
     if (THREAD == 0u && overflowed) atomicAdd(tallies[pass.tallies + light_tally_overflows], 1u);
 }
@@ -123,8 +123,8 @@ bool claim_room() {
     start += tile_start;
     for (uint slice = THREAD; fits && slice < pass.slices; slice += width) {
         uint count = cursors[slice];
-        words[first_list() + slice * 2u] = start;
-        words[first_list() + slice * 2u + 1u] = count;
+        store_word(first_list() + slice * 2u, start);
+        store_word(first_list() + slice * 2u + 1u, count);
         cursors[slice] = start;
         start += count;
     }
@@ -145,7 +145,7 @@ void write_batch(uint id, uvec2 slices) {
             uint earlier = word < own_word ? ~0u : word == own_word ? own_bit - 1u : 0u;
             place += uint(bitCount(members[slice * member_words + word] & earlier));
         }
-        words[place] = id;
+        store_word(place, id);
     }
     barrier();
 

@@ -63,7 +63,7 @@ void write_header() {
         report[THREAD] = tallies[last];
         tallies[last] = 0u;
     }
-    if (THREAD == 0u) words_header = view.space.grid;
+    if (THREAD == 0u) grid_header = view.space.grid;
 }
 
 // The workgroup after the last vector's writes the header, so that no light waits for it.
@@ -78,7 +78,7 @@ void write_masks(uint vector) {
     for (uint i = THREAD; i < (pass.mask_count + section) * 4u; i += light_workgroup) flips[i] = 0u;
     barrier();
 
-    if (id < space.grid.global_count) words[space.grid.first_global + id] = global_ids[id];
+    if (id < space.grid.global_count) store_word(space.grid.first_global + id, global_ids[id]);
     if (id < pass.light_count) place(row, space);
     barrier();
 
