@@ -152,7 +152,7 @@ TEST_F(PublicPlan, AGrowingSceneKeepsEveryPromiseWithEveryOption) {
             *scene.move(last, {.position = {0, 0, -5}});
             *scene.commit();
             *scene.set_lights(
-                std::vector<Light>(frame * 300, {.position = {0, 0, -9}, .range = 1}));
+                std::vector<Light>(std::size_t{frame} * 300, {.position = {0, 0, -9}, .range = 1}));
             const std::vector views(1 + frame % 3, camera);
             DepthSource own = depth;
             own.samples = frame % 2 == 0 ? 1 : 4;
