@@ -334,8 +334,8 @@ void append_lanes_simd(const SceneData& scene, std::uint32_t leaf, LaneMask lane
 #else
     for (std::uint32_t first = 0; first < leaf_size; first += packed_lanes) {
         const auto bits = static_cast<std::uint32_t>(lanes >> first & first_lanes(packed_lanes));
-        const auto order = hn::SetTableIndices(words, packing_orders[bits].data());
-        hn::StoreU(hn::TableLookupLanes(hn::LoadU(words, &ids[first]), order), words, next);
+        const auto* order = packing_orders[bits].data();
+        hn::StoreU(ops::reorder(words, hn::LoadU(words, &ids[first]), order), words, next);
         next += hwy::PopCount(bits);
     }
 #endif

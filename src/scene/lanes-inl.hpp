@@ -12,14 +12,15 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 #include "scene/hierarchy.hpp"
+#include "support/simd_ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+namespace ops = simd_ops::HWY_NAMESPACE;
 
 using FloatTag = hn::CappedTag<float, node_size>;
 using WordTag = hn::RebindToUnsigned<FloatTag>;
@@ -44,12 +45,7 @@ alignas(32) inline constexpr auto packing_orders = [] {
 /// A vector's mask as the bits of the lanes from `first`.
 template <typename Tag>
 HWY_INLINE LaneMask lanes_of(Tag tag, hn::Mask<Tag> mask, std::uint32_t first) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(tag, mask, bytes.data());
-    if constexpr (std::endian::native == std::endian::big) std::swap(bytes[0], bytes[1]);
-    std::uint16_t bits = 0;
-    std::memcpy(&bits, bytes.data(), sizeof bits);
-    return LaneMask{bits} << first;
+    return LaneMask{ops::mask_bits(tag, mask)} << first;
 }
 
 /// Three components of one vector of boxes.

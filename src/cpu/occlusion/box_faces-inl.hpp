@@ -202,7 +202,7 @@ private:
     [[nodiscard]] HWY_INLINE FloatVec find_least_w() const {
         auto least = least_of({splat(0.0F), splat(0.0F), splat(1.0F)});
         const auto is_deep = hn::Lt(hn::Mul(least, splat(4.0F)), hn::Abs(centre_.w));
-        if (hn::AllFalse(Floats(), is_deep)) return least;
+        if (!any_of(is_deep)) return least;
         for (int axis = 0; axis < 3; ++axis) {
             const Triple inward =
                 scaled(across_[axis], hn::CopySign(splat(1.0F), centre_across_[axis]));

@@ -50,7 +50,7 @@ public:
         auto worthy = hn::And(
             hn::Gt(area, splat(query_.least_pixels)),
             is_less(count_from(static_cast<int>(first)), splat(static_cast<int>(query_.count))));
-        if (hn::AllFalse(Floats(), worthy)) return 0;
+        if (!any_of(worthy)) return 0;
 
         const auto x = at_centre(query_.rows[0]);
         const auto y = at_centre(query_.rows[1]);
@@ -84,7 +84,7 @@ private:
         if (pixels > query_.large_pixels) return true;
         if (!std::isfinite(x + y + radius)) return false;
         const auto within = [](float at, int size) {
-            return static_cast<int>(std::clamp(at, 0.0F, static_cast<float>(size - 1)));
+            return static_cast<int>(pick_min(pick_max(at, 0.0F), static_cast<float>(size - 1)));
         };
         const int width = buffer_.width;
         const int height = buffer_.height;
@@ -93,7 +93,7 @@ private:
             return false;
         }
         // A sliver covers little of its circle.
-        radius = std::min(radius, std::sqrt(pixels));
+        radius = pick_min(radius, std::sqrt(pixels));
         const PixelRect around{within(x - radius, width), within(y - radius, height),
                                within(x + radius, width), within(y + radius, height)};
         return pixels * query_.demand->behind(around, nearness) > query_.least_worth;

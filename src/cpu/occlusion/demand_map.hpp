@@ -42,7 +42,7 @@ public:
         }
         const int x = (rect.left + rect.right) / 2;
         const int y = (rect.top + rect.bottom) / 2;
-        return {cells_of({x, y, x, y}), upper_half(std::min(worth, least_spread_worth)),
+        return {cells_of({x, y, x, y}), upper_half(pick_min(worth, least_spread_worth)),
                 upper_half(nearness)};
     }
 
@@ -50,7 +50,7 @@ public:
         for_each_cell(demand.cells, [&](int index) {
             cells_[index].worth += from_upper_half(demand.worth);
             cells_[index].farthest =
-                std::min(cells_[index].farthest, from_upper_half(demand.nearness));
+                pick_min(cells_[index].farthest, from_upper_half(demand.nearness));
         });
     }
 

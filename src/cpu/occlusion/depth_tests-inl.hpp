@@ -35,7 +35,7 @@ HWY_INLINE bool rect_is_hidden(const DepthBuffer& buffer, const PixelRect& rect,
         }
         const auto shows = hn::And(hn::Le(least, splat(nearest)),
                                    is_less(count_from(0), splat(last + 1 - column)));
-        if (!hn::AllFalse(Floats(), shows)) return false;
+        if (any_of(shows)) return false;
     }
     return true;
 }

@@ -126,10 +126,11 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_runs_in_strip = limits::pixels / block_side / lanes + 1;
-    static constexpr std::size_t most_runs = 2 * most_runs_in_strip;
+    static constexpr int run_length = 32;
+    static constexpr std::size_t most_runs_in_strip = limits::pixels / block_side / run_length + 1;
+    static constexpr std::size_t most_runs = most_runs_in_strip + lanes;
 
-    /// A vector of blocks in one strip, and those of them that the polygon only enters.
+    /// Blocks in a row, and those of them that the polygon only enters.
     struct Run {
         std::int32_t first;  ///< The first block's first pixel, plus its strip's lane.
         std::uint32_t entered;
@@ -189,36 +190,47 @@ private:
     /// enters.
     HWY_INLINE void cover_blocks(Strip& strip, int lane) {
         const int end = block_of(ends_[lane] + block_side - 1);
+        // The stores below could change any of these, for all that the compiler knows.
+        float* const strip_floors = strip.floors;
+        const auto per_x = splat(plane_.per_x);
+        const auto to_nearest = splat(to_nearest_);
+        const auto to_farthest = splat(to_farthest_);
+        const auto least_gain = splat(least_gain_);
+        const int inner_begin = inner_begins_[lane];
+        const int inner_end = inner_ends_[lane] - (block_side - 1);
         auto any_shows = hn::FirstN(Floats(), 0);
         auto any_gains = any_shows;
-        for (int column = block_of(begins_[lane]); column < end; column += lanes) {
-            const auto columns = count_from(column);
-            const auto lefts = hn::ShiftLeft<5>(columns);
+        for (int first = block_of(begins_[lane]); first < end; first += run_length) {
+            std::uint32_t entered = 0;
+            auto lefts = hn::ShiftLeft<5>(count_from(first));
             static_assert(block_side == 1 << 5);
-            const auto at_block =
-                add_product(splat(at_strips_[lane]), to_floats(lefts), splat(plane_.per_x));
-            const auto nearest =
-                hn::Min(hn::Add(at_block, splat(to_nearest_)), splat(nearest_[lane]));
-            const auto farthest =
-                hn::Max(hn::Add(at_block, splat(to_farthest_)), splat(farthest_[lane]));
-            const auto floors = hn::LoadU(Floats(), strip.floors + column);
-            const auto shows = hn::And(is_less(columns, splat(end)), hn::Gt(nearest, floors));
-            const auto raises = hn::And(shows, hn::Gt(farthest, floors));
-            const auto whole =
-                is_between(lefts, inner_begins_[lane], inner_ends_[lane] - (block_side - 1));
-            const auto covers = hn::And(whole, raises);
-            hn::StoreU(hn::IfThenElse(covers, farthest, floors), Floats(), strip.floors + column);
-            any_shows = hn::Or(any_shows, shows);
-            any_gains = hn::Or(
-                any_gains, hn::And(covers, hn::Gt(farthest, hn::Mul(floors, splat(least_gain_)))));
-            runs_[run_count_++] = {column * block_side + lane, bits_of(hn::AndNot(whole, raises))};
+            for (int column = first; column < std::min(first + run_length, end); column += lanes) {
+                const auto at_block = add_product(splat(at_strips_[lane]), to_floats(lefts), per_x);
+                const auto nearest = hn::Min(hn::Add(at_block, to_nearest), splat(nearest_[lane]));
+                const auto farthest =
+                    hn::Max(hn::Add(at_block, to_farthest), splat(farthest_[lane]));
+                const auto floors = hn::LoadU(Floats(), strip_floors + column);
+                const auto shows =
+                    hn::And(is_less(lefts, splat(end * block_side)), hn::Gt(nearest, floors));
+                const auto raises = hn::And(shows, hn::Gt(farthest, floors));
+                const auto whole = is_between(lefts, inner_begin, inner_end);
+                const auto covers = hn::And(whole, raises);
+                hn::StoreU(hn::IfThenElse(covers, farthest, floors), Floats(),
+                           strip_floors + column);
+                any_shows = hn::Or(any_shows, shows);
+                any_gains = hn::Or(any_gains,
+                                   hn::And(covers, hn::Gt(farthest, hn::Mul(floors, least_gain))));
+                entered |= bits_of(hn::AndNot(whole, raises)) << (column - first);
+                lefts = hn::Add(lefts, splat(lanes * block_side));
+            }
+            runs_[run_count_++] = {first * block_side + lane, entered};
         }
-        gains_ |= !hn::AllFalse(Floats(), any_gains);
-        shown_ |= std::uint32_t{!hn::AllFalse(Floats(), any_shows)} << lane;
+        gains_ |= any_of(any_gains);
+        shown_ |= std::uint32_t{any_of(any_shows)} << lane;
     }
 
     HWY_INLINE void finish(int first) {
-        std::int32_t merges[most_runs * lanes + 4];
+        std::int32_t merges[most_runs * run_length + 4];
         std::size_t merge_count = 0;
         for (const Run& run : std::span(runs_, std::exchange(run_count_, 0))) {
             append(run.entered, run.first, block_side, merges, merge_count);
@@ -248,7 +260,7 @@ private:
             const int left = entry & -block_side;
             const float at_block = at_strips_[lane] + static_cast<float>(left) * plane_.per_x;
             merge(buffer_.strips[first + lane], left, *spans_[lane],
-                  std::max(at_block + to_farthest_, farthest_[lane]));
+                  pick_max(at_block + to_farthest_, farthest_[lane]));
         }
     }
 
@@ -276,10 +288,8 @@ private:
         auto fresh = hn::Zero(Words());
         auto open = fresh;
         for (int part = 0; part < parts; ++part) {
-            const auto from = [&](const auto& pixels) {
-                return bits_from(hn::Sub(load_pixels(&pixels[first_row_of(part)]), splat(left)));
-            };
-            const auto added = hn::AndNot(from(spans.ends), from(spans.begins));
+            const auto added =
+                hn::AndNot(bits_from(spans.ends, part, left), bits_from(spans.begins, part, left));
             const auto old =
                 hn::And(hn::Load(Words(), mask + first_row_of(part)), hn::Set(Words(), keeps));
             hn::Store(hn::Or(old, added), Words(), mask + first_row_of(part));
@@ -303,7 +313,6 @@ private:
     /// From the first pixel of a block.
     const float to_nearest_ = plane_.greatest_gain(block_side, block_side);
     const float to_farthest_ = plane_.least_gain(block_side, block_side);
-    bool gains_ = false;
 
     // For each of a vector of strips: the pixels that some row may have, and that all rows have.
     alignas(64) std::int32_t begins_[max_lanes], ends_[max_lanes];
@@ -311,6 +320,7 @@ private:
     alignas(64) float at_strips_[max_lanes], farthest_[max_lanes], nearest_[max_lanes];
     const RowSpans* spans_[max_lanes];
 
+    bool gains_ = false;
     std::uint32_t shown_ = 0;  ///< The lanes in which it is not behind all floors.
     Run runs_[most_runs];
     std::size_t run_count_ = 0;

@@ -47,7 +47,7 @@ public:
         auto open = hn::FirstN(Pixels(), 0);
         for (int part = 0; part < vectors; ++part)
             open = hn::Or(open, hn::Lt(begins_[part], ends_[part]));
-        return hn::AllFalse(Pixels(), open);
+        return !ops::any_true(Pixels(), open);
     }
 
     /// Returns whether no pixel is left. A span in the middle of a run counts only once others have
@@ -66,8 +66,8 @@ public:
                 open = hn::Or(open, is_open);
                 stuck = hn::Or(stuck, hn::And(is_open, same));
             }
-            if (hn::AllFalse(Pixels(), open)) return true;
-            if (!hn::AllFalse(Pixels(), stuck)) return false;
+            if (!ops::any_true(Pixels(), open)) return true;
+            if (ops::any_true(Pixels(), stuck)) return false;
         }
         return false;
     }
@@ -82,7 +82,7 @@ public:
             hn::Store(end, Pixels(), &common.ends[part * rows]);
             any = hn::Or(any, hn::Lt(begin, end));
         }
-        return !hn::AllFalse(Pixels(), any);
+        return ops::any_true(Pixels(), any);
     }
 
 private:
@@ -204,7 +204,7 @@ private:
             const auto floors = hn::LoadU(Floats(), strip.floors + column);
             auto shows =
                 hn::And(hn::Le(floors, splat(nearest_)), is_less(columns, splat(last + 1)));
-            if (hn::AllFalse(Floats(), shows)) continue;
+            if (!any_of(shows)) continue;
             auto nearest = splat(nearest_);
             for (const Face& plane : planes_) {
                 const float in_first = plane.at_strip(top) + plane.in_block;
@@ -276,9 +276,9 @@ private:
         float nearest = nearest_;
         for (const Face& plane : planes_) {
             nearest =
-                std::min(nearest, range_of(plane.at_strip(top), plane.per_x, plane.per_y).second);
+                pick_min(nearest, range_of(plane.at_strip(top), plane.per_x, plane.per_y).second);
         }
-        nearest = std::max(nearest, 0.0F);
+        nearest = pick_max(nearest, 0.0F);
 
         for (std::size_t first = 0; first < count; first += PieceSet::word_bits) {
             std::uint64_t wholly = 0;
@@ -291,7 +291,7 @@ private:
                 spans_[place] = &strip.spans[indices_[place]];
                 prefetch(spans_[place]->begins);
                 prefetch(spans_[place]->ends);
-                wholly = 2 * wholly + (std::max(least, piece.farthest) > nearest ? 1 : 0);
+                wholly = 2 * wholly + (pick_max(least, piece.farthest) > nearest ? 1 : 0);
                 partly = 2 * partly + (greatest > farthest ? 1 : 0);
             }
             covers_.words[first / PieceSet::word_bits] = wholly;
@@ -303,10 +303,14 @@ private:
     /// left. Both are planes, so what holds at the two ends of a row holds between them.
     HWY_INLINE bool keep_rows_in_front(const Piece& polygon, int top, RowSpans& spans) const {
         auto any = hn::FirstN(Floats(), 0);
-        for (int row = 0; row < block_side; row += lanes) {
+        // The rows outside the box are empty. Skipping them pays only with narrow vectors.
+        constexpr bool skips = parts > 4;
+        const int first_row = skips ? std::max(rect_.top - top, 0) / lanes * lanes : 0;
+        const int end_row = skips ? std::min(rect_.bottom + 1 - top, block_side) : block_side;
+        auto y = to_floats(count_from(first_row));
+        for (int row = first_row; row < end_row; row += lanes) {
             const auto begin = load_pixels(&spans.begins[row]);
             const auto end = load_pixels(&spans.ends[row]);
-            const auto y = to_floats(count_from(row));
             const auto first_x = to_floats(begin);
             const auto last_x = to_floats(hn::Sub(end, splat(1)));
             const auto in_row = add_product(splat(polygon.nearness), y, splat(polygon.per_y));
@@ -325,8 +329,9 @@ private:
             store_pixels(hn::IfThenElseZero(hn::RebindMask(Ints(), in_front), end),
                          &spans.ends[row]);
             any = hn::Or(any, in_front);
+            y = hn::Add(y, splat(float{lanes}));
         }
-        return !hn::AllFalse(Floats(), any);
+        return any_of(any);
     }
 
     const DepthBuffer& buffer_;

@@ -40,11 +40,12 @@ SeamedPolygon::SeamedPolygon(const ScreenPolygon& source, const EdgeTable& table
         const float depth = parting(edge, other);
         const bool is_crease = !(depth <= source.farthest * greatest_setback);
         if (!is_crease) {
-            setback = std::max(setback, depth);
-            polygon.farthest = std::min(polygon.farthest, other.polygon->farthest);
+            setback = pick_max(setback, depth);
+            polygon.farthest = pick_min(polygon.farthest, other.polygon->farthest);
         }
         const HalfPlane far_side = edge.inside.widened(width);
-        const auto [top, bottom] = std::minmax(edge.inside.anchor_y, after(edge).inside.anchor_y);
+        const float top = pick_min(edge.inside.anchor_y, after(edge).inside.anchor_y);
+        const float bottom = pick_max(edge.inside.anchor_y, after(edge).inside.anchor_y);
         all[is_crease ? all.size() - ++crease_count : seam_count++] = {
             &edge,
             &other,
@@ -63,7 +64,7 @@ void fill_crease(const Seam& crease, Filler& filler) noexcept {
     const float width = seam_width(own, other);
     ScreenPolygon& polygon = filler.polygon = *own.polygon;
     polygon.plane.nearness -= parting(own, other);
-    polygon.farthest = std::min(polygon.farthest, other.polygon->farthest);
+    polygon.farthest = pick_min(polygon.farthest, other.polygon->farthest);
     polygon.rect.top = std::max(polygon.rect.top, crease.top);
     polygon.rect.bottom = std::min(polygon.rect.bottom, crease.bottom);
     polygon.edges = filler.edges.data();

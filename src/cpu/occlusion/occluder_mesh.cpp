@@ -11,6 +11,7 @@
 #include "cpu/occlusion/bits.hpp"
 #include "cpu/occlusion/depth_buffer.hpp"
 #include "geometry/view_setup.hpp"
+#include "support/min_max.hpp"
 
 namespace sightline {
 namespace {
@@ -205,8 +206,9 @@ void OccluderMeshBuilder::weigh_by_faces() {
         face_areas_[draft.face] += draft.area;
     }
     for (Draft& draft : drafts_) {
-        draft.area = std::max(
-            draft.area, std::min({face_areas_[draft.face], draft.area * greatest_weight, 1e38F}));
+        draft.area = pick_max(
+            draft.area,
+            pick_min(pick_min(face_areas_[draft.face], draft.area * greatest_weight), 1e38F));
     }
 }
 
@@ -262,7 +264,7 @@ void OccluderMeshBuilder::sketch(OccluderMesh& mesh) const {
         float squared_radius = 0;
         for (const std::uint32_t corner : corners) {
             const glm::vec3 arm = position(corner) - centre;
-            squared_radius = std::max(squared_radius, glm::dot(arm, arm));
+            squared_radius = pick_max(squared_radius, glm::dot(arm, arm));
         }
         for (int axis = 0; axis < 3; ++axis) {
             mesh.sketches[axis * count + index] = centre[axis];

@@ -35,7 +35,7 @@ Band strips_of(const ScreenPolygon& polygon, int height) {
     float inset = 0;
     if (polygon.doubtful_corners != 0) {
         for (const PolygonEdge& edge : std::span(polygon.edges, polygon.edge_count)) {
-            inset = std::max(inset, edge.inset);
+            inset = pick_max(inset, edge.inset);
         }
     }
     const auto reach = static_cast<int>(std::ceil(inset * patch_insets));
@@ -201,7 +201,7 @@ std::span<const Band> PolygonBatch::split_rows(std::size_t count, int strips) no
         total += std::int64_t{polygon.row_work} * (polygon.end_row - polygon.first_row);
     }
     const auto wanted = std::clamp<std::int64_t>(total / least_band_work, 1, std::ssize(bands_));
-    std::int64_t last = 0;
+    int last = 0;
     std::int64_t in_row = 0;
     std::int64_t above = 0;
     for (int row = 0; row < strips; ++row) {
@@ -212,7 +212,7 @@ std::span<const Band> PolygonBatch::split_rows(std::size_t count, int strips) no
         }
         above += in_row;
     }
-    return std::span(bands_).first(static_cast<std::size_t>(last + 1));
+    return std::span(bands_).first(static_cast<std::size_t>(last) + 1);
 }
 
 void PolygonBatch::rasterise(const Workers& workers, const PolygonFilter& filter, std::size_t count,

@@ -99,7 +99,7 @@ public:
         for (std::uint32_t corner = 0; corner < source_count_; ++corner) {
             const Vec3& vertex = occluder.positions[vertices[corner]];
             const glm::dvec3 local(vertex[0], vertex[1], vertex[2]);
-            squared_size = std::max(squared_size, glm::dot(local * local, occluder.squared_scales));
+            squared_size = pick_max(squared_size, glm::dot(local * local, occluder.squared_scales));
             turned_[corner] = occluder.basis * local;
             outline_.corners[corner] = turned_[corner] + occluder.offset;
             outline_.edges[corner] = static_cast<std::uint8_t>(corner);
@@ -134,12 +134,15 @@ public:
         glm::vec3 least(first.x, first.y, first.nearness);
         glm::vec3 greatest = least;
         for (const ScreenCorner& corner : corners()) {
-            least = glm::min(least, glm::vec3(corner.x, corner.y, corner.nearness));
-            greatest = glm::max(greatest, glm::vec3(corner.x, corner.y, corner.nearness));
+            const glm::vec3 at(corner.x, corner.y, corner.nearness);
+            for (int axis = 0; axis < 3; ++axis) {
+                least[axis] = pick_min(least[axis], at[axis]);
+                greatest[axis] = pick_max(greatest[axis], at[axis]);
+            }
         }
         // A seam reaches a little past the outline.
         const float reach = screen_.reach_pixels;
-        const auto pixel_after = [](float x) { return static_cast<int>(std::max(x + 1, 0.0F)); };
+        const auto pixel_after = [](float x) { return static_cast<int>(pick_max(x + 1, 0.0F)); };
         polygon.rect = {pixel_after(least.x - reach), pixel_after(least.y - reach),
                         std::min(pixel_after(greatest.x + reach), screen_.width) - 1,
                         std::min(pixel_after(greatest.y + reach), screen_.height) - 1};
@@ -158,7 +161,7 @@ public:
         double offset = 0;
         for (const ScreenCorner& corner : corners()) {
             const glm::dvec3 step = from_first(corner);
-            offset = std::min(
+            offset = pick_min(
                 offset, step.z - glm::dot(slope, glm::dvec2(step)) - steepness * corner.inset);
         }
         const ScreenCorner& first = corners_[0];
@@ -180,11 +183,11 @@ public:
             if (from.x == to.x && from.y == to.y) continue;
             const std::uint8_t edge = outline_.edges[corner];
             const std::uint64_t key = edge == cut_edge ? 0 : hashes[edge] - hashes[edge + 1];
-            const float inset = std::max(from.inset, to.inset);
+            const float inset = pick_max(from.inset, to.inset);
             keys[count] = reversed ? 0 - key : key;
             edges[count] = {HalfPlane::inside(from.x, from.y, to.x - from.x, to.y - from.y, inset),
                             inset, from.x, &polygon};
-            const float off_centre = std::max(to_whole(from.x), to_whole(from.y));
+            const float off_centre = pick_max(to_whole(from.x), to_whole(from.y));
             doubtful |= std::uint32_t{off_centre <= inset * patch_insets} << count++;
         }
         polygon.edges = edges;
@@ -216,7 +219,7 @@ private:
             const double per_w = 1 / point.w;
             const glm::dvec3 at = glm::dvec3(point) * per_w;
             const double inset = screen_.reach_pixels + error_ * screen_.pixel_gain * per_w;
-            if (!(std::min(at.x, at.y) > -guard && at.x < screen_.width + guard &&
+            if (!(pick_min(at.x, at.y) > -guard && at.x < screen_.width + guard &&
                   at.y < screen_.height + guard && inset < guard)) {
                 return false;
             }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 
+#include "support/min_max.hpp"
 #include "support/prefetch.hpp"
 
 /// What the kernels draw and test. Pixel centres lie at whole coordinates.
@@ -26,11 +26,11 @@ struct HalfPlane {
     /// in the direction (dx, dy): the side that (-dy, dx) points to.
     static HalfPlane inside(float x, float y, float dx, float dy, float inset) noexcept {
         // A level line gets a rise that is immeasurable across the screen, and so a finite slope.
-        const float rise = std::copysign(std::max(std::abs(dy), std::abs(dx) * 0x1p-32F), dy);
+        const float rise = std::copysign(pick_max(std::abs(dy), std::abs(dx) * 0x1p-32F), dy);
         const float slope = dx / rise;
         const float shift = inset * (1 + std::abs(slope));
         const float open_end = std::copysign(unbounded, -rise);
-        return {y, slope, std::min(x + shift, open_end), std::max(x - shift, open_end)};
+        return {y, slope, pick_min(x + shift, open_end), pick_max(x - shift, open_end)};
     }
 
     [[nodiscard]] float anchor_x() const noexcept { return right == unbounded ? left : right; }

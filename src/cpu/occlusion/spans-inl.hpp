@@ -12,11 +12,13 @@
 
 #include "cpu/occlusion/depth_buffer.hpp"
 #include "cpu/occlusion/screen_shapes.hpp"
+#include "support/simd_ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sightline::inline raster::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+namespace ops = simd_ops::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, max_lanes>;
 using Ints = hn::RebindToSigned<Floats>;
@@ -73,14 +75,11 @@ HWY_INLINE int block_of(int pixel) {
 
 /// A bit for each lane.
 HWY_INLINE std::uint32_t bits_of(FloatMask mask) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    return mask.raw;  // Through `StoreMaskBits`, it would stall in memory.
-#else
-    static_assert(lanes <= 8);
-    std::array<std::uint8_t, 8> bytes;
-    hn::StoreMaskBits(Floats(), mask, bytes.data());
-    return bytes[0];
-#endif
+    return ops::mask_bits(Floats(), mask);
+}
+
+HWY_INLINE bool any_of(FloatMask mask) {
+    return ops::any_true(Floats(), mask);
 }
 
 /// Appends `first + step * bit` for each set bit, to a list with room for four more. A hot loop
@@ -183,27 +182,33 @@ struct Spans {
     }
 };
 
-/// The bits of a word from `pixel` on, which may lie outside it.
-HWY_INLINE WordVec bits_from(IntVec pixel) {
-    const auto bit = hn::Max(pixel, splat(0));
+/// For each row, the bits of the block at `left` from one of `pixels` on, which may lie outside it.
+HWY_INLINE WordVec bits_from(const std::array<std::int16_t, block_side>& pixels, int part,
+                             int left) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
     // Only here is a shift by 32 or more known to give 0.
+    const auto bit =
+        hn::Max(hn::Sub(load_pixels(&pixels[first_row_of(part)]), splat(left)), splat(0));
     return hn::Shl(hn::Set(Words(), ~0U), hn::BitCast(Words(), bit));
 #elif HWY_TARGET == HWY_SCALAR
-    const int shift = hn::GetLane(bit);
+    const int shift = std::max(pixels[part] - left, 0);
     return hn::Set(Words(), shift < block_side ? ~0U << shift : 0U);
 #else
-    // WebAssembly and SSE cannot shift each lane by its own count, so each byte is looked up.
-    alignas(16) static constexpr std::uint8_t low_byte[16] = {0, 0, 0, 0, 4,  4,  4,  4,
-                                                              8, 8, 8, 8, 12, 12, 12, 12};
+    // WebAssembly and SSE cannot shift each lane by its own count, so each byte is looked up. Two
+    // parts share the first steps.
     alignas(16) static constexpr std::uint8_t from_bit[16] = {0xFF, 0xFE, 0xFC, 0xF8,
                                                               0xF0, 0xE0, 0xC0, 0x80};
     const hn::Repartition<std::uint8_t, Words> bytes;
-    const auto in_word = hn::TableLookupBytes(hn::BitCast(bytes, hn::Min(bit, splat(block_side))),
-                                              hn::LoadDup128(bytes, low_byte));
-    const auto in_byte = hn::SaturatedSub(in_word, hn::BitCast(bytes, splat(0x18100800)));
-    return hn::BitCast(Words(), hn::TableLookupBytes(hn::LoadDup128(bytes, from_bit),
-                                                     hn::Min(in_byte, hn::Set(bytes, 8))));
+    const hn::Repartition<std::int16_t, Words> shorts;
+    const auto in_block = hn::Sub(hn::Load(shorts, &pixels[first_row_of(part & ~1)]),
+                                  hn::Set(shorts, static_cast<std::int16_t>(left)));
+    const auto bit = hn::Min(hn::Max(in_block, hn::Zero(shorts)), hn::Set(shorts, block_side));
+    const auto twice = hn::Or(bit, hn::ShiftLeft<8>(bit));
+    const auto in_word = part % 2 == 0 ? hn::InterleaveLower(shorts, twice, twice)
+                                       : hn::InterleaveUpper(shorts, twice, twice);
+    const auto in_byte =
+        hn::SaturatedSub(hn::BitCast(bytes, in_word), hn::BitCast(bytes, splat(0x18100800)));
+    return hn::BitCast(Words(), ops::look_up(bytes, from_bit, in_byte));
 #endif
 }
 
