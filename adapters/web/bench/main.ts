@@ -1,10 +1,14 @@
-// Times three.js with and without Sightline on the sample paths. docs/web.md has the options.
+// Times three.js with and without Sightline on the sample paths. The arguments are paths, and:
+//   --only PATTERN    the contenders to run
+//   --rivals FOLDER   holds contenders.js, whose default export names each `Contender`, and
+//                     imports.json, with additions to the import map. It is served as /rivals/.
+//   --size WxH, --antialias, --frames N, --runs N, --draw-every N    as in `Settings`
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Site, type Extras } from '../test/browser.js';
-import type { Settings, listContenders, measure, measureCore } from './page.js';
+import type { Settings, listContenders, play, prepare } from './page.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -12,6 +16,7 @@ const { values, positionals } = parseArgs({
     only: { type: 'string', default: '' },
     rivals: { type: 'string' },
     size: { type: 'string', default: '1920x1080' },
+    antialias: { type: 'boolean', default: false },
     frames: { type: 'string', default: '200' },
     runs: { type: 'string', default: '3' },
     'draw-every': { type: 'string', default: '20' },
@@ -35,44 +40,53 @@ async function offerThreadClock({ page }: Site): Promise<void> {
   });
 }
 
-/** Each contender gets a browser of its own, so that none runs code compiled for another. */
-async function inBrowser<Found>(work: (site: Site) => Promise<Found>): Promise<Found> {
-  const site = await Site.open(extras);
+/**
+ * Each contender gets a browser of its own, so that none runs code compiled for another. They take
+ * turns, so that a change in the machine's speed meets them all.
+ */
+async function compare(names: string[], settings: Settings): Promise<Record<string, object>> {
+  const sites = new Map<string, Site>();
+  const table: Record<string, object> = {};
   try {
-    await offerThreadClock(site);
-    const found = await work(site);
-    if (site.errors.length > 0) throw new Error(site.errors[0]);
-    return found;
+    for (const name of names) {
+      const site = await Site.open(extras);
+      sites.set(name, site);
+      await offerThreadClock(site);
+      await site.call<typeof prepare>('bench/page', 'prepare', name, settings);
+    }
+    for (let run = 0; run < settings.runs; run++) {
+      for (const [name, site] of sites) {
+        const figures = await site.call<typeof play>('bench/page', 'play', run);
+        if (site.errors.length > 0) throw new Error(site.errors[0]);
+        const known = Object.entries(figures).filter(([, value]) => !Number.isNaN(value));
+        table[name] = Object.fromEntries(
+          known.map(([key, value]) => [key, Number(value.toFixed(value < 100 ? 3 : 0))]),
+        );
+      }
+    }
+    return table;
   } finally {
-    await site.close();
+    for (const site of sites.values()) await site.close();
   }
 }
 
-const names = await inBrowser((site) =>
-  site.call<typeof listContenders>('bench/page', 'listContenders', Boolean(values.rivals)),
-);
+const site = await Site.open(extras);
+const names = await site
+  .call<typeof listContenders>('bench/page', 'listContenders', Boolean(values.rivals))
+  .finally(site.close);
+const chosen = [...names, 'core'].filter((name) => new RegExp(values.only).test(name));
 const [width, height] = values.size.split('x').map(Number);
 for (const path of positionals.length > 0 ? positionals : ['clinic_walk']) {
-  const settings: Settings = {
-    path,
-    width,
-    height,
-    frames: Number(values.frames),
-    runs: Number(values.runs),
-    drawEvery: Number(values['draw-every']),
-  };
-  const table: Record<string, object> = {};
-  for (const name of [...names, 'core'].filter((each) => new RegExp(values.only).test(each))) {
-    const figures = await inBrowser<Record<string, number>>((site) =>
-      name === 'core'
-        ? site.call<typeof measureCore>('bench/page', 'measureCore', settings)
-        : site.call<typeof measure>('bench/page', 'measure', name, settings),
-    );
-    const known = Object.entries(figures).filter(([, value]) => !Number.isNaN(value));
-    table[name] = Object.fromEntries(
-      known.map(([key, value]) => [key, Number(value.toFixed(value < 100 ? 3 : 0))]),
-    );
-  }
   console.log(path);
-  console.table(table);
+  console.table(
+    await compare(chosen, {
+      path,
+      width,
+      height,
+      antialias: values.antialias,
+      frames: Number(values.frames),
+      runs: Number(values.runs),
+      drawEvery: Number(values['draw-every']),
+    }),
+  );
 }

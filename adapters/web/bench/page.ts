@@ -19,6 +19,7 @@ export interface Settings {
   runs: number;
   /** The whole frame is timed on every this many frames, or on none for 0. */
   drawEvery: number;
+  antialias: boolean;
 }
 
 export interface Contender {
@@ -69,10 +70,28 @@ class Least {
   }
 }
 
-export async function measure(name: string, settings: Settings) {
-  const { width, height, drawEvery } = settings;
+/** A contender that is ready to play the path. */
+interface Player {
+  /** The first run compiles and uploads, so it times no whole frame. */
+  play(run: number): Promise<void> | void;
+  figures(): Record<string, number>;
+}
+
+let player: Player | undefined;
+
+export async function prepare(name: string, settings: Settings): Promise<void> {
+  player = await (name === 'core' ? prepareCore(settings) : prepareContender(name, settings));
+}
+
+export async function play(run: number): Promise<Record<string, number>> {
+  await player?.play(run);
+  return player?.figures() ?? {};
+}
+
+async function prepareContender(name: string, settings: Settings): Promise<Player> {
+  const { width, height, frames, drawEvery, antialias } = settings;
   const { build, culling: options } = (await loadContenders(!(name in own)))[name];
-  const renderer = new THREE.WebGLRenderer();
+  const renderer = new THREE.WebGLRenderer({ antialias });
   renderer.setSize(width, height);
   const sample = await loadSample(settings.path, width / height);
   const { camera, model } = sample;
@@ -93,41 +112,43 @@ export async function measure(name: string, settings: Settings) {
   let firstCull: number | undefined;
   // Frames that are not timed whole shade one pixel, which changes nothing in JavaScript.
   renderer.setScissor(0, 0, 1, 1);
-  for (let run = 0; run < settings.runs; run++) {
-    const before = await threadMilliseconds();
-    for (let frame = 0; frame < settings.frames; frame++) {
-      const drawn = run > 0 && frame % drawEvery === drawEvery >> 1;
-      renderer.setScissorTest(!drawn);
-      sample.aim(frame);
-      const spent = time(() => {
-        renderer.render(scene, camera);
-      });
-      const waited = time(finish);
-      script.add(frame, spent);
-      if (drawn) whole.add(frame, spent + waited);
-      firstCull ??= culling?.statistics.milliseconds;
-      cull.add(frame, culling?.statistics.milliseconds ?? NaN);
-      if (run < settings.runs - 1) continue;
-      draws.add(frame, renderer.info.render.calls);
-      triangles.add(frame, renderer.info.render.triangles);
-    }
-    cpu.add(0, ((await threadMilliseconds()) - before) / settings.frames);
-  }
   return {
-    draws: draws.mean,
-    triangles: triangles.mean,
-    'frame ms': whole.mean,
-    'script ms': script.mean,
-    'CPU ms': cpu.mean,
-    'cull ms': cull.mean,
-    'attach ms': culling ? attaching : NaN,
-    'attach CPU ms': culling ? attachingCpu : NaN,
-    'first cull ms': firstCull ?? NaN,
+    async play(run) {
+      const before = await threadMilliseconds();
+      for (let frame = 0; frame < frames; frame++) {
+        const drawn = run > 0 && frame % drawEvery === drawEvery >> 1;
+        renderer.setScissorTest(!drawn);
+        sample.aim(frame);
+        const spent = time(() => {
+          renderer.render(scene, camera);
+        });
+        const waited = time(finish);
+        script.add(frame, spent);
+        if (drawn) whole.add(frame, spent + waited);
+        firstCull ??= culling?.statistics.milliseconds;
+        cull.add(frame, culling?.statistics.milliseconds ?? NaN);
+        if (run < settings.runs - 1) continue;
+        draws.add(frame, renderer.info.render.calls);
+        triangles.add(frame, renderer.info.render.triangles);
+      }
+      cpu.add(0, ((await threadMilliseconds()) - before) / frames);
+    },
+    figures: () => ({
+      draws: draws.mean,
+      triangles: triangles.mean,
+      'frame ms': whole.mean,
+      'script ms': script.mean,
+      'CPU ms': cpu.mean,
+      'cull ms': cull.mean,
+      'attach ms': culling ? attaching : NaN,
+      'attach CPU ms': culling ? attachingCpu : NaN,
+      'first cull ms': firstCull ?? NaN,
+    }),
   };
 }
 
 /** The culler alone, set as in the native benchmark with back-off off. */
-export async function measureCore({ path, width, height, frames, runs }: Settings) {
+async function prepareCore({ path, width, height, frames }: Settings): Promise<Player> {
   const sample = await loadSample(path, width / height);
   const scene = await Scene.create();
   const handles = new Map<THREE.BufferGeometry, ReturnType<Scene['addMesh']>>();
@@ -161,10 +182,9 @@ export async function measureCore({ path, width, height, frames, runs }: Setting
     culledFaces: 'back',
   });
   const [cull, kept] = [new Least(), new Least()];
-  for (let run = 0; run < runs + 2; run++) {
-    const culler = new Culler(scene, {
-      backOff: false,
-    });
+  const playOnce = () => {
+    const options = { backOff: false, order: 'stable', depthBits: 32, subpixelBits: 8 } as const;
+    const culler = new Culler(scene, options);
     for (let frame = 0; frame < frames; frame++) {
       sample.aim(frame);
       sample.camera.updateMatrixWorld();
@@ -176,6 +196,7 @@ export async function measureCore({ path, width, height, frames, runs }: Setting
       );
     }
     culler.dispose();
-  }
-  return { draws: kept.mean, 'cull ms': cull.mean };
+  };
+  playOnce();
+  return { play: playOnce, figures: () => ({ draws: kept.mean, 'cull ms': cull.mean }) };
 }
