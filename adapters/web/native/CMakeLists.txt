@@ -47,7 +47,7 @@ function(optimise level pattern)
                                 PROPERTIES COMPILE_OPTIONS ${level} SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 optimise(-Os "cpu/occlusion/|frustum/(traversal|view_frustum)|scene/(mesh_input|leaves|mover)")
-optimise(-O3 "cpu/occlusion/(kernels|polygon_setup)")
+optimise(-O3 "cpu/occlusion/(kernels|polygon_setup|occluder_mesh)")
 
 add_executable(module exports.cpp)
 set(SIGHTLINE_STRICT $ENV{SIGHTLINE_STRICT})

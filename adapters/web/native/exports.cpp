@@ -123,11 +123,12 @@ EXPORT(destroyScene)(Scene* scene) {
 EXPORT(putMesh)
 (Scene* scene, bool replace, uint32_t slot, uint32_t generation, const float* positions,
  uint32_t floats, uint32_t stride, const void* indices, uint32_t index_count, bool short_indices,
- std::int32_t base_vertex) {
-    MeshDesc desc{
-        .bounds = Reader().take_bounds(),
-        .triangles = {
-            .positions = {positions, floats}, .stride = stride, .base_vertex = base_vertex}};
+ std::int32_t base_vertex, uint32_t drawn_corners) {
+    MeshDesc desc{.bounds = Reader().take_bounds(),
+                  .triangles = {.positions = {positions, floats},
+                                .stride = stride,
+                                .base_vertex = base_vertex},
+                  .range = {.count = drawn_corners}};
     if (short_indices) {
         desc.triangles.indices16 = {static_cast<const std::uint16_t*>(indices), index_count};
     } else {

@@ -27,6 +27,8 @@ export interface MeshDesc {
   baseVertex?: number;
   /** Needed only without triangles. It grows to hold them. */
   bounds?: Box;
+  /** Without triangles, how many are drawn. It tells a culler what hiding the mesh is worth. */
+  triangleCount?: number;
 }
 
 export interface InstanceDesc {
@@ -203,6 +205,7 @@ export class Scene {
         indices.length,
         short,
         baseVertex,
+        Math.min(checkedCount(desc.triangleCount ?? 0, 'triangleCount'), 2 ** 29) * 3,
       ),
     );
   }

@@ -65,6 +65,19 @@ describe('an attachment', { skip: withoutChromium }, () => {
     assert.deepEqual(await call('staticScene'), [2, 3, 0]);
   });
 
+  it('follows what a camera carries through a static scene', async () => {
+    assert.deepEqual(await call('carried'), { before: 2, culledAfter: false });
+  });
+
+  it('reads instances again at the first render', async () => {
+    assert.equal(await call('placedLate'), 3);
+  });
+
+  it('copies a fine mesh only once it is seen', async () => {
+    const { hidden, seen } = await call('unseenDetail');
+    assert.ok(seen > 300_000 && hidden < seen / 10, `${hidden} and ${seen} bytes`);
+  });
+
   it('rests while little is hidden, and takes up culling again', async () => {
     const frames = await call('resting');
     assert.ok(frames.slice(0, 40).filter((frame) => frame.backedOff).length > 20);

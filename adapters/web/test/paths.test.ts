@@ -67,8 +67,12 @@ describe('sample paths', { skip: withoutScenes }, () => {
     for (const variant of variants)
       check(path, variant, { width: 320, height: 180, frames: [40, 41, 150] });
   }
-  for (const path of full ? everyPath : []) {
-    const frames = [0, 1, 30, 60, 61, 90, 120, 150, 180, 199];
-    for (const variant of everyVariant) check(path, variant, { width: 1280, height: 720, frames });
-  }
+  // The variants take turns, since stock three.js needs seconds for some of these frames.
+  const variantsOfPath = 2;
+  (full ? everyPath : []).forEach((path, index) => {
+    for (let turn = index * variantsOfPath; turn < (index + 1) * variantsOfPath; turn++) {
+      const variant = everyVariant[turn % everyVariant.length];
+      check(path, variant, { width: 1280, height: 720, frames: [0, 1, 60, 61, 120, 199] });
+    }
+  });
 });

@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import type { Matrix4, Object3D } from 'three';
 
 /** What an object's ancestors make of it, as bits. */
 export const absent = 1;
@@ -11,11 +11,20 @@ type AnyObject = Object3D & {
   enabled?: boolean;
 };
 
+let worldStamps = 0;
+
 /** An object's place in the scene graph. */
 export class Branch {
   /** Those among the object's children that are followed. */
   children: Set<Branch> | undefined;
-  private index = 0;
+  /** It moves even in a static scene: it is a camera, a light or a bone, or hangs from one. */
+  readonly free: boolean;
+  /** Where it was last found among its parent's children. */
+  index = 0;
+  /** The snapshots' slots that the object's children last had. */
+  childSlots: number[] | undefined;
+  private world: Matrix4 | undefined;
+  private worldStamp = 0;
   private inherited = 0;
   private inheritedAt = -1;
   private indexedAt = -1;
@@ -23,7 +32,10 @@ export class Branch {
   constructor(
     readonly object: AnyObject,
     readonly parent: Branch | null,
-  ) {}
+  ) {
+    this.free =
+      parent?.free === true || 'isCamera' in object || 'isLight' in object || 'isBone' in object;
+  }
 
   /** The bits that hold for the object in this frame. */
   context(frame: number): number {
@@ -36,6 +48,16 @@ export class Branch {
       if (parent.object.children[this.index] !== object) return absent;
     }
     return own | parent.handedDown(frame);
+  }
+
+  /** Returns a number that no other object, and no other world matrix of this one, has had. */
+  readWorld(): number {
+    const { matrixWorld } = this.object;
+    if (this.world?.equals(matrixWorld) !== true) {
+      this.world = this.world?.copy(matrixWorld) ?? matrixWorld.clone();
+      this.worldStamp = ++worldStamps;
+    }
+    return this.worldStamp;
   }
 
   private handedDown(frame: number): number {
@@ -62,13 +84,20 @@ export class Branch {
 }
 
 const key = Symbol('sightline');
-type Marked = Object3D & { [key]?: Branch };
+const slotKey = Symbol('sightline slot');
+type Marked = Object3D & { [key]?: Branch; [slotKey]?: number };
 
 export function branchOf(object: Marked): Branch | undefined {
   return object[key];
 }
 
+/** Of a plain mesh's snapshot. It spares a miss in the cache. */
+export function slotOf(object: Marked): number | undefined {
+  return object[slotKey];
+}
+
 /** Never by `delete`, after which a JavaScript engine is slow with the object for good. */
-export function setBranch(object: Marked, branch: Branch | undefined): void {
+export function setBranch(object: Marked, branch: (Branch & { slot?: number }) | undefined): void {
   object[key] = branch;
+  object[slotKey] = branch?.slot;
 }

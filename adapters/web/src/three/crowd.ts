@@ -126,7 +126,7 @@ export abstract class CrowdEntry extends Entry {
         return;
       }
       this.empty(member);
-      member.pieces = pieces;
+      member.pieces = this.store.unseen[id] = pieces;
       member.mirrored = mirrored;
       for (const { shape, occludes, twoSided } of pieces ?? []) {
         const seeThrough = !occludes || (mirrored && !twoSided);
@@ -153,5 +153,6 @@ export abstract class CrowdEntry extends Entry {
     for (const instance of member.instances) this.store.scene.remove(instance);
     member.instances.length = 0;
     member.refused = false;
+    this.store.unseen[member.id] = null;
   }
 }

@@ -80,6 +80,7 @@ export class Culling {
   ) {
     this.statistics = this.figures;
     this.listener = {
+      isEnabled: () => this.enabled,
       isStatic: () => this.enabled && this.still,
       beforeRender: (drawing, drawn) => {
         if (drawing === renderer && drawn === this.camera) this.cull();

@@ -1,11 +1,4 @@
-import {
-  BackSide,
-  DoubleSide,
-  type BufferGeometry,
-  type Frustum,
-  type Material,
-  type Mesh,
-} from 'three';
+import { BackSide, DoubleSide, type Frustum, type Material, type Mesh } from 'three';
 import { SightlineError } from '../errors.js';
 import type { InstanceHandle } from '../scene.js';
 import { Branch, absent, bundled, clipped } from './branch.js';
@@ -49,9 +42,6 @@ export abstract class Entry extends Branch {
   protected material: MaterialState | null = null;
   protected readonly matrix = [0.5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
   protected staleSphere = false;
-  // Copied from the geometry's state, which would be one more miss in the cache for each object.
-  private knownGeometry: BufferGeometry | null = null;
-  private geometrySlot = 0;
   private geometryRevision = -1;
   private materialRevision = -1;
   /** For an array of materials: each group's state, and its start, count and revision. */
@@ -84,13 +74,16 @@ export abstract class Entry extends Branch {
     return this.vouched !== undefined;
   }
 
-  /**
-   * Whether the object, which three.js has just reached, is still as the library has it. All
-   * geometries must have been read in this frame.
-   */
+  /** Whether the object, which three.js has just reached, is still as the library has it. */
   isCurrent(): boolean {
-    const revision = this.store.geometries.revisions[this.geometrySlot];
-    return revision === this.geometryRevision && this.isDescribed() && this.isInPlace();
+    return (
+      this.geometry?.read() === this.geometryRevision && this.isDescribed() && this.isInPlace()
+    );
+  }
+
+  /** It may show what is behind an opaque surface, whatever was last read of it. */
+  mayReveal(): boolean {
+    return mayReveal(this.object, this.ownBefore);
   }
 
   /** Brings the library's scene up to date, once in a frame. Returns whether anything changed. */
@@ -102,7 +95,7 @@ export abstract class Entry extends Branch {
     const placement = this.context(frame);
     // What is not drawn is not read, so a hidden model costs no memory until it is shown.
     if (placement & absent && this.hidden) {
-      if (first) this.lurks = mayReveal(this.object, this.ownBefore);
+      if (first) this.lurks = this.mayReveal();
       return false;
     }
     let changed = true;
@@ -245,7 +238,7 @@ export abstract class Entry extends Branch {
     return (
       !this.rebuildDue &&
       object.layers.mask === this.layers &&
-      object.geometry === this.knownGeometry &&
+      object.geometry === this.geometry?.geometry &&
       (material !== null
         ? object.material === material.material && material.read() === this.materialRevision
         : this.groupsAreDescribed()) &&
@@ -281,8 +274,6 @@ export abstract class Entry extends Branch {
     const geometry = store.geometries.acquire(object.geometry);
     if (this.geometry) store.geometries.release(this.geometry);
     this.geometry = geometry;
-    this.knownGeometry = object.geometry;
-    this.geometrySlot = geometry.slot;
     this.geometryRevision = geometry.read();
     this.layers = object.layers.mask;
     this.vouched = store.vouched.get(object);

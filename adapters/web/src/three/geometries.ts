@@ -1,8 +1,9 @@
 import { DynamicDrawUsage, Vector3, type BufferAttribute, type BufferGeometry } from 'three';
-import type { MeshHandle } from '../scene.js';
+import { SightlineError } from '../errors.js';
+import type { Box, MeshHandle } from '../scene.js';
 import { rules, type Rule } from './rules.js';
 import { calmFrames, type Store } from './store.js';
-import { isReadable, readTriangles, type Positions } from './triangles.js';
+import { boundsOf, isReadable, readTriangles, type Positions } from './triangles.js';
 
 /** A range of a geometry's triangles, as a mesh of the library. */
 export interface Shape {
@@ -12,9 +13,49 @@ export interface Shape {
   readonly key: string;
   readonly contents: number;
   users: number;
+  readonly start: number;
+  readonly count: number;
+  readonly backSide: boolean;
+  /** If they hold every vertex, so that no other indices or range could reach beyond them. */
+  readonly fullBounds: Box | undefined;
+  /** The library has only its bounds so far. */
+  deferred: boolean;
 }
 
+/**
+ * What is never seen hides nothing, and most of a model's triangles are in small, fine parts. So a
+ * shape with more than these is known by its bounds until it is first kept.
+ */
+const mostEagerTriangles = 64;
+
 type AnyGeometry = BufferGeometry & { isInstancedBufferGeometry?: boolean };
+
+/** Where the version of positions is kept. */
+export interface Versioned {
+  version: number;
+  usage: number;
+}
+
+export function bufferOf(position: Positions): Versioned {
+  return 'data' in position ? position.data : position;
+}
+
+/** What follows from how a readable geometry is drawn. */
+export function drawingRule(
+  geometry: AnyGeometry,
+  buffer: Versioned | undefined,
+  nodeRenderer: boolean,
+): Rule {
+  // WebGPURenderer uploads these on every frame, whatever their version.
+  if (
+    nodeRenderer &&
+    (buffer?.usage === DynamicDrawUsage || geometry.index?.usage === DynamicDrawUsage)
+  ) {
+    return rules.restless;
+  }
+  if (geometry.isInstancedBufferGeometry || geometry.indirect) return rules.repeated;
+  return geometry.morphAttributes.position ? rules.deformed : rules.solid;
+}
 
 const point = new Vector3();
 
@@ -29,8 +70,7 @@ export class GeometryState {
   users = 0;
   private contents = 0;
   private position: Positions | undefined;
-  /** Where the positions' version is kept. */
-  private buffer: { version: number; usage: number } | undefined;
+  private buffer: Versioned | undefined;
   private index: BufferAttribute | null = null;
   private positionVersion = -1;
   private indexVersion = -1;
@@ -44,7 +84,6 @@ export class GeometryState {
 
   constructor(
     readonly geometry: AnyGeometry,
-    readonly slot: number,
     private readonly store: Store,
   ) {}
 
@@ -60,8 +99,9 @@ export class GeometryState {
     ) {
       this.readContents();
     }
-    const start = Math.max(drawRange.start, 0);
-    const end = Math.min(drawRange.start + drawRange.count, this.corners);
+    // As integers, which an engine keeps in the object itself.
+    const start = Math.min(Math.max(drawRange.start, 0), this.corners) | 0;
+    const end = Math.max(Math.min(drawRange.start + drawRange.count, this.corners), 0) | 0;
     const rule = this.currentRule();
     if (start !== this.start || end !== this.end || rule !== this.rule) {
       this.start = start;
@@ -81,13 +121,47 @@ export class GeometryState {
     let shape = isWhole ? this.whole : this.ranges?.get(key);
     if (shape === undefined) {
       const triangles = readTriangles(this.position, this.index, start, count, backSide);
-      const mesh = this.store.scene.addMesh(triangles);
-      shape = { owner: this, mesh, key, contents: this.contents, users: 0 };
+      const bounds = boundsOf(triangles);
+      const vertices = Math.ceil(triangles.positions.length / triangles.stride);
+      const fullBounds = vertices === this.position.count && vertices <= count ? bounds : undefined;
+      const deferred = bounds !== undefined && count > mostEagerTriangles * 3;
+      triangles.bounds = fullBounds;
+      const mesh = this.store.scene.addMesh(
+        deferred ? { bounds, triangleCount: count / 3 } : triangles,
+      );
+      const { contents } = this;
+      shape = {
+        owner: this,
+        mesh,
+        key,
+        contents,
+        users: 0,
+        start,
+        count,
+        backSide,
+        fullBounds,
+        deferred,
+      };
       if (isWhole) this.whole = shape;
       else (this.ranges ??= new Map()).set(key, shape);
     }
     shape.users++;
     return shape;
+  }
+
+  /** Gives the library the shape's triangles, if it lacks them and they can still be had. */
+  complete(shape: Shape): void {
+    const { position, index } = this;
+    const { deferred, start, count, backSide, fullBounds } = shape;
+    shape.deferred = false;
+    if (!deferred || !position || shape.contents !== this.contents || !this.isReadable()) return;
+    try {
+      const triangles = readTriangles(position, index, start, count, backSide);
+      this.store.scene.setMesh(shape.mesh, { ...triangles, bounds: fullBounds });
+    } catch (error) {
+      // Such as for lack of memory. It is still culled by its bounds.
+      if (!(error instanceof SightlineError)) throw error;
+    }
   }
 
   forget(shape: Shape): void {
@@ -129,7 +203,7 @@ export class GeometryState {
       this.changedAt = store.frame;
     }
     this.position = position;
-    this.buffer = position && 'data' in position ? position.data : position;
+    this.buffer = position && bufferOf(position);
     this.positionVersion = this.buffer?.version ?? -1;
     this.index = geometry.index;
     this.indexVersion = geometry.index?.version ?? -1;
@@ -147,24 +221,12 @@ export class GeometryState {
       if (store.frame - this.changedAt < calmFrames) return rules.restless;
       this.restless = false;
     }
-    // WebGPURenderer uploads these on every frame, whatever their version.
-    if (
-      store.nodeRenderer &&
-      (this.buffer?.usage === DynamicDrawUsage || this.index?.usage === DynamicDrawUsage)
-    ) {
-      return rules.restless;
-    }
-    if (geometry.isInstancedBufferGeometry || geometry.indirect) return rules.repeated;
-    return geometry.morphAttributes.position ? rules.deformed : rules.solid;
+    return drawingRule(geometry, this.buffer, store.nodeRenderer);
   }
 }
 
 /** The states of the geometries in use, and their shapes. */
 export class Geometries {
-  /** By slot, as of the last `readAll`. */
-  revisions = new Int32Array(0);
-  private readonly slots: (GeometryState | undefined)[] = [];
-  private readonly freeSlots: number[] = [];
   private readonly states = new Map<BufferGeometry, GeometryState>();
   // These wait for the next frame, so that an object that changes its parent is not copied again.
   private readonly idleStates = new Set<GeometryState>();
@@ -175,8 +237,7 @@ export class Geometries {
   acquire(geometry: BufferGeometry): GeometryState {
     let state = this.states.get(geometry);
     if (state === undefined) {
-      const slot = this.freeSlots.pop() ?? this.slots.length;
-      state = this.slots[slot] = new GeometryState(geometry, slot, this.store);
+      state = new GeometryState(geometry, this.store);
       this.states.set(geometry, state);
     }
     state.users++;
@@ -191,14 +252,6 @@ export class Geometries {
     if (--shape.users === 0) this.idleShapes.add(shape);
   }
 
-  /** In one tight loop the misses in the cache overlap, as they do not in three.js's traversal. */
-  readAll(): void {
-    const { slots } = this;
-    if (this.revisions.length < slots.length) this.revisions = new Int32Array(slots.length * 2);
-    const { revisions } = this;
-    for (let slot = 0; slot < slots.length; slot++) revisions[slot] = slots[slot]?.read() ?? 0;
-  }
-
   sweep(): void {
     if (this.idleShapes.size + this.idleStates.size === 0) return;
     for (const shape of this.idleShapes) {
@@ -207,10 +260,7 @@ export class Geometries {
       this.store.scene.removeMesh(shape.mesh);
     }
     for (const state of this.idleStates) {
-      if (state.users > 0) continue;
-      this.states.delete(state.geometry);
-      this.slots[state.slot] = undefined;
-      this.freeSlots.push(state.slot);
+      if (state.users === 0) this.states.delete(state.geometry);
     }
     this.idleShapes.clear();
     this.idleStates.clear();

@@ -11,6 +11,8 @@ export class InstancedEntry extends CrowdEntry {
   private pieces: Piece[] = [];
   private matrices: InstancedBufferAttribute | null = null;
   private version = -1;
+  /** Until its first render, three.js takes edits without `needsUpdate`. */
+  private readEarly = false;
   private twin: Twin | null = null;
   private kept = new Uint32Array(0);
 
@@ -58,10 +60,12 @@ export class InstancedEntry extends CrowdEntry {
     const { instanceMatrix } = this.object;
     const count = Math.max(Math.min(this.object.count, instanceMatrix.count), 0);
     const edited =
+      this.readEarly ||
       instanceMatrix !== this.matrices ||
       instanceMatrix.version !== this.version ||
       (this.store.nodeRenderer && instanceMatrix.usage === DynamicDrawUsage);
     if (!edited && count === this.members.length && this.isInPlace()) return false;
+    this.readEarly = !this.store.rendering;
     this.matrices = instanceMatrix;
     this.version = instanceMatrix.version;
     return this.followMembers(count, instanceMatrix.array, edited);

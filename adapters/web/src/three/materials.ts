@@ -3,7 +3,6 @@ import {
   isCustomised,
   materialRule,
   programRule,
-  revealingRule,
   rules,
   type AnyMaterial,
   type Rule,
@@ -24,7 +23,6 @@ export class MaterialState {
   private readAt = -1;
   private version = -1;
   private program: Rule = rules.solid;
-  private reveals: Rule | null = null;
   private vouched: Rule | undefined;
   private vouchedAt = -1;
 
@@ -37,13 +35,6 @@ export class MaterialState {
   read(): number {
     if (this.readAt !== this.store.frame) this.readNow();
     return this.revision;
-  }
-
-  /** Cheap enough to ask of every material in every frame. */
-  startedRevealing(): boolean {
-    const before = this.reveals;
-    this.reveals = revealingRule(this.material, this.store.webgpu);
-    return before === null && this.reveals !== null;
   }
 
   private readNow(): void {
@@ -87,7 +78,6 @@ export class MaterialState {
 /** The states of the materials in use. */
 export class Materials {
   private readonly states = new Map<Material, MaterialState>();
-  private list: MaterialState[] = [];
   private anyUnused = false;
 
   constructor(private readonly store: Store) {}
@@ -97,7 +87,6 @@ export class Materials {
     if (state === undefined) {
       state = new MaterialState(material, this.store);
       this.states.set(material, state);
-      this.list.push(state);
     }
     state.users++;
     return state;
@@ -110,18 +99,10 @@ export class Materials {
   sweep(): void {
     if (!this.anyUnused) return;
     this.anyUnused = false;
-    for (const state of this.list) {
+    for (const state of this.states.values()) {
       if (state.users > 0) continue;
       this.states.delete(state.material);
       if (state.transmissive) this.store.transmissive--;
     }
-    this.list = this.list.filter((state) => state.users > 0);
-  }
-
-  anyStartedRevealing(): boolean {
-    const { list } = this;
-    let any = false;
-    for (let index = 0; index < list.length; index++) any = list[index].startedRevealing() || any;
-    return any;
   }
 }

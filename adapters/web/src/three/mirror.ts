@@ -1,35 +1,43 @@
-import type { Camera, Frustum, LOD, Material, Mesh, Object3D, Scene as Graph } from 'three';
+import type { Camera, LOD, Material, Mesh, Object3D, Scene as Graph } from 'three';
 import type { Runtime } from '../runtime.js';
 import { Scene } from '../scene.js';
 import { BatchedEntry } from './batched.js';
-import { Branch, absent, branchOf, setBranch } from './branch.js';
+import { Branch, absent, branchOf, slotOf, setBranch } from './branch.js';
 import { CrowdEntry } from './crowd.js';
-import { Entry } from './entry.js';
+import { Entry, type FrustumTest } from './entry.js';
 import { InstancedEntry } from './instanced.js';
+import { MatrixUpdate } from './matrix-update.js';
 import { vouchedRules, type Vouch } from './rules.js';
 import { wrapRenderCallbacks, type RenderListener } from './scene-hooks.js';
 import { SingleEntry } from './single.js';
-import { StillMatrices } from './still-matrices.js';
 import { Store, calmFrames } from './store.js';
 
-function intersectsFrustum(this: Mesh, frustum: Frustum): boolean {
-  const entry = branchOf(this) as Entry | undefined;
-  if (entry === undefined) {
-    // Someone wrapped this function, so it outlived the entry.
-    return (Object.getPrototypeOf(this) as Mesh).intersectsFrustum.call(this, frustum);
-  }
-  const { judge } = entry.store;
-  return judge === null ? entry.stockTest.call(this, frustum) : judge.answer(entry, frustum);
+/** Takes the place of the `intersectsFrustum` of a scene's objects. */
+function frustumTestFor(store: Store): FrustumTest {
+  return function (frustum) {
+    const { judge } = store;
+    const slot = slotOf(this);
+    if (slot !== undefined && judge?.dropsAtOnce(slot, frustum)) return false;
+    const entry = branchOf(this) as Entry | undefined;
+    if (entry?.store !== store) {
+      // Someone wrapped this function, so it outlived the entry.
+      return (Object.getPrototypeOf(this) as Mesh).intersectsFrustum.call(this, frustum);
+    }
+    return judge === null ? entry.stockTest.call(this, frustum) : judge.answer(entry, frustum);
+  };
 }
 
+const isEnabled = (listener: RenderListener) => listener.isEnabled();
 const isStatic = (listener: RenderListener) => listener.isStatic();
+
+const idleReads = 64;
 
 const mirrors = new WeakMap<Graph, Mirror>();
 
 /**
  * Follows a three.js scene for all who cull it. Events tell what is added and removed. Other
- * changes are looked for only where they could matter: in what a cull keeps, in what three.js
- * asks about, and in what changed lately.
+ * changes are taken in only where they could matter: in what a cull keeps, in what three.js asks
+ * about, in what changed lately, and in what may reveal others.
  */
 export class Mirror {
   readonly store: Store;
@@ -46,7 +54,12 @@ export class Mirror {
   private lods: Branch[] = [];
   private anyLodRemoved = false;
   private anyReleased = false;
-  private readonly matrices: StillMatrices;
+  /** In this render, since the matrices were updated. */
+  private usersCodeRan = false;
+  /** The slot after the last that was read though it did not yet matter. */
+  private nextIdle = 0;
+  private readonly matrices: MatrixUpdate;
+  private readonly frustumTest: FrustumTest;
   private readonly unwrap: () => void;
 
   private constructor(
@@ -54,10 +67,16 @@ export class Mirror {
     private readonly graph: Graph,
   ) {
     this.store = new Store(Scene.createIn(runtime));
+    this.frustumTest = frustumTestFor(this.store);
     this.root = new Branch(graph, null);
-    this.unwrap = wrapRenderCallbacks(graph, this.listeners, () => (this.store.judge = null));
-    this.matrices = new StillMatrices(
+    this.unwrap = wrapRenderCallbacks(graph, this.listeners, (usersCodeRan) => {
+      this.store.judge = null;
+      this.usersCodeRan = usersCodeRan;
+    });
+    this.matrices = new MatrixUpdate(
       graph,
+      this.store.snapshots,
+      () => this.listeners.some(isEnabled),
       () => !this.rereadDue && this.added.size === 0 && this.listeners.every(isStatic),
     );
     this.follow(this.root);
@@ -102,6 +121,7 @@ export class Mirror {
   beginFrame(camera: Camera | null): void {
     const { store } = this;
     store.frame++;
+    store.rendering = camera !== null;
     if (this.added.size > 0) {
       for (const object of this.added) this.adopt(object);
       this.added.clear();
@@ -128,6 +148,28 @@ export class Mirror {
     let changed = false;
     for (const entry of this.entries) changed = this.sync(entry) || changed;
     return changed;
+  }
+
+  /** Finds the plain meshes that have changed, and watches any that may now reveal others. */
+  lookForChanges(): void {
+    const { snapshots } = this.store;
+    const { entries } = snapshots;
+    if (this.usersCodeRan || !this.matrices.hasCompared()) snapshots.compareObjects();
+    snapshots.compareContents();
+    // What has changed out of view is slow to check until it is read, so a few are in each frame.
+    let spare = idleReads;
+    let next = 0;
+    for (let slot = 0; slot < entries.length; slot++) {
+      if (snapshots.has(slot)) continue;
+      const entry = entries[slot];
+      if (entry?.watched !== false) continue;
+      if (slot >= this.nextIdle && spare > 0) {
+        if (--spare === 0) next = slot + 1;
+        if (entry.sync() && (entry.leftAlone || entry.free)) this.watch(entry);
+      }
+      if (entry.mayReveal()) this.watch(entry);
+    }
+    this.nextIdle = next;
   }
 
   syncWatched(): boolean {
@@ -173,6 +215,7 @@ export class Mirror {
     return (
       entry.leftAlone ||
       entry.lurks ||
+      entry.free ||
       entry instanceof CrowdEntry ||
       this.store.frame - entry.changedAt < calmFrames
     );
@@ -204,12 +247,13 @@ export class Mirror {
     if (known && !this.owns(known)) return;
     if (known) this.forget(known);
     const branch = this.createBranch(object, parent);
+    branch.index = parent.children?.size ?? 0;
     (parent.children ??= new Set()).add(branch);
     if (branch instanceof Entry) {
       this.entries.add(branch);
       if (branch instanceof CrowdEntry) this.store.crowds++;
       if (late) this.watch(branch);
-      object.intersectsFrustum = intersectsFrustum;
+      object.intersectsFrustum = this.frustumTest;
     } else if ('isLOD' in object) {
       this.lods.push(branch);
     }
@@ -243,7 +287,7 @@ export class Mirror {
     object.removeEventListener('childremoved', this.onRemoved);
     if ('isLOD' in object) this.anyLodRemoved = true;
     if (!(branch instanceof Entry)) return;
-    if (object.intersectsFrustum === intersectsFrustum) object.intersectsFrustum = branch.stockTest;
+    if (object.intersectsFrustum === this.frustumTest) object.intersectsFrustum = branch.stockTest;
     this.entries.delete(branch);
     if (branch instanceof CrowdEntry) this.store.crowds--;
     branch.release();

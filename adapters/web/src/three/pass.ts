@@ -14,7 +14,7 @@ import { Verdicts } from './verdicts.js';
  *
  * The picture is right if all that is kept is as the library has it, since only that can hide
  * anything, and if each dropped object is too. The first is checked around the cull, and the
- * second when three.js asks about the object.
+ * second by its snapshot, or else when three.js asks about it.
  */
 export class Pass implements Judge {
   readonly verdicts = new Verdicts();
@@ -75,9 +75,9 @@ export class Pass implements Judge {
       if (round > 0) mirror.syncAll();
       this.cull();
     }
+    store.completeShapes(this.culler.ids, this.count);
     const obstacle = this.findRevealer() ?? target.allowForTransmission();
     if (obstacle !== null) return obstacle;
-    if (!this.static) store.geometries.readAll();
     verdicts.record(this.culler.ids, this.count, store.owners.length);
     // An outer render may still have twins to draw, which must not be refilled.
     verdicts.mayRenumber = !target.hasSeveralOutputs && !nested;
@@ -86,6 +86,16 @@ export class Pass implements Judge {
     this.frustum = null;
     store.judge = this;
     return null;
+  }
+
+  dropsAtOnce(slot: number, frustum: Frustum): boolean {
+    const { snapshots } = this.mirror.store;
+    return (
+      frustum === this.frustum &&
+      this.payoff.owed === 0 &&
+      snapshots.has(slot) &&
+      !this.verdicts.isKept(snapshots.ids[slot])
+    );
   }
 
   answer(entry: Entry, frustum: Frustum): boolean {
@@ -127,7 +137,8 @@ export class Pass implements Judge {
 
   private checkWatched(): void {
     const { mirror } = this;
-    if (mirror.rereadDue || (!this.static && mirror.store.materials.anyStartedRevealing())) {
+    if (!this.static) mirror.lookForChanges();
+    if (mirror.rereadDue) {
       mirror.syncAll();
       mirror.rereadDue = false;
     }

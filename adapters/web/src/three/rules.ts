@@ -60,6 +60,7 @@ export const rules = {
   restless: unknown('its geometry keeps changing'),
   pushesDepth: revealing('a material writes depths behind those already drawn'),
   keepsColour: revealing('a material that is not transparent writes depth but keeps the colour'),
+  marksByDepth: revealing('a material that is not transparent writes stencil by the depth test'),
   clearsDepth: revealing('a render callback clears the depth buffer'),
 };
 
@@ -116,7 +117,10 @@ export function isCustomised(material: Material, program: Rule): boolean {
 }
 
 /** Under WebGPU, unlike WebGL, depth is written even when the test is off. */
-export function revealingRule(material: AnyMaterial, webgpu: boolean): Rule | null {
+function revealingRule(material: AnyMaterial, webgpu: boolean): Rule | null {
+  // Drawn between a hidden object and its occluder, it would pass where that object fails it.
+  const marks = material.stencilWrite && material.stencilZPass !== material.stencilZFail;
+  if (marks && material.depthTest && !material.transparent) return rules.marksByDepth;
   if (!material.depthWrite) return null;
   if (!material.depthTest) return webgpu ? rules.pushesDepth : null;
   const test = material.depthFunc;
@@ -196,11 +200,13 @@ export function objectRule(object: AnyMesh, ownBefore: unknown): Rule {
   return rules.solid;
 }
 
+const isRevealing = (material?: Material | null) =>
+  !!material && revealingRule(material, true) !== null;
+
 export function mayReveal(object: Mesh, ownBefore: unknown): boolean {
   const { material } = object;
-  const reveals = (one?: Material | null) => !!one && revealingRule(one, true) !== null;
   return (
     objectRule(object, ownBefore).reveals ||
-    (Array.isArray(material) ? material.some(reveals) : reveals(material))
+    (Array.isArray(material) ? material.some(isRevealing) : isRevealing(material))
   );
 }

@@ -1,6 +1,7 @@
-import type { Camera, Scene } from 'three';
+import { Object3D, type Camera, type Scene } from 'three';
 
 export interface RenderListener {
+  isEnabled(): boolean;
   /** It culls the scene on the promise that nothing moves. */
   isStatic(): boolean;
   beforeRender(renderer: unknown, camera: Camera): void;
@@ -22,7 +23,7 @@ type Callback = (
 function wrap(
   scene: Scene,
   name: 'onBeforeRender' | 'onAfterRender',
-  then: (renderer: unknown, camera: Camera) => void,
+  then: (renderer: unknown, camera: Camera, usersCodeRan: boolean) => void,
 ): () => void {
   let users = Reflect.get(scene, name) as Callback;
   let wrapper: Callback;
@@ -32,7 +33,8 @@ function wrap(
     const own: Callback = function (renderer, drawn, camera, target) {
       callback.call(this, renderer, drawn, camera, target);
       // A user's callback may call the one that it replaced, which is an earlier wrapper.
-      if (active && wrapper === own && drawn === scene) then(renderer, camera);
+      if (!active || wrapper !== own || drawn !== scene) return;
+      then(renderer, camera, callback !== Reflect.get(Object3D.prototype, name));
     };
     wrapper = own;
   };
@@ -48,14 +50,14 @@ function wrap(
 export function wrapRenderCallbacks(
   scene: Scene,
   listeners: readonly RenderListener[],
-  reset: () => void,
+  reset: (usersCodeRan: boolean) => void,
 ): () => void {
-  const undoBefore = wrap(scene, 'onBeforeRender', (renderer, camera) => {
-    reset();
+  const undoBefore = wrap(scene, 'onBeforeRender', (renderer, camera, usersCodeRan) => {
+    reset(usersCodeRan);
     for (const listener of listeners) listener.beforeRender(renderer, camera);
   });
-  const undoAfter = wrap(scene, 'onAfterRender', (renderer, camera) => {
-    reset();
+  const undoAfter = wrap(scene, 'onAfterRender', (renderer, camera, usersCodeRan) => {
+    reset(usersCodeRan);
     for (const listener of listeners) listener.afterRender(renderer, camera);
   });
   return () => {

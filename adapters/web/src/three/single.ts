@@ -7,17 +7,41 @@ import type { Store } from './store.js';
 /** A plain mesh, or points, a line or a sprite. */
 export class SingleEntry extends Entry {
   readonly id: number;
+  readonly slot: number;
   private pieces: Piece[] = [];
   private instances: InstanceHandle[] = [];
 
   constructor(object: Mesh, parent: Branch | null, store: Store) {
     super(object, parent, store);
     this.id = store.takeId(this);
+    this.slot = store.snapshots.takeSlot(this);
+  }
+
+  override sync(): boolean {
+    const { slot, store } = this;
+    if (this.syncedAt === store.frame) return false;
+    const lastChange = this.changedAt;
+    const changed = super.sync();
+    if (changed) store.snapshots.drop(slot);
+    // A snapshot of what changes on every frame would be wasted.
+    if (changed && lastChange === store.frame - 1) return changed;
+    const { object, material, parent } = this;
+    if (material && parent && !this.hidden && !this.leftAlone && !store.snapshots.has(slot)) {
+      const stamp = parent.object === object.parent ? parent.readWorld() : NaN;
+      store.snapshots.take(slot, object, material, this.pieces.at(0)?.shape, stamp);
+    }
+    return changed;
+  }
+
+  override invalidate(): void {
+    super.invalidate();
+    this.store.snapshots.drop(this.slot);
   }
 
   override release(): void {
     super.release();
     this.store.returnId(this.id);
+    this.store.snapshots.returnSlot(this.slot);
   }
 
   handles(): InstanceHandle[] {
@@ -31,7 +55,7 @@ export class SingleEntry extends Entry {
     try {
       this.acquirePieces(pieces);
     } finally {
-      this.pieces = pieces;
+      this.pieces = this.store.unseen[id] = pieces;
       this.releasePieces(old);
     }
     pieces.forEach(({ shape, occludes, twoSided }, index) => {
@@ -49,6 +73,7 @@ export class SingleEntry extends Entry {
     this.releasePieces(this.pieces);
     this.instances = [];
     this.pieces = [];
+    this.store.unseen[this.id] = null;
   }
 
   protected follow(): boolean {

@@ -1,7 +1,13 @@
 import type { BufferAttribute, InterleavedBufferAttribute } from 'three';
-import type { MeshDesc } from '../scene.js';
+import { badArgument } from '../errors.js';
+import type { Box, MeshDesc } from '../scene.js';
 
 export type Positions = BufferAttribute | InterleavedBufferAttribute;
+
+export interface Triangles extends MeshDesc {
+  positions: Float32Array;
+  stride: number;
+}
 
 /** False for what lives only on the GPU, or was freed after its upload. */
 export function isReadable(attribute: Positions): boolean {
@@ -18,18 +24,19 @@ export function readTriangles(
   start: number,
   count: number,
   backSide: boolean,
-): MeshDesc {
+): Triangles {
   let first = start;
   let end = start + count;
   let indices: Uint32Array | Uint16Array | undefined;
   if (index) {
     const all = index.array as Uint16Array | Uint32Array;
     indices = count === all.length ? all : all.subarray(start, end);
-    first = 0;
-    end = position.count;
     // Many ranges may share one large buffer, which must not be copied for each.
-    if (end > count) [first, end] = usedVertices(indices);
-    end = Math.min(end, position.count);
+    [first, end] = usedVertices(indices);
+    // To WebGL, the greatest index of its type means a restart.
+    if (end > Math.min(position.count, 256 ** all.BYTES_PER_ELEMENT - 1)) {
+      throw badArgument('an index names no vertex');
+    }
   }
   if (backSide) indices = reversed(indices, start, count);
 
@@ -44,6 +51,26 @@ export function readTriangles(
     return { positions, indices, stride, baseVertex };
   }
   return { positions: decoded(position, first, end), indices, stride: 3, baseVertex };
+}
+
+/** Of all the positions, or undefined if one is not finite. */
+export function boundsOf({ positions, stride }: Triangles): Box | undefined {
+  const bounds = [0, 0, 0, 0, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let greatest = -Infinity;
+    let sum = 0;
+    for (let at = axis; at < positions.length; at += stride) {
+      const value = positions[at];
+      if (value < least) least = value;
+      if (value > greatest) greatest = value;
+      sum += value;
+    }
+    if (!Number.isFinite(sum)) return undefined;
+    bounds[axis] = least;
+    bounds[axis + 3] = greatest;
+  }
+  return bounds;
 }
 
 function usedVertices(indices: Uint32Array | Uint16Array): [number, number] {

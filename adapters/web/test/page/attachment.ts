@@ -84,6 +84,50 @@ export async function staticScene() {
   return [unnoticed, refreshed, pastEverything];
 }
 
+/** The draws before and after the camera turns what it carries out from behind a wall. */
+export async function carried() {
+  const { stage, culling, draws } = await open();
+  stage.scene.add(stage.camera.add(stage.target));
+  culling.static = true;
+  for (let frame = 0; frame < 40; frame++) await draws();
+  const before = await draws();
+  stage.camera.rotateY(-0.54);
+  await draws();
+  const after = culling.explain(stage.target).culled;
+  culling.dispose();
+  return { before, culledAfter: after };
+}
+
+/** The draws when an instance is placed after attaching, which needs no `needsUpdate` yet. */
+export async function placedLate() {
+  const screen = await Screen.open({ kind: 'webgl', width: 128, height: 64 });
+  const { scene, camera, target } = new Stage();
+  target.removeFromParent().updateMatrixWorld();
+  const [instanced] = asInstanced([target]);
+  const culling = await attach(screen.renderer, scene.add(instanced), camera, { backOff: false });
+  instanced.setMatrixAt(0, new THREE.Matrix4().makeTranslation(0, 0, -10));
+  await screen.draw(scene, camera);
+  culling.dispose();
+  return screen.draws;
+}
+
+/** The bytes that a hidden ball of 20,000 triangles takes, and the same once it has been seen. */
+export async function unseenDetail() {
+  const { stage, culling, draws } = await open();
+  const grows = async () => {
+    const before = memoryUse().used;
+    for (let frame = 0; frame < 2; frame++) await draws();
+    return memoryUse().used - before;
+  };
+  await grows();
+  stage.target.geometry = new THREE.SphereGeometry(0.5, 100, 100);
+  const hidden = await grows();
+  stage.target.position.x = 0;
+  const seen = await grows();
+  culling.dispose();
+  return { hidden, seen };
+}
+
 /** The draws of each frame, when nothing is hidden at first and much is from frame 40 on. */
 export async function resting() {
   const screen = await Screen.open({ kind: 'webgl', width: 128, height: 64 });

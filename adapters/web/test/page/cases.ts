@@ -169,6 +169,18 @@ const neverOccludes: Record<string, Case> = {
     change: ({ wall }) =>
       (wall.geometry.boundingSphere = new THREE.Sphere(new THREE.Vector3(0, 90, 0), 1)),
   },
+  // WebGL takes the greatest index for a restart, and leaves out its triangle.
+  'a restart index': {
+    kinds: ['webgl'],
+    change: ({ wall }) => {
+      const positions = new Float32Array(65536 * 3);
+      positions.set([-9, -9, 0, 2, -9, 0]);
+      positions.set([2, 30, 0], 65535 * 3);
+      wall.geometry = new THREE.BufferGeometry()
+        .setAttribute('position', new THREE.BufferAttribute(positions, 3))
+        .setIndex(new THREE.Uint16BufferAttribute([0, 1, 65535], 1));
+    },
+  },
   'a mirrored instance': {
     prepare: instancedWall,
     change: ({ wall }) => {
@@ -330,6 +342,27 @@ const followed: Record<string, Case> = {
   'an added cube': { change: ({ wall }) => wall.add(new THREE.Group().add(cube(3, -5))) },
   'another geometry': { change: ({ target }) => (target.geometry = new THREE.BoxGeometry(12)) },
   'edited positions': { change: ({ wall }) => wall.geometry.scale(0.05, 0.05, 1) },
+  'a fine wall whose arrays are freed': {
+    kinds: ['webgl'],
+    prepare: ({ wall }) => {
+      wall.geometry = new THREE.PlaneGeometry(4, 4, 6, 6);
+      const position = wall.geometry.attributes.position as THREE.BufferAttribute;
+      position.onUpload(() => Object.assign(position, { array: null }));
+    },
+    change: ({ wall }) => (wall.position.y = 9),
+  },
+  'indices that reach other vertices': {
+    prepare: ({ target }) => {
+      const corners = [0, 6].flatMap((x) => [x, 0, 0, x + 1, 0, 0, x, 1, 0]);
+      target.geometry = new THREE.BufferGeometry()
+        .setAttribute('position', new THREE.Float32BufferAttribute(corners, 3))
+        .setIndex([0, 1, 2, 0, 1, 2]);
+    },
+    change: ({ target }) => {
+      const { index } = target.geometry;
+      if (index) Object.assign(index, { needsUpdate: true }).array.set([3, 4, 5]);
+    },
+  },
   'edited indices': {
     change: ({ wall }) => {
       const { index } = wall.geometry;
@@ -606,6 +639,31 @@ const standsAside: Record<string, Case> = {
       stage.target.renderOrder = 4;
     },
     change: ({ scene }) => Object.assign(scene.getObjectByName('punch') ?? {}, { visible: true }),
+  },
+  'a hole punched by what was hidden': {
+    standsAside: 'writes depths behind',
+    prepare: ({ scene, target }) => {
+      const punch = Object.assign(panel(-12, -20), { name: 'punch', renderOrder: 3 });
+      scene.add(punch);
+      target.renderOrder = 4;
+    },
+    change: ({ scene }) => {
+      const material = new THREE.MeshBasicMaterial({ color: grey, depthFunc: THREE.AlwaysDepth });
+      Object.assign(scene.getObjectByName('punch') ?? {}, { material });
+    },
+  },
+  // The cube keeps a mask from marking the stencil, and a red sheet is drawn wherever it is unmarked.
+  'a stencil mask behind a cube': {
+    standsAside: 'writes stencil',
+    change: (stage) => {
+      const stencil = { stencilWrite: true, stencilRef: 1 };
+      const mask = overlay(stage, { ...stencil, stencilZPass: THREE.ReplaceStencilOp }, 1);
+      mask.position.set(-7.2, 0, -12);
+      const unmarked = { stencilFunc: THREE.NotEqualStencilFunc, color: new THREE.Color(red) };
+      const sheet = overlay(stage, { ...stencil, ...unmarked }, 3);
+      sheet.position.set(-2.4, 0, -4);
+      sheet.scale.setScalar(0.2);
+    },
   },
   'a callback that clears the depth': {
     standsAside: 'clears the depth',
