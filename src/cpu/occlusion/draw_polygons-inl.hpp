@@ -126,7 +126,7 @@ public:
     }
 
 private:
-    static constexpr int run_length = 32;
+    static constexpr int run_length = lanes == max_lanes ? lanes : 32;
     static constexpr std::size_t most_runs_in_strip = limits::pixels / block_side / run_length + 1;
     static constexpr std::size_t most_runs = most_runs_in_strip + lanes;
 
@@ -204,7 +204,8 @@ private:
             std::uint32_t entered = 0;
             auto lefts = hn::ShiftLeft<5>(count_from(first));
             static_assert(block_side == 1 << 5);
-            for (int column = first; column < std::min(first + run_length, end); column += lanes) {
+            int column = first;
+            do {
                 const auto at_block = add_product(splat(at_strips_[lane]), to_floats(lefts), per_x);
                 const auto nearest = hn::Min(hn::Add(at_block, to_nearest), splat(nearest_[lane]));
                 const auto farthest =
@@ -222,7 +223,8 @@ private:
                                    hn::And(covers, hn::Gt(farthest, hn::Mul(floors, least_gain))));
                 entered |= bits_of(hn::AndNot(whole, raises)) << (column - first);
                 lefts = hn::Add(lefts, splat(lanes * block_side));
-            }
+                column += lanes;
+            } while (lanes < run_length && column < std::min(first + run_length, end));
             runs_[run_count_++] = {first * block_side + lane, entered};
         }
         gains_ |= any_of(any_gains);
