@@ -16,15 +16,16 @@ namespace {
 
 using testing::HasSubstr, testing::Not;
 
-/// One variant of each pass at each of its widths.
+/// One variant of each pass at each of its widths and sizes of shared memory.
 std::vector<PlanProgram> programs_within(const DeviceLimits& limits) {
     const Scene scene = *Scene::create();
     const PlanCuller culler = *PlanCuller::create(
         {.limits = limits}, scene, {.early_near_to_far = true, .instance_words = true});
     std::vector<PlanProgram> programs;
-    std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
+    std::set<std::array<std::uint32_t, 3>> seen;
     for (const PlanProgram& program : culler.programs()) {
-        if (seen.emplace(program.shader, program.workgroup_size[0]).second)
+        if (seen.insert({program.shader, program.workgroup_size[0], program.specialisation[2]})
+                .second)
             programs.push_back(program);
     }
     EXPECT_GE(programs.size(), 15U);
