@@ -31,3 +31,6 @@ foreach(shader IN LISTS shaders)
     string(MAKE_C_IDENTIFIER ${name} name)
     sightline_add_shader(manual ${name} ${shader})
 endforeach()
+
+find_package(Python3 REQUIRED)
+add_test(NAME manual COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py)
