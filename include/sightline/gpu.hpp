@@ -31,8 +31,7 @@ struct GpuTuning {
     /// How many of its widest workgroups the GPU runs at once: its multiprocessors or compute
     /// units. Setting it also gives a software driver the work that a real GPU gets.
     std::uint32_t processors = 0;
-    std::uint32_t max_width = 0;         ///< Lowers the threads of a workgroup, to 128 at least.
-    std::uint32_t max_shared_bytes = 0;  ///< Lowers its shared memory, to 16,384 at least.
+    std::uint32_t max_width = 0;  ///< Lowers the threads of a workgroup, to 128 at least.
 };
 
 struct GpuOptions {
@@ -117,7 +116,7 @@ struct CullCounters {
     std::uint32_t culled_by_frustum = 0;  ///< Also by a clip plane, a layer, hiding or a level.
     std::uint32_t culled_by_size = 0;
     std::uint32_t culled_by_cone = 0;
-    std::uint32_t culled_with_group = 0;  ///< In a group that was occluded as a whole.
+    std::uint32_t culled_with_group = 0;  ///< In a group that was tested and occluded as a whole.
     std::uint32_t culled_by_rectangle = 0;
     std::uint32_t culled_by_faces = 0;
     std::uint32_t drawn_early = 0;

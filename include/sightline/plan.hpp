@@ -157,7 +157,6 @@ struct DeviceLimits {
     std::uint64_t max_buffer_bytes = 1U << 27;  ///< In one binding.
     std::uint32_t max_workgroups = 65535;       ///< Along x.
     std::uint32_t max_width = 128;              ///< Threads of a workgroup, at least 128.
-    std::uint32_t max_shared_bytes = 16384;     ///< Of a workgroup, at least 16,384.
     bool software = false;                      ///< It runs a few workgroups at a time, on the CPU.
     std::uint32_t max_draws = ~0U;              ///< In one multi-draw.
 };

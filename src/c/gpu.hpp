@@ -13,7 +13,7 @@
 namespace sightline::c {
 
 SIGHTLINE_TWINS(GpuFeatures, draw_count, multi_draw, first_instance);
-SIGHTLINE_TWINS(GpuTuning, processors, max_width, max_shared_bytes);
+SIGHTLINE_TWINS(GpuTuning, processors, max_width);
 SIGHTLINE_TWINS(GpuOptions, layout, tight_tests, back_off, counters, visible_bits, combined_list,
                 reprojection, early_depth_only, early_near_to_far, see_through_back_to_front,
                 instance_words, early_min_pixels, costs, tuning);

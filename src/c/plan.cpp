@@ -17,8 +17,7 @@ using steps::Barrier, steps::Clear, steps::Copy, steps::Dispatch;
 SIGHTLINE_TWINS(Dispatch, program, workgroups, depth_view, buffers, constants);
 SIGHTLINE_TWINS(Copy, source, target, target_offset, bytes);
 SIGHTLINE_TWINS(Clear, buffer);
-SIGHTLINE_TWINS(DeviceLimits, max_buffer_bytes, max_workgroups, max_width, max_shared_bytes,
-                software, max_draws);
+SIGHTLINE_TWINS(DeviceLimits, max_buffer_bytes, max_workgroups, max_width, software, max_draws);
 SIGHTLINE_TWINS(PlanHost, limits, features, frames_in_flight, packed_commands, copies, clears,
                 depth_from_zero, flipped_y, default_samples, allocator);
 SIGHTLINE_TWINS(DepthSource, bits, width, height, image, samples, range, window);

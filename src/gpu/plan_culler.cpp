@@ -24,12 +24,12 @@ PlanHost usable(PlanHost host, const GpuTuning& tuning) {
         throw bad_argument("frames_in_flight must be from 1 to %u, and max_workgroups at least 1",
                            limits::frames_in_flight);
     }
-    if (own.max_width < least.max_width || own.max_shared_bytes < least.max_shared_bytes ||
-        own.max_buffer_bytes < gpu::buffer_alignment || own.max_draws == 0) {
+    if (own.max_width < least.max_width || own.max_buffer_bytes < gpu::buffer_alignment ||
+        own.max_draws == 0) {
         throw make_error(ErrorCode::unsupported,
-                         "culling needs a max_width of %u, max_shared_bytes of %u, "
+                         "culling needs a max_width of %u, "
                          "max_buffer_bytes of %u and max_draws of 1, or more",
-                         least.max_width, least.max_shared_bytes, unsigned{gpu::buffer_alignment});
+                         least.max_width, unsigned{gpu::buffer_alignment});
     }
     if ((host.allocator.create == nullptr) != (host.allocator.destroy == nullptr)) {
         throw Error(ErrorCode::invalid_argument,

@@ -26,7 +26,6 @@ Device::Device(const OpenGlHost& host)
     limits.max_width =
         std::min(integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
                  static_cast<GLuint>(indexed_integer(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0)));
-    limits.max_shared_bytes = integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     is_nvidia =
         std::string_view(reinterpret_cast<const char*>(GetString(GL_VENDOR))).starts_with("NVIDIA");
     limits.software = renderer.starts_with("llvmpipe");

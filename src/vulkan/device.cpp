@@ -74,7 +74,6 @@ Device::Device(const VulkanHost& host)
         .max_buffer_bytes = own.maxStorageBufferRange,
         .max_workgroups = std::min(own.maxComputeWorkGroupCount[0], host.max_workgroups),
         .max_width = std::min(own.maxComputeWorkGroupInvocations, own.maxComputeWorkGroupSize[0]),
-        .max_shared_bytes = own.maxComputeSharedMemorySize,
         .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
         .max_draws = own.maxDrawIndirectCount};
     binding_alignment = own.minStorageBufferOffsetAlignment;

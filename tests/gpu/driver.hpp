@@ -21,7 +21,7 @@ inline constexpr GpuOptions usual_options{
 
 /// The work that a large GPU gets, and that of a small one with the least that Vulkan allows.
 inline constexpr GpuTuning large_gpu{.processors = 132};
-inline constexpr GpuTuning least_gpu{.processors = 1, .max_width = 128, .max_shared_bytes = 16384};
+inline constexpr GpuTuning least_gpu{.processors = 1, .max_width = 128};
 
 inline constexpr LightGridDesc small_grid{.tile_pixels = 128, .slices = 4};
 

@@ -130,12 +130,11 @@ TEST_F(PublicPlan, AGrowingSceneKeepsEveryPromiseWithEveryOption) {
     for (std::uint32_t bits = 0; bits < 16; ++bits) {
         const auto has = [&](std::uint32_t bit) { return (bits >> bit & 1) != 0; };
         scene = *Scene::create();
-        const PlanHost host{.limits = {.max_workgroups = has(0) ? 5U : 65535U,
-                                       .max_width = has(1) ? 1024U : 128U,
-                                       .max_shared_bytes = has(1) ? 49152U : 16384U},
-                            .features = {has(2), has(3), has(3)},
-                            .frames_in_flight = 1 + bits % 3,
-                            .packed_commands = has(0)};
+        const PlanHost host{
+            .limits = {.max_workgroups = has(0) ? 5U : 65535U, .max_width = has(1) ? 1024U : 128U},
+            .features = {has(2), has(3), has(3)},
+            .frames_in_flight = 1 + bits % 3,
+            .packed_commands = has(0)};
         const GpuOptions options{.tight_tests = bits % 5 != 0,
                                  .back_off = false,
                                  .visible_bits = has(0),
@@ -290,8 +289,8 @@ TEST_F(PublicPlan, ARangeTakesTheFewestCallsThatTheHostAllows) {
 TEST_F(PublicPlan, MistakesAreNamedAndCanBePutRight) {
     constexpr ErrorCode invalid = ErrorCode::invalid_argument;
     expect_error(PlanCuller::create({.frames_in_flight = 0}, scene), invalid, "frames_in_flight");
-    expect_error(PlanCuller::create({.limits = {.max_shared_bytes = 1}}, scene),
-                 ErrorCode::unsupported, "max_shared_bytes");
+    expect_error(PlanCuller::create({.limits = {.max_width = 1}}, scene), ErrorCode::unsupported,
+                 "max_width");
     expect_error(PlanCuller::create({.allocator = {.destroy = [](void*, BufferId) {}}}, scene),
                  invalid, "both");
     expect_error(shader_code({.shader = 1000}, ShaderLanguage::hlsl), invalid,

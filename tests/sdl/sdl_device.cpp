@@ -62,7 +62,7 @@ SdlHost SdlDevice::host(std::uint32_t frames_in_flight) const {
     if (layer_ == Layer::sdl) return {device_, frames_in_flight};
     return {.device = device_,
             .frames_in_flight = frames_in_flight,
-            .limits = {.max_width = 1024, .max_shared_bytes = 32768},  // Those of Direct3D 12.
+            .limits = {.max_width = 1024},  // Those of Direct3D 12.
             .create_from_hlsl = create_from_hlsl};
 }
 

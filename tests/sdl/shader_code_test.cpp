@@ -165,12 +165,11 @@ TEST(ShaderCode, MslHasTheSameBuffersAsGlslAfterItsConstantsAndNoFastMath) {
 }
 
 TEST(ShaderCode, EveryPassFitsTheLeastLimitsAndThoseOfDirect3d) {
-    for (const DeviceLimits& limits :
-         {DeviceLimits{}, {.max_width = 1024, .max_shared_bytes = 32768}}) {
+    for (const DeviceLimits& limits : {DeviceLimits{}, {.max_width = 1024}}) {
         std::uint32_t most = 0;
         for (const PlanProgram& program : programs_within(limits)) {
             const std::uint32_t bytes = shared_bytes_of(program);
-            EXPECT_LE(bytes, limits.max_shared_bytes) << program.name;
+            EXPECT_LE(bytes, 16384U) << program.name;
             EXPECT_LE(program.workgroup_size[0], limits.max_width) << program.name;
             most = std::max(most, bytes);
         }

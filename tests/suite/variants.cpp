@@ -43,10 +43,8 @@ constexpr Change large_gpu{"large_gpu",
                            [](Variant& v) { v.options.gpu.tuning = {.processors = 132}; }};
 constexpr Change small_gpu{
     "small_gpu", [](Variant& v) { v.options.gpu.tuning = {.processors = 3, .max_width = 256}; }};
-constexpr Change least_limits{"least_limits", [](Variant& v) {
-                                  v.options.gpu.tuning = {
-                                      .processors = 1, .max_width = 128, .max_shared_bytes = 16384};
-                              }};
+constexpr Change least_limits{
+    "least_limits", [](Variant& v) { v.options.gpu.tuning = {.processors = 1, .max_width = 128}; }};
 constexpr Change light_masks{"light_masks", [](Variant& v) {
                                  v.options.light_grid.output = LightOutput::masks;
                                  v.is_lit = true;

@@ -20,7 +20,6 @@ enum { SL_LAYOUT_INSTANCED, SL_LAYOUT_SEPARATE, SL_LAYOUT_UNORDERED };
 typedef struct SlGpuTuning {
     uint32_t processors;
     uint32_t max_width;
-    uint32_t max_shared_bytes;
 } SlGpuTuning;
 
 typedef struct SlGpuOptions {

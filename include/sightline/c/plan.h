@@ -127,7 +127,6 @@ typedef struct SlDeviceLimits {
     uint64_t max_buffer_bytes;
     uint32_t max_workgroups;
     uint32_t max_width;
-    uint32_t max_shared_bytes;
     bool software;
     uint32_t max_draws;
 } SlDeviceLimits;

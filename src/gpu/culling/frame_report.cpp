@@ -38,31 +38,39 @@ void FrameReport::read(const PendingReport& pending, const std::byte* buffer) {
         Tallies tallies;
         std::memcpy(tallies.data(), buffer + view * sizeof(tallies), sizeof(tallies));
         const PendingReport::OfView& own = pending.views[view];
-        const std::uint32_t kept = tallies[tally_marked] + tallies[tally_extra];
+        const auto weight_of = [&](std::uint32_t fate) {
+            return 1.0 * tallies[tally_weights + fate];
+        };
+        const std::uint32_t kept =
+            tallies[tally_marked] + tallies[tally_unsteady] + tallies[tally_never_early];
         const std::uint32_t hidden =
             tallies[tally_with_group] + tallies[tally_by_rectangle] + tallies[tally_by_faces];
         const std::uint32_t in_frustum =
             kept + hidden + tallies[tally_by_size] + tallies[tally_by_cone];
-        counters_[view] = {.groups_tested = own.groups_tested,
-                           .instances_tested = tallies[tally_instances],
-                           .culled_by_frustum = pending.members - in_frustum,
-                           .culled_by_size = tallies[tally_by_size],
-                           .culled_by_cone = tallies[tally_by_cone],
-                           .culled_with_group = tallies[tally_with_group],
-                           .culled_by_rectangle = tallies[tally_by_rectangle],
-                           .culled_by_faces = tallies[tally_by_faces],
-                           .drawn_early = drawn_early(own.early, tallies, listed_for_next_[view]),
-                           .drawn_late = own.early == EarlyList::none ? kept : tallies[tally_late],
-                           .backed_off = own.tests == ViewTests::backed_off};
+        counters_[view] = {
+            .groups_tested = own.groups_tested,
+            .instances_tested = tallies[tally_outside] + in_frustum - tallies[tally_with_group],
+            .culled_by_frustum = pending.members - in_frustum,
+            .culled_by_size = tallies[tally_by_size],
+            .culled_by_cone = tallies[tally_by_cone],
+            .culled_with_group = tallies[tally_with_group],
+            .culled_by_rectangle = tallies[tally_by_rectangle],
+            .culled_by_faces = tallies[tally_by_faces],
+            .drawn_early = drawn_early(own.early, tallies, listed_for_next_[view]),
+            .drawn_late = own.early == EarlyList::none ? kept : tallies[tally_late],
+            .backed_off = own.tests == ViewTests::backed_off};
         listed_for_next_[view] = tallies[tally_marked];
 
-        const double hidden_weight =
-            tallies[tally_weight_hidden] + tallies[tally_with_group] * pending.mean_weight;
+        const double hidden_weight = weight_of(tally_with_group) + weight_of(tally_by_rectangle) +
+                                     weight_of(tally_by_faces) +
+                                     tallies[tally_with_group] * pending.mean_weight;
+        const double kept_weight =
+            weight_of(tally_marked) + weight_of(tally_unsteady) + weight_of(tally_never_early);
         outcomes_[view] = {.hidden = {1.0 * hidden, triangles_of(hidden_weight)},
                            .hidden_by_faces = {1.0 * tallies[tally_by_faces],
-                                               triangles_of(tallies[tally_weight_by_faces])},
-                           .kept = {1.0 * kept, triangles_of(tallies[tally_weight_kept])},
-                           .unsteady_triangles = triangles_of(tallies[tally_weight_unsteady]),
+                                               triangles_of(weight_of(tally_by_faces))},
+                           .kept = {1.0 * kept, triangles_of(kept_weight)},
+                           .unsteady_triangles = triangles_of(weight_of(tally_unsteady)),
                            .face_tests = tallies[tally_undecided],
                            .in_frustum = in_frustum};
     }

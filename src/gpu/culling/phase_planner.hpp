@@ -1,8 +1,9 @@
 #pragma once
 
+#include "gpu/culling/cull_programs.hpp"
+#include "gpu/culling/cull_tasks.hpp"
 #include "gpu/culling/list_layout.hpp"
 #include "gpu/culling/scratch_layout.hpp"
-#include "gpu/culling/work_shapes.hpp"
 
 namespace sightline::gpu {
 
@@ -20,11 +21,7 @@ class PhasePlanner {
 public:
     PhasePlanner(const Settings& settings, const WorkShapes& shapes, PlanBuilder& builder);
 
-    /// Those that a frame with one view and single-sampled depth runs.
-    [[nodiscard]] std::vector<Program> usual_programs(const SceneData& scene) const;
-
-    /// Every one that any frame can run, since hosts are told before the first.
-    [[nodiscard]] std::vector<Program> all_programs() const;
+    [[nodiscard]] const CullPrograms& programs() const { return programs_; }
 
     /// Uploads what the phase's passes read. `depths` has one for each view in a late phase.
     void begin(const Frame& frame, Phase phase, std::span<const DepthSource> depths);
@@ -36,49 +33,60 @@ public:
     void plan_lists(const Buffer* report);
 
     /// Whether the view's groups are tested before their members.
-    [[nodiscard]] bool tests_groups(std::size_t view) const { return tests_groups_[view]; }
+    [[nodiscard]] bool tests_groups(std::size_t view) const { return tasks_.tests_groups(view); }
 
 private:
-    /// The views that test faces need their depth image, so each image has a dispatch.
-    struct CullDispatch {
-        CullLoad load;
-        std::uint32_t depth_view = no_depth;
+    /// What a dispatch has along z: for each, a view times 4 plus one of its lists.
+    struct Layers {
+        std::uint32_t count = 0;
         Task task{};
-        std::uint32_t first_task = no_place;
     };
 
-    [[nodiscard]] DepthConstants depth_of(std::uint32_t view) const;
-    [[nodiscard]] bool share_depth(std::uint32_t view, std::uint32_t other) const;
-    [[nodiscard]] Program cull_program(Phase phase, const CullLoad& load, std::uint32_t samples,
-                                       std::uint32_t scene_bits) const;
-    [[nodiscard]] Program list_program() const;
-    [[nodiscard]] Program sort_program() const;
-    void group_views();
-    void deal_tasks(std::uint32_t index);
-    void plan_sorts();
+    struct LayerShape {
+        std::uint32_t lists = 0;
+        std::uint32_t parts = 1;
+    };
 
-    /// Dispatches over the views from the first that `has` something to the last, along z.
-    template <typename Has>
-    void dispatch_views(Has has, Program program, std::uint32_t workgroups,
-                        CullConstants constants);
+    void describe_views(const Frame& frame);
+    void find_depth_views();
+    [[nodiscard]] bool can_open_groups_early(const SceneTables& scene) const;
+    [[nodiscard]] std::uint32_t lists_of(std::uint32_t view) const;  ///< That the phase writes.
+    [[nodiscard]] std::uint32_t parts_of(const ViewState& view) const;
+    [[nodiscard]] DepthConstants depth_of(std::uint32_t view) const;
+
+    /// `shape_of(view)` gives a `LayerShape`, or whether the view has one layer.
+    template <typename ShapeOf>
+    Layers add_layers(ShapeOf shape_of);
+    void dispatch(Program program, std::uint32_t workgroups, const Layers& layers,
+                  CullConstants constants);
+    void plan_groups(bool has_depth);
+    void plan_sorts();
 
     const Settings& settings_;
     const WorkShapes& shapes_;
     PlanBuilder& builder_;
     Buffer& view_tables_;
+    CullPrograms programs_;
+    CullTasks tasks_;
 
     Phase phase_ = Phase::early;
     std::span<const ViewState> views_;
     std::span<const DepthSource> depths_;
-    std::uint32_t scene_bits_ = 0;
+    std::uint32_t frame_bits_ = 0;
+    std::uint32_t block_count_ = 0;
+    bool opens_early_ = false;
     CullConstants constants_{};
     Bindings bindings_{};
     ViewTables tables_;
-    std::vector<CullDispatch> culls_;
-    std::vector<std::uint32_t> cull_of_view_;
-    std::vector<bool> tests_groups_;
-    std::vector<std::uint32_t> lists_;  // To write: the view times 4, plus the list.
-    std::uint32_t first_list_ = 0;
+    std::vector<ViewWork> works_;
+    std::vector<std::uint32_t> depth_views_;
+    std::vector<std::uint32_t> layer_words_;
+    Layers opening_;
+    Layers receiving_;
+    Layers retracting_;
+    Layers wording_;
+    Layers listing_;
+    Program list_program_{};
     std::vector<SortJob> sorts_;
     std::uint32_t first_sort_ = 0;
 };

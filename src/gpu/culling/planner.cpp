@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_retractions = 1 << 16;
 
 OrderDesc order_desc(const Settings& settings, const WorkShapes& shapes) {
-    return {settings.has_separate_draws(), settings.see_through_back_to_front, shapes.block_width(),
+    return {settings.has_separate_draws(), settings.see_through_back_to_front,
             shapes.wanted_blocks()};
 }
 

@@ -16,10 +16,9 @@ public:
             const GpuFeatures& features, PlanBuilder& builder);
 
     [[nodiscard]] std::vector<Program> usual_programs() const {
-        return phases_.usual_programs(*scene_);
+        return phases_.programs().usual(*scene_);
     }
-
-    [[nodiscard]] std::vector<Program> all_programs() const { return phases_.all_programs(); }
+    [[nodiscard]] std::vector<Program> all_programs() const { return phases_.programs().all(); }
 
     /// The number that the next early phase gives its frame.
     [[nodiscard]] std::uint64_t next_frame() const { return frame_ + 1; }

@@ -1,11 +1,15 @@
 #include "gpu/culling/scratch_layout.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace sightline::gpu {
 namespace {
 
 using Contents = BufferPool::Contents;
+
+constexpr int spread_count_bits = 14;
+constexpr int line_shift = 5;
 
 // With some to spare once it has grown, so that few edits move anything. Returns whether it
 // changed.
@@ -14,6 +18,10 @@ bool fit(std::uint32_t& room, std::uint32_t needed) {
     if (needed <= room && room / 4 <= needed + step) return false;
     room = divide_up(needed + (room == 0 ? 0 : needed / 8), step) * step;
     return true;
+}
+
+std::uint64_t in_whole_summaries(std::uint64_t words) {
+    return (words + summarised_words - 1) / summarised_words * summarised_words;
 }
 
 }  // namespace
@@ -37,7 +45,8 @@ bool ScratchLayout::update(const SceneTables& tables, std::size_t instance_slots
     visible_words_ = settings_.visible_bits ? divide_up(instance_slots, 32) : 0;
     for (const bool changed :
          {fit(room_.key_words, sizes.key_words), fit(room_.members, sizes.members),
-          fit(room_.draws, sizes.draws), fit(room_.counters, sizes.counters),
+          fit(room_.draws, sizes.draws), fit(block_room_, tables.order().block_count()),
+          fit(group_room_, tables.leaf_count() + tables.clustered().patch_count()),
           fit(visible_room_, visible_words_)}) {
         moves = moves || changed;
     }
@@ -53,46 +62,56 @@ bool ScratchLayout::update(const SceneTables& tables, std::size_t instance_slots
     return moves;
 }
 
+// Atomics on one cache line wait for each other, so the counts of few draws are spread out. Those
+// of three lists take a vector.
+std::uint32_t ScratchLayout::draw_shift(const Part& part) const {
+    const auto spread =
+        static_cast<int>(spread_count_bits) - static_cast<int>(std::bit_width(room_.draws));
+    return static_cast<std::uint32_t>(std::clamp(spread, part.has_two_phases ? 2 : 0, line_shift));
+}
+
+std::uint64_t ScratchLayout::marks_words(const Part& part) const {
+    return in_whole_summaries(std::uint64_t{part.lists()} * room_.key_words +
+                              (std::uint64_t{room_.draws} << draw_shift(part)));
+}
+
 std::uint64_t ScratchLayout::place_parts() {
-    std::uint64_t end = std::uint64_t{report_words()} + room_.members;
+    std::uint64_t end = in_whole_summaries(std::uint64_t{report_words()} + room_.members);
     const auto take = [&](std::uint64_t words) {
-        return static_cast<std::uint32_t>(std::exchange(end, end + words));
+        return static_cast<std::uint32_t>(std::exchange(end, end + in_whole_summaries(words)));
     };
-    const std::uint64_t marks = std::uint64_t{room_.key_words} + room_.draws;
     for (Part& part : parts_) {
-        for (std::uint32_t& counters : part.counters) {
-            counters = take(std::uint64_t{room_.counters} * counter_words);
+        for (std::uint32_t& set : part.sets) {
+            set = take(marks_words(part) + std::uint64_t{part.lists()} * block_room_);
         }
-        // With one phase, a pass clears its own marks.
-        part.marks[0] = take(marks);
-        part.marks[1] = part.has_two_phases ? take(marks) : part.marks[0];
-        part.extra_marks = take(part.has_two_phases ? marks : 0);
-        part.late_marks = take(part.has_two_phases ? marks : 0);
-        part.run_sums = take(std::uint64_t{room_.counters} / run_blocks * run_words);
+        part.open_groups = take(group_room_);
         part.distances = take(settings_.sorts() ? room_.members : 0);
     }
+    summary_ = take(end / summarised_words + 1);  // Its words are read in pairs.
     return end;
 }
 
 void ScratchLayout::describe(CullConstants& constants) const {
     constants.view_capacity = view_capacity();
-    constants.counter_count = room_.counters;
+    constants.counter_count = block_room_;
     constants.key_words = room_.key_words;
-    constants.marks_words = room_.key_words + room_.draws;
     constants.visible_bits = view_capacity() * tally_count;
     constants.members = report_words();
+    constants.summary = summary_;
 }
 
 void ScratchLayout::describe(std::size_t view, std::uint32_t set, ViewWork& work) const {
     const Part& part = parts_[view];
-    work.counters = part.counters[set];
-    work.old_counters = part.counters[set ^ 1];
-    work.marks = part.marks[set];
-    work.old_marks = part.marks[set ^ 1];
-    work.extra_marks = part.extra_marks;
-    work.late_marks = part.late_marks;
-    work.run_sums = part.run_sums;
+    const auto counters = static_cast<std::uint32_t>(marks_words(part));
+    work.marks = part.sets[set];
+    work.draw_counts = work.marks + part.lists() * room_.key_words;
+    work.counters = work.marks + counters;
+    work.old_marks = part.sets[set ^ 1];
+    work.old_counters = work.old_marks + counters;
+    if (part.has_two_phases) work.flags |= work_has_three_lists;
     work.distances = part.distances;
+    work.open_groups = part.open_groups;
+    work.draw_shift = draw_shift(part);
 }
 
 void ScratchLayout::bind(Bindings& bindings) const {

@@ -5,7 +5,7 @@
 namespace sightline::gpu {
 
 /// Where the views' working memory lies. The scratch buffer holds all tallies, the visible bits,
-/// the members' ids, and then a part for each view.
+/// the members' ids, a part for each view, and the summary of all that.
 class ScratchLayout {
 public:
     ScratchLayout(const Settings& settings, BufferPool& pool);
@@ -34,13 +34,17 @@ public:
 private:
     struct Part {
         bool has_two_phases = false;  // In any frame so far.
-        std::array<std::uint32_t, 2> counters{};
-        std::array<std::uint32_t, 2> marks{};
-        std::uint32_t extra_marks = 0;
-        std::uint32_t late_marks = 0;
-        std::uint32_t run_sums = 0;
+        std::array<std::uint32_t, 2> sets{};
+        std::uint32_t open_groups = 0;
         std::uint32_t distances = 0;
+
+        [[nodiscard]] std::uint32_t lists() const { return has_two_phases ? 3 : 1; }
     };
+
+    [[nodiscard]] std::uint32_t draw_shift(const Part& part) const;
+
+    /// Of a set, before its counters.
+    [[nodiscard]] std::uint64_t marks_words(const Part& part) const;
 
     /// Returns the words that they take.
     std::uint64_t place_parts();
@@ -50,6 +54,9 @@ private:
     Buffer& scratch_;
     Buffer& history_;
     KeySizes room_;
+    std::uint32_t block_room_ = 0;
+    std::uint32_t group_room_ = 0;
+    std::uint32_t summary_ = 0;
     std::uint32_t visible_words_ = 0;
     std::uint32_t visible_room_ = 0;
     std::vector<Part> parts_;

@@ -116,10 +116,9 @@ void ViewState::find_readers(std::span<const ViewState> views) {
 }
 
 void ViewState::choose_early_list(const Changes& changes) {
-    if (changes.scratch_lost) key_revision_ = changes.key_revision;
-    has_stale_marks_ = key_revision_ != changes.key_revision;
     const bool reuses = wrote_list_ && suits_last_list_ && !occluders_are_unsteady_ &&
-                        !changes.scratch_lost && !changes.list_lost && !has_stale_marks_ &&
+                        !changes.scratch_lost && !changes.list_lost &&
+                        key_revision_ == changes.key_revision &&
                         (!changes.moves || changes.same_places);
     if (reach.is_empty()) {
         early_ = EarlyList::none;
@@ -146,6 +145,8 @@ bool ViewState::culls_in(Phase phase) const {
 }
 
 void ViewState::observe(ViewTests tests, const ViewOutcome& outcome) {
+    in_frustum_ = outcome.in_frustum;
+    kept_ = static_cast<std::uint32_t>(outcome.kept.instances);
     if (tests >= ViewTests::rectangles) {
         kept_ns_ = drawing_ns(settings_->costs, outcome.kept.instances, outcome.kept.triangles);
         occluders_are_unsteady_ =

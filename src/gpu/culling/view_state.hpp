@@ -73,9 +73,10 @@ public:
     [[nodiscard]] std::uint32_t set_in(Phase phase) const {
         return phase == Phase::early ? early_set_ : last_set_;
     }
-    [[nodiscard]] bool clears_stale_marks_in(Phase phase) const {
-        return has_stale_marks_ && (phase == Phase::early || !culls_in(Phase::early));
-    }
+
+    /// How many members a recent frame found in its frustum, and kept. At first, more than any has.
+    [[nodiscard]] std::uint32_t recently_in_frustum() const { return in_frustum_; }
+    [[nodiscard]] std::uint32_t recently_kept() const { return kept_; }
 
     ViewReach reach;  ///< Of this frame, before its first step.
 
@@ -97,12 +98,13 @@ private:
     bool wrote_list_ = false;
     bool occluders_are_unsteady_ = false;
     double kept_ns_ = 0;  // What a recent frame took to draw.
+    std::uint32_t in_frustum_ = ~0U;
+    std::uint32_t kept_ = ~0U;
     std::uint32_t frames_reused_ = 0;
 
     std::uint32_t early_set_ = 0;
     std::uint32_t last_set_ = 0;
     std::uint64_t key_revision_ = 0;  // When it last made marks.
-    bool has_stale_marks_ = false;
 };
 
 }  // namespace sightline::gpu

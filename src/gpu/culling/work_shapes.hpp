@@ -9,19 +9,18 @@ namespace sightline::gpu {
 /// The device's limits, lowered as the host asks.
 DeviceLimits tuned(DeviceLimits limits, const GpuTuning& tuning);
 
-/// The groups that the views of one dispatch of `cull` test.
+/// The groups that the views of one dispatch of `cull` have.
 struct CullLoad {
     std::uint64_t groups = 0;
-    std::uint32_t views = 0;
-    bool faces = false;  ///< It runs the tight tests.
+    bool faces = false;        ///< It runs the tight tests.
+    bool opens_early = false;  ///< Groups can be tested beside the pyramids, which is free.
 };
 
 /// One view's part of it.
 struct CullShare {
+    bool tests_groups = false;
     std::uint32_t workgroups = 0;
     std::uint32_t split = 0;
-
-    [[nodiscard]] bool tests_groups() const { return split != finest_split; }
 };
 
 /// How widely each pass runs, to suit the device and the size of the scene.
@@ -29,18 +28,19 @@ class WorkShapes {
 public:
     WorkShapes(const DeviceLimits& limits, const GpuTuning& tuning);
 
-    [[nodiscard]] std::uint32_t cull_width(const CullLoad& load) const;
+    /// Of the passes that test boxes or build pyramids.
+    [[nodiscard]] std::uint32_t width() const;
+
+    /// Whether so many members in the frustum are tested sooner than their groups' depth would be.
+    [[nodiscard]] bool opens_early(std::uint64_t members) const;
 
     /// `in_view` says that the groups are known to be in the frustum, and no depth can hide them.
     [[nodiscard]] CullShare cull_share(const CullLoad& load, std::uint32_t groups,
                                        bool in_view) const;
 
-    [[nodiscard]] std::uint32_t tile_width() const;
-    [[nodiscard]] std::uint32_t block_width() const;
+    /// For a dispatch of `write_lists` with so many blocks in all its lists.
+    [[nodiscard]] std::uint32_t list_width(std::uint64_t blocks) const;
     [[nodiscard]] std::uint32_t wanted_blocks() const { return limits_.software ? 32 : 256; }
-
-    /// Whether a range with so many blocks needs `sum_blocks`.
-    [[nodiscard]] bool sums_runs(std::uint32_t blocks) const;
 
 private:
     DeviceLimits limits_;

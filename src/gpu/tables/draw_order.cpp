@@ -8,6 +8,7 @@ namespace sightline::gpu {
 namespace {
 
 constexpr std::uint32_t least_key_shift = 8;
+constexpr std::uint32_t most_key_shift = std::countr_zero(most_block_vectors * keys_per_vector);
 
 const BatchKey& key_of(const BatchState* batch) {
     return batch->key;
@@ -133,8 +134,8 @@ void DrawOrder::file(BatchState& batch) {
     note_change(segment);
 
     // Long before it is laid out, so that loading a scene does not insert into one long array.
-    if (batches.size() <= 2 * std::size_t{desc_.block_width}) return;
-    const auto half = batches.begin() + desc_.block_width;
+    if (batches.size() <= 2 * std::size_t{most_block_draws}) return;
+    const auto half = batches.begin() + most_block_draws;
     Segment& upper = add_segment((*half)->key);
     upper.batches.assign(half, batches.end());
     batches.erase(half, batches.end());
@@ -161,10 +162,8 @@ void DrawOrder::update(const SceneData& scene) {
     std::ranges::sort(changed_);
     for (const BatchKey& fence : changed_) settle_batches(scene, segments_.at(fence));
 
-    const auto most_shift =
-        static_cast<std::uint32_t>(std::countr_zero(desc_.block_width * keys_per_vector));
     const auto shift = static_cast<std::uint32_t>(std::bit_width(key_count_ / desc_.wanted_blocks));
-    const BlockSize size{std::clamp(shift, least_key_shift, most_shift), desc_.block_width};
+    const BlockSize size{std::clamp(shift, least_key_shift, most_key_shift)};
     laid_out_.clear();
     for (const BatchKey& fence : changed_) {
         const auto at = segments_.find(fence);
@@ -215,7 +214,7 @@ void DrawOrder::release(Segment& segment) {
 void DrawOrder::lay_out(const SceneData& scene, Segments::iterator at, BlockSize size) {
     Segment* segment = &at->second;
     const RangeKey range = segment->fence.range;
-    const std::uint32_t old_blocks = segment->counters.count;
+    const std::uint32_t old_blocks = segment->blocks;
     segment->changed = false;
     release(*segment);
     double load = load_of(*segment, size);
@@ -251,7 +250,7 @@ void DrawOrder::lay_out(const SceneData& scene, Segments::iterator at, BlockSize
         room_ += segment->room;
         first = end;
     }
-    if (segment->range == no_index || segment->counters.count != old_blocks) {
+    if (segment->range == no_index || segment->blocks != old_blocks) {
         return note_new_blocks(range);
     }
     ranges_[segment->range].room += segment->room;
@@ -259,9 +258,11 @@ void DrawOrder::lay_out(const SceneData& scene, Segments::iterator at, BlockSize
 }
 
 void DrawOrder::write_blocks(const Segment& segment) {
-    for (std::uint32_t i = 0; i < segment.counters.count; ++i) {
+    const SceneRange& range = ranges_[segment.range];
+    tables_.write(segment.first_block_row, 0, uvec4(segment.first_block));
+    for (std::uint32_t i = 0; i < segment.blocks; ++i) {
         tables_.write(block_rows_, segment.first_block + i,
-                      block_row(segment, i, ranges_[segment.range].first_block));
+                      block_row(segment, i, {range.first_block, range.blocks}));
     }
 }
 
@@ -275,7 +276,7 @@ void DrawOrder::number_blocks(const SceneData& scene, const RangeKey& from) {
         }
         segment.range = static_cast<std::uint32_t>(ranges_.size() - 1);
         segment.first_block = block_count();
-        ranges_.back().blocks += segment.counters.count;
+        ranges_.back().blocks += segment.blocks;
         ranges_.back().room += segment.room;
     }
     if (block_count() * block_vectors > block_rows_.count) {

@@ -26,7 +26,6 @@ struct SceneRange {
 struct OrderDesc {
     bool separate = false;  ///< Each instance is a draw.
     bool separate_see_through = false;
-    std::uint32_t block_width = 0;  ///< Of the workgroup that compacts a block.
     /// More blocks spread the compaction wider, but each sums the counts of those before it.
     std::uint32_t wanted_blocks = 0;
 };

@@ -51,9 +51,10 @@ Batch batch_of_mesh(const MeshRecord& mesh, bool clustered) {
 std::uint32_t block_shift_of(const Segment& segment, BlockSize size) {
     const BatchState& first = *segment.batches.front();
     std::uint32_t shift = size.key_shift;
-    if (first.parts <= size.draws) return shift;
+    if (first.parts <= most_block_draws) return shift;
     // Keys can begin within one draw and end within another.
-    while (shift > least_block_shift && (1U << shift) / first.capacity + 2 > size.draws) --shift;
+    while (shift > least_block_shift && (1U << shift) / first.capacity + 2 > most_block_draws)
+        --shift;
     return shift;
 }
 
@@ -71,7 +72,7 @@ ListRoom& ListRoom::operator-=(const ListRoom& other) {
 
 double BlockSize::load_of(const BatchState& batch) const {
     return std::max(static_cast<double>(batch.keys()) / (1U << key_shift),
-                    static_cast<double>(batch.parts) / draws);
+                    static_cast<double>(batch.parts) / most_block_draws);
 }
 
 std::uint32_t parts_of(const MeshRecord& mesh, bool clustered) {
@@ -95,7 +96,8 @@ void KeyLayout::lay_out(const SceneData& scene, Segment& segment, BlockSize size
     segment.members = members_.allocate(members);
     segment.draws = draws_.allocate(draws);
     segment.draw_rows = tables.allocate<Draw>(draws);
-    segment.counters = counters_.allocate(divide_up(keys, 1U << segment.block_shift));
+    segment.first_block_row = tables.allocate<uvec4>();
+    segment.blocks = divide_up(keys, 1U << segment.block_shift);
 
     std::uint32_t key = segment.key_span.first;
     std::uint32_t member = segment.members.first;
@@ -109,7 +111,7 @@ void KeyLayout::lay_out(const SceneData& scene, Segment& segment, BlockSize size
         row.first_draw = segment.draws.first + draw;
         row.first_member = member;
         row.flags |= segment.flags | segment.block_shift << batch_block_shift;
-        row.first_counter = segment.counters.first;
+        row.first_block_row = segment.first_block_row.first;
         tables.write(batch->row, 0, row);
         for (std::uint32_t part = 0; part < batch->parts; ++part, key += batch->capacity) {
             Draw own = draw_of_part(mesh, batch->key.clustered, part);
@@ -130,21 +132,22 @@ void KeyLayout::release(Segment& segment, DeviceTables& tables) {
     key_span_.release(segment.key_span);
     members_.release(segment.members);
     draws_.release(segment.draws);
-    counters_.release(segment.counters);
+    tables.release(segment.first_block_row);
+    segment.blocks = 0;
     tables.release(segment.draw_rows);
     segment.room = {};
 }
 
 KeySizes KeyLayout::sizes() const {
-    return {key_span_.end() / 32, members_.end(), draws_.end(), counters_.end()};
+    return {key_span_.end() / 32, members_.end(), draws_.end()};
 }
 
-Block block_row(const Segment& segment, std::uint32_t index, std::uint32_t range_first_block) {
+Block block_row(const Segment& segment, std::uint32_t index, const Span& range_blocks) {
     const std::uint32_t first = index << segment.block_shift;
     const std::uint32_t keys = std::min(segment.keys - first, 1U << segment.block_shift);
     std::uint32_t first_draw = 0;
     std::uint32_t draws = segment.draws.count;
-    if (segment.counters.count > 1) {
+    if (segment.blocks > 1) {
         const std::uint32_t capacity = segment.members.count;
         first_draw = first / capacity;
         draws = (first + keys - 1) / capacity - first_draw + 1;
@@ -153,9 +156,9 @@ Block block_row(const Segment& segment, std::uint32_t index, std::uint32_t range
             .keys_draws = keys | draws << 16,
             .first_draw = segment.draws.first + first_draw,
             .draw_rows = segment.draw_rows.first + first_draw * draw_vectors,
-            .counter = segment.counters.first + index,
             .range = segment.range,
-            .range_first_block = range_first_block,
+            .range_first_block = range_blocks.first,
+            .range_last_block = range_blocks.first + range_blocks.count - 1,
             .flags = segment.flags};
 }
 

@@ -63,7 +63,9 @@ struct Segment {
     Span members;
     Span draws;
     Span draw_rows;
-    Span counters;  ///< One for each block.
+    /// Its batches find `first_block` there, so that blocks can come and go before it.
+    Span first_block_row;
+    std::uint32_t blocks = 0;
     std::uint32_t keys = 0;
     std::uint32_t block_shift = 0;
     std::uint32_t flags = 0;  ///< Of its batches.
@@ -76,7 +78,6 @@ struct Segment {
 /// The most that one workgroup compacts.
 struct BlockSize {
     std::uint32_t key_shift = 0;
-    std::uint32_t draws = 0;
 
     /// The share of a block that a batch fills.
     [[nodiscard]] double load_of(const BatchState& batch) const;
@@ -87,7 +88,6 @@ struct KeySizes {
     std::uint32_t key_words = 0;
     std::uint32_t members = 0;
     std::uint32_t draws = 0;
-    std::uint32_t counters = 0;
     bool operator==(const KeySizes&) const = default;
 };
 
@@ -106,10 +106,9 @@ private:
     SpanAllocator key_span_;
     SpanAllocator members_;
     SpanAllocator draws_;
-    SpanAllocator counters_;
 };
 
 /// Of a segment that is laid out and has its place.
-Block block_row(const Segment& segment, std::uint32_t index, std::uint32_t range_first_block);
+Block block_row(const Segment& segment, std::uint32_t index, const Span& range_blocks);
 
 }  // namespace sightline::gpu

@@ -32,6 +32,7 @@ public:
     /// Sends the transforms of what has moved since a version. They take effect with `plan_moves`,
     /// in any plan of the frame, and last until `forget_moves`.
     void send_moves(const SceneData& scene, std::uint64_t since);
+    [[nodiscard]] bool has_moves() const { return moved_leaves_ != 0; }
     void plan_moves() const;
     void forget_moves() noexcept { moved_leaves_ = 0; }
 

@@ -25,6 +25,7 @@ public:
     [[nodiscard]] const DrawOrder& order() const { return order_; }
     [[nodiscard]] const ClusteredInstances& clustered() const { return clustered_; }
     [[nodiscard]] PlacedLeaves& placed() { return placed_; }
+    [[nodiscard]] const PlacedLeaves& placed() const { return placed_; }
     [[nodiscard]] std::uint32_t leaf_count() const { return leaf_count_; }
 
     /// The instances, and the clusters of each clustered one.

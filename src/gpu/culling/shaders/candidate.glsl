@@ -12,6 +12,7 @@ struct Candidate {
     WorldBox box;
     uint cluster;  // In its mesh, or `whole`.
     bool faces_away;
+    bool exists;  // Otherwise it is a lane past its group's last, and only safe to test.
 };
 
 mat3 basis_of(Patch owner) {
@@ -55,18 +56,13 @@ Patch patch_of(uint group) {
     return load_patch(pass.patch_rows + (group - pass.leaf_count) * patch_vectors);
 }
 
-uint member_count(uint group) {
-    return is_patch(group) ? patch_of(group).count : leaves[group].count_margin & leaf_count_mask;
-}
-
-Item load_item(uint group, uint lane) {
-    return items[is_patch(group) ? patch_of(group).item : group * group_size + lane];
-}
-
-Candidate make_candidate(Item item, uint group, uint lane) {
+Candidate load_candidate(uint group, uint lane) {
+    Item item = items[is_patch(group) ? patch_of(group).item : group * group_size + lane];
+    bool exists = lane < (is_patch(group) ? patch_of(group).count : leaves[group].count_margin & leaf_count_mask);
+    if (!exists) item.batch = 0u;
     Candidate candidate =
-        Candidate(item, flags_of(item.box), unpack_box(item.box, view.origin, view.origin_residue), whole, false);
-    if (is_patch(group)) {
+        Candidate(item, exists ? flags_of(item.box) : 0u, unpack_box(item.box, view.origin, view.origin_residue), whole, false, exists);
+    if (is_patch(group) && exists) {
         Patch owner = patch_of(group);
         ClusterBounds cluster = load_cluster(owner.first_cluster + lane * cluster_vectors);
         candidate.box = box_in_patch(owner, cluster.centre, cluster.half_size);
@@ -83,12 +79,12 @@ struct Group {
     bool bounded;
 };
 
-// `leaf` means nothing for a patch.
-Group make_group(uint group, Leaf leaf) {
+Group load_group(uint group) {
     if (is_patch(group)) {
         Patch owner = patch_of(group);
         return Group(box_in_patch(owner, owner.centre, owner.half_size), owner.layers, owner.count, true);
     }
+    Leaf leaf = leaves[group];
     vec3 low = difference(leaf.low, vec3(0.0), view.origin, view.origin_residue);
     vec3 high = difference(leaf.high, vec3(0.0), view.origin, view.origin_residue);
     vec3 h = (high - low) * 0.5;

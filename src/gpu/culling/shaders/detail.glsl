@@ -27,7 +27,7 @@ Detail choose_detail(Candidate candidate, Batch batch) {
     Detail detail = Detail(part_at(batch, candidate.cluster, level), false, true);
     bool stays = !has(candidate.flags, item_placed);
     bool chooses = pin == 0u && level_count(batch) > 1u;
-    bool ranged = has(variant, with_distance_ranges) && has(candidate.flags, item_ranged);
+    bool ranged = has(variant, with_rare_work) && has(candidate.flags, item_ranged);
     if (has(candidate.flags, item_untrusted)) {
         detail.steady = stays || !(chooses || ranged);
         return detail;

@@ -30,10 +30,10 @@ void empty_boxes() {
     if (THREAD == 0u) box_count = pool_size = 0u;
 }
 
-// Returns its place, unless there is no room before the next test.
+// Returns its place, which is past the last if there is no room before the next test.
 uint add_box(ScreenBox box, Footprint footprint) {
     uint place = atomicAdd(box_count, 1u);
-    if (place >= boxes_at_once) return no_place;
+    if (place >= boxes_at_once) return place;
     uint at = place * box_vectors;
     boxes[at] = box.centre;
     [[unroll]] for (uint i = 0u; i < 3u; ++i) boxes[at + 1u + i] = box.axes[i];

@@ -27,10 +27,11 @@ const uint with_static_ids = 4u;       // No first instance: a range's command i
 const uint with_visible_bits = 8u;
 const uint with_reprojection = 16u;
 const uint with_patches = 32u;
-const uint with_distance_ranges = 64u;
+const uint with_rare_work = 64u;  // Planes, a light's reach, distances or several views.
 const uint with_receivers = 128u;
 const uint with_sorting = 256u;
 const uint with_packed_commands = 512u;  // See `PlanHost::packed_commands`.
+const uint with_separate_draws = 1024u;
 
 struct Command {
     uvec4 head;
@@ -44,36 +45,42 @@ const uint list_combined = 1u;
 const uint list_late = 2u;
 const uint list_unsorted = 3u;  // Where the draws of a range wait to be sorted.
 
-// A block's counter has a word for each list, with ids in its lower half and draws in its upper.
-// The combined list's has only what that adds to the first.
-const uint counter_words = 4u;
+// A block's counter has its ids in the lower half of a word, and its draws in the upper.
 const uint one_draw = 0x10000u;
 
-// In a draw's count of marks: it has some of the other kind.
+// The combined list's marks, counts and counters have only what it adds to the first list. This is
+// set in a draw's count for the first list if it adds some to that draw.
 const uint draw_has_extras = 0x40000000u;
 
-const uint work_splits = 1u;        // It writes three lists.
-const uint work_clears_stale = 2u;  // Keys have moved since the old marks were made.
-const uint work_retracts = 4u;
+// The summary has a bit for each vector of the scratch buffer, which is set with any mark or count
+// there, so that reading and clearing them costs what is visible. One of its words covers this
+// many.
+const uint summarised_words = 128u;
 
-// Where one phase of one view works. Marks are a bit for each key, then a count for each draw.
-// Passes take turns with two sets of marks and counters, and each clears the other's.
+const uint work_splits = 1u;    // It writes three lists.
+const uint work_is_dense = 2u;  // So much is visible that the summary just names all of the set.
+const uint work_has_three_lists = 4u;  // Its sets have room for them.
+
+// Where one phase of one view works. A set has a bit for each list and key, then a count for each
+// draw and list, then a counter for each list and block. Passes take turns with two sets, and each
+// clears the other's.
 struct ViewWork {
-    uint counters;  // In words of the scratch buffer, as are the next seven.
+    uint marks;  // In words of the scratch buffer, as are the next six.
+    uint draw_counts;
+    uint counters;
+    uint old_marks;  // In a late phase, those of the early list.
     uint old_counters;
-    uint marks;
-    uint old_marks;    // In a late phase, those of the early list.
-    uint extra_marks;  // What is visible, but left out of the next early list.
-    uint late_marks;   // What is visible, but was not in this frame's.
-    uint run_sums;
-    uint distances;       // For each member.
+    uint distances;  // For each member.
+    uint open_groups;
+    uint draw_shift;      // From a draw to its counts.
     uvec4 first_command;  // Of each list. `no_place` if there is no such list.
     uvec4 first_id;
     uvec4 first_count;     // The last is where the pairs to sort start, among the ids.
     uvec4 instance_words;  // Among the counts.
     uint first_range;      // Words of the view tables: for each range, its ListPlace or `no_place`.
     uint flags;
-    uvec2 unused;
+    uint group_count;   // Its leaves, then all patches.
+    uint first_listed;  // Words of the view tables: its leaves. `no_place` if it has them all.
 };
 
 struct ViewRow {
@@ -113,64 +120,66 @@ struct SortJob {
     uint place_flags;
 };
 
+// A word that names a list has it in its lowest two bits, and then its view. Several workgroups may
+// share the ids of each block, and the word says which of how many this is.
+const uint layer_part_shift = 16u;
+const uint layer_parts_shift = 24u;  // Less one.
+
 const uint task_view_bits = 8u;
 const uint task_split_shift = 28u;
+const uint task_has_open_groups = 0x80000000u;  // With the split.
 
-// A group is shared among 2^split workgroups. At this split each member is a unit of work, and
-// groups are not tested.
+// A unit of work is one of 2^split slices of a group. At this split it is one member.
 const uint finest_split = 6u;
-const uint units_per_thread = 2u;
 
 // The part of a dispatch of `cull` that serves one view.
 struct Task {
     uint view_first_workgroup;
     uint workgroups_split;
-    uint group_count;   // Its leaves, then all patches.
-    uint first_listed;  // Where its leaves are listed, in words. `no_place` if it has them all.
+    uint group_count;
+    uint first_listed;  // As in its ViewWork. With `task_has_open_groups`, its `open_groups`.
 };
 
-// The blocks that `sum_blocks` adds up at a time.
-const uint run_blocks = 64u;
-const uint run_words = 6u;  // Ids and draws, for each list.
-
-// What a view counts during a frame. The scratch buffer starts with those of all views.
-const uint tally_instances = 0u;
-const uint tally_by_size = 1u;
-const uint tally_by_cone = 2u;
-const uint tally_with_group = 3u;
-const uint tally_by_rectangle = 4u;
-const uint tally_by_faces = 5u;
-const uint tally_early = 6u;  // Of a view with two phases, when it has no list to reuse.
-const uint tally_retracted = 7u;
-const uint tally_late = 8u;
-const uint tally_marked = 9u;
-const uint tally_extra = 10u;
-const uint tally_undecided = 11u;
-const uint tally_weight_hidden = 12u;
-const uint tally_weight_by_faces = 13u;
-const uint tally_weight_kept = 14u;
-const uint tally_weight_unsteady = 15u;  // Of what may occlude, but cannot be in a reused list.
-const uint tally_count = 16u;
+// What a view counts during a frame. The scratch buffer starts with those of all views. First come
+// the fates of members, of which those from `tally_early` on are in a list.
+const uint tally_skipped = 0u;
+const uint tally_outside = 1u;  // Or in another layer, or at another level.
+const uint tally_by_size = 2u;
+const uint tally_by_cone = 3u;
+const uint tally_with_group = 4u;
+const uint tally_by_rectangle = 5u;
+const uint tally_by_faces = 6u;
+const uint tally_early = 7u;  // Of a view with two phases, when it has no list to reuse.
+const uint tally_marked = 8u;
+const uint tally_unsteady = 9u;  // It may occlude, but cannot be in a reused list.
+const uint tally_never_early = 10u;
+const uint tally_weights = 11u;  // Plus a fate: roughly what drawing those would cost.
+const uint tally_late = 22u;
+const uint tally_retracted = 23u;
+const uint tally_undecided = 24u;
+const uint tally_open_groups = 28u;  // For each phase: those that were visible, and the others.
+const uint tally_count = 32u;
 
 struct CullConstants {
     DepthConstants depth;
-    // All of the dispatch. Along z are the views that follow its own; or lists, of which the first
-    // `group_count` are that view's, and all are named from the word `first_listed` on.
+    // All of the dispatch. Along z are lists, of which the first `group_count` are this view's, and
+    // all are named from the word `first_listed` on. The pyramid has the views that follow this
+    // one.
     Task task;
     uint first_task;  // Unless this is `no_place`, each workgroup has a task in the view tables.
     uint view_capacity;
     uint leaf_count;
     uint patch_count;
     uint patch_rows;
-    uint block_count;
     uint block_rows;
-    uint counter_count;
+    uint counter_count;  // For each list, as are the words of keys.
     uint key_words;
-    uint marks_words;
-    uint visible_bits;  // In the scratch buffer, like the members' ids.
+    uint visible_bits;  // In the scratch buffer, like the members' ids and the summary.
     uint members;
-    uint report_words;
-    uint has_run_sums;
+    uint summary;
+    uint clearing_workgroups;
+    uint report_vectors;
+    uint has_depth;    // The pyramids are ready.
     uint first_entry;  // In the view tables: of the seats to retract.
     uint entry_count;
     uint zero;

@@ -6,20 +6,12 @@
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "../../shaders/common.glsl"
-#include "frame_layout.h"
-#include "../../shaders/any_width.glsl"
+#include "frame.glsl"
 
-layout(push_constant) uniform pass_constants {
-    CullConstants pass;
-};
-TABLE(bind_views, readonly, ViewRow, views);
 TABLE(bind_pyramid, READ_WRITE, float, pyramid);
-
-uint view_index;
 
 #include "../../shaders/pyramid.glsl"
 #include "../../tables/shaders/world_box.glsl"
-#include "own_view.glsl"
 #include "screen_box.glsl"
 #include "view_volume.glsl"
 #include "rectangle_test.glsl"
@@ -77,6 +69,6 @@ float cell_nearness(ivec2 cell) {
 }
 
 void main() {
-    view_index = pass.task.view_first_workgroup + gl_WorkGroupID.z;
+    find_list();
     if (find_tile(view.receiver_size, view.first_receiver_cell)) store_tile();
 }

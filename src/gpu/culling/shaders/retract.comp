@@ -6,24 +6,26 @@
 #include "../../shaders/common.glsl"
 #include "frame.glsl"
 
+TABLE(bind_scratch, READ_WRITE, uint, scratch);
+
 void main() {
-    view_index = view_along_z();
-    ViewWork work = views[view_index].work;
+    find_list();
     uint index = workgroup_index() * width + THREAD;
-    if (index >= pass.entry_count || !has(work.flags, work_retracts)) return;
+    if (index >= pass.entry_count) return;
     Batch batch = load_batch(table_word(pass.first_entry + index * 2u));
     uint place = table_word(pass.first_entry + index * 2u + 1u);
     for (uint part = 0u; part < part_count(batch); ++part) {
         Key key = key_of(batch, place, part);
-        if (!is_marked(work.marks, key.key)) continue;
+        uint word = mark_at(work.marks, list_own, key.key);
+        if (!has(scratch[word], bit_of(key.key))) continue;
         // An instance can be listed twice.
-        if (!has(atomicAnd(scratch[work.marks + key.key / 32u], ~bit_of(key.key)), bit_of(key.key))) continue;
-        bool ends_draw = key.draw == no_place ||
-                         (atomicAdd(scratch[draw_count_at(work.marks, key.draw)], ~0u) & ~draw_has_extras) == 1u;
-        if (ends_draw && key.draw != no_place) scratch[draw_count_at(work.marks, key.draw)] = 0u;
-        uint draw_counter = key.draw == no_place ? key.counter : key.draw_counter;
-        atomicAdd(scratch[work.counters + key.counter * counter_words], ~0u);
-        if (ends_draw) atomicAdd(scratch[work.counters + draw_counter * counter_words], 0u - one_draw);
-        atomicAdd(scratch[view_index * tally_count + tally_retracted], 1u);
+        if (!has(atomicAnd(scratch[word], ~bit_of(key.key)), bit_of(key.key))) continue;
+        bool separate = key.draw == no_place;
+        uvec2 blocks = blocks_of(key);
+        atomicAdd(scratch[counter_at(list_own, blocks.x)], 0u - (separate ? one_draw + 1u : 1u));
+        if (!separate && (atomicAdd(scratch[draw_count_at(list_own, key.draw)], ~0u) & ~draw_has_extras) == 1u) {
+            atomicAdd(scratch[counter_at(list_own, blocks.y)], 0u - one_draw);
+        }
+        atomicAdd(scratch[tally_at(tally_retracted)], 1u);
     }
 }

@@ -61,13 +61,13 @@ struct Footprint {
 };
 
 const float unbounded = 1e9;
+const Footprint everywhere = Footprint(vec2(-unbounded), vec2(unbounded), unbounded, -1.0);
 
 // A driver may give any answer to a comparison with NaN, so nothing divides by less than this.
 const float least_divisor = 1e-30;
 
 Footprint footprint_of(ScreenBox box) {
     // A point's offset from the centre's image is a linear numerator over its own w.
-    Footprint everywhere = Footprint(vec2(-unbounded), vec2(unbounded), unbounded, -1.0);
     float w = least_w(box);
     if (w <= max(sum_of(abs(box.centre.xyz)) / unbounded, least_divisor)) return everywhere;
     vec3 centre = box.centre.xyz / box.centre.w;

@@ -34,10 +34,10 @@ bool is_out_of_reach(WorldBox world, float slack) {
 }
 
 bool is_outside_view(WorldBox world, ScreenBox box) {
-    if (is_outside_frustum(box, view.size, view.far_slack, view.flags)) return true;
+    bool outside = is_outside_frustum(box, view.size, view.far_slack, view.flags);
+    if (!has(variant, with_rare_work) || outside) return outside;
     float slack = world_slack(world);
     float margin_w = world.margin * max(box.centre.w + radius(box, vec4(0, 0, 0, 1)), 0.0);
-    bool outside = false;
     for (uint i = 0u; i < view.plane_count; ++i) {
         vec4 plane = view_planes[i].plane;
         float reach = sum_of(abs(plane.xyz * world.axes)) + slack + margin_w * view_planes[i].w_per_pixel;

@@ -56,8 +56,8 @@ uint level_of(Batch batch, uint part) {
 struct Key {
     uint key;
     uint draw;  // `no_place` if it is a draw by itself.
-    uint counter;
-    uint draw_counter;  // Of the block where its draw begins.
+    uint first_block_row;
+    uvec2 blocks;  // After that first one: its own, and the one where its draw begins.
 };
 
 Key key_of(Batch batch, uint place, uint part) {
@@ -65,5 +65,9 @@ Key key_of(Batch batch, uint place, uint part) {
     uint shift = batch.flags >> batch_block_shift;
     return Key(batch.first_key + first + place,
                has(batch.flags, batch_separate) ? no_place : batch.first_draw + part,
-               batch.first_counter + ((first + place) >> shift), batch.first_counter + (first >> shift));
+               batch.first_block_row, uvec2(first + place, first) >> shift);
+}
+
+uvec2 blocks_of(Key key) {
+    return rows[key.first_block_row].x + key.blocks;
 }

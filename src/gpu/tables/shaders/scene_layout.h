@@ -84,7 +84,7 @@ struct Batch {
     uint flags;         // Then a byte each for its levels, and the shift from keys to its blocks.
     uint last_cluster;  // Level l > 0 is the part `last_cluster + l`.
     uint weight;        // Of an instance or cluster.
-    uint first_counter;
+    uint first_block_row;  // It has the number of the block where its keys start.
     vec4 errors_1_to_4;
     vec4 errors_5_to_8;
 };
@@ -101,6 +101,8 @@ struct Draw {
 };
 
 const uint keys_per_vector = 128u;
+const uint most_block_vectors = 256u;
+const uint most_block_draws = 256u;
 
 // A run of keys, all in one bucket range, that one workgroup compacts. Blocks are in the order of
 // drawing, wherever their keys lie.
@@ -109,9 +111,9 @@ struct Block {
     uint keys_draws;  // How many keys, and in the upper half how many draws have some of them.
     uint first_draw;
     uint draw_rows;
-    uint counter;  // Its own, which stays when blocks before it come and go.
     uint range;
     uint range_first_block;
+    uint range_last_block;
     uint flags;  // Of its batches.
 };
 
