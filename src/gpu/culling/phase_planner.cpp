@@ -12,10 +12,6 @@ constexpr std::uint32_t key_words_for_a_sparse_mark = 8;
 constexpr std::uint32_t ids_of_a_thread = 3;
 constexpr std::uint32_t most_parts = 8;
 
-// A thread compares its draw with this many at first, and then searches so many sorted runs.
-constexpr std::uint32_t first_sort_ways = 512;
-constexpr std::uint32_t later_sort_ways = 32;
-
 }  // namespace
 
 PhasePlanner::PhasePlanner(const Settings& settings, const WorkShapes& shapes, PlanBuilder& builder)

@@ -185,6 +185,10 @@ struct CullConstants {
     uint zero;
 };
 
+// A thread compares its draw with this many at first, and then searches so many sorted runs.
+const uint first_sort_ways = 2048u;
+const uint later_sort_ways = 32u;
+
 struct SortConstants {
     uint first_job;  // In the view tables.
     uint job_count;

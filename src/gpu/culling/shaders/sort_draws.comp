@@ -31,7 +31,7 @@ SortJob job_of(uint workgroup) {
 }
 
 bool precedes(uint other_key, uint other_index, uint key, uint index) {
-    return other_key < key || (other_key == key && other_index < index);
+    return other_index < index ? other_key <= key : other_key < key;
 }
 
 uint count_preceding(uint pairs, uint first, uint end, uint key, uint index) {
@@ -45,26 +45,40 @@ uint count_preceding(uint pairs, uint first, uint end, uint key, uint index) {
     return low - first;
 }
 
+// In the first round, runs are single commands, and a workgroup's are all merged with the same ones.
+shared uint keys[first_sort_ways];
+
+uint count_preceding_singles(uint pairs, uint first, uint end, uint key, uint index) {
+    uint count = (end - first + 3u) & ~3u;
+    for (uint i = gl_LocalInvocationIndex; i < count; i += width) keys[i] = first + i < end ? ids[pairs + (first + i) * 2u] : ~0u;
+    barrier();
+    uint rank = 0u;
+    for (uint i = 0u; i < count && index < end; i += 4u) {
+        [[unroll]] for (uint j = 0u; j < 4u; ++j) rank += uint(precedes(keys[i + j], i + j, key, index - first));
+    }
+    return rank;
+}
+
 void main() {
     if (workgroup_index() >= pass.workgroups) return;
     SortJob job = job_of(workgroup_index());
     uint count = counts[job.condition_index];
-    uint index = (workgroup_index() - job.first_workgroup) * width + gl_LocalInvocationIndex;
-    if (index >= count || (count <= pass.run && pass.run != 1u)) return;
+    uint start = (workgroup_index() - job.first_workgroup) * width;
+    if (start >= count || (count <= pass.run && pass.run != 1u)) return;
 
+    uint index = start + gl_LocalInvocationIndex;
     uint pairs = job.first_pair + pass.source * job.max_commands * 2u;
-    uint key = ids[pairs + index * 2u];
-    uint source = pass.run == 1u ? index : ids[pairs + index * 2u + 1u];
+    uint key = ids[pairs + min(index, count - 1u) * 2u];
     uint merged = pass.run * pass.ways;
-    uint first = index / merged * merged;
+    uint first = start / merged * merged;
     uint end = min(first + merged, count);
-    uint rank = first;
-    if (pass.run == 1u) {
-        for (uint i = first; i < end; ++i) rank += precedes(ids[pairs + i * 2u], i, key, index) ? 1u : 0u;
-    } else {
-        for (uint i = first; i < end; i += pass.run) rank += count_preceding(pairs, i, min(i + pass.run, end), key, index);
+    uint rank = first + (pass.run == 1u ? count_preceding_singles(pairs, first, end, key, index) : 0u);
+    if (index >= count) return;
+    for (uint i = first; pass.run != 1u && i < end; i += pass.run) {
+        rank += count_preceding(pairs, i, min(i + pass.run, end), key, index);
     }
 
+    uint source = pass.run == 1u ? index : ids[pairs + index * 2u + 1u];
     if (count > merged) {
         uint pair = job.first_pair + ((1u - pass.source) * job.max_commands + rank) * 2u;
         ids[pair] = key;
