@@ -52,11 +52,11 @@ struct GpuOptions {
     /// Says that the host draws a camera's early list as a depth pass. That list is then empty in a
     /// frame that tests no occlusion, and `back_off` counts the cost of drawing it.
     bool early_depth_only = false;
-    /// Sorts the draws of each early range from near to far. That can change a tie in depth, so it
-    /// is meant for a depth pass.
+    /// Sorts the draws of each early range from near to far, by distance from the eye. That can
+    /// change a tie in depth, so it is meant for a depth pass.
     bool early_near_to_far = false;
-    /// Gives each see-through instance a draw, and sorts each range from far to near by the centres
-    /// of the bounds. A range with a `BucketOrder::by_id` bucket keeps that order.
+    /// Gives each see-through instance a draw, and sorts each range from far to near by the depth
+    /// of the bounds' centres. A range with a `BucketOrder::by_id` bucket keeps that order.
     bool see_through_back_to_front = false;
     /// Fills the words at `BucketRange::first_instance_word`.
     bool instance_words = false;

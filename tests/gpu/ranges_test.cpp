@@ -86,6 +86,24 @@ private:
     std::mt19937 random_{5};
 };
 
+TEST_P(Ranges, TheEarlyListIsSortedByDistanceAndTheSeeThroughOneByDepth) {
+    for (const bool see_through : {false, true}) {
+        for (const DVec3& centre : {DVec3{8, 0, -19}, DVec3{0, 0, -20}}) {
+            cube = or_throw(scene.add_mesh({.bounds = unit_box, .range = {0, 36}}));
+            add_cube(at({.centre = {centre[0], centre[1], centre[2]}}),
+                     {.see_through = see_through});
+        }
+    }
+    HostDesc desc;
+    desc.options.tight_tests = false;
+    desc.options.early_near_to_far = desc.options.see_through_back_to_front = true;
+    Host host = make_host(desc);
+    host.frame(view);
+    const Lists lists = host.frame(view);
+    EXPECT_THAT(ids_of(lists.early), ElementsAre(1, 0));
+    EXPECT_THAT(ids_of(lists.see_through), ElementsAre(3, 2));
+}
+
 TEST_P(Ranges, ThoseThatTheFrustumCannotReachAreLeftOut) {
     add_alone(20, {.transform_on_gpu = true});
     add_alone(20, {.always_drawn = true});

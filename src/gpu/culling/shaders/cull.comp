@@ -41,10 +41,13 @@ bool is_too_small(Candidate candidate, Footprint footprint) {
     return max(size.x, size.y) < view.min_pixels && !exempt;
 }
 
-// It rises with the depth of the centre of the instance's box.
+// It rises with the depth of the centre of the instance's box, or in an early list with its distance.
+// By depth, a floor whose centre is beside the eye would come first, and frames took 5% longer.
 uint sort_key_of(Item item) {
-    vec4 centre = view.lens.to_screen * vec4(unpack_box(item.box, view.origin, view.origin_residue).centre, 1.0);
-    uint bits = floatBitsToUint(view.eye.w != 0.0 ? centre.w : -centre.z);
+    vec3 centre = unpack_box(item.box, view.origin, view.origin_residue).centre;
+    vec4 on_screen = transformed(view.lens.to_screen, centre, view.lens.to_screen[3]);
+    float away = has(flags_of(item.box), item_never_early) ? on_screen.w : distance(centre, view.eye.xyz);
+    uint bits = floatBitsToUint(view.eye.w != 0.0 ? away : -on_screen.z);
     return int(bits) < 0 ? ~bits : bits | 0x80000000u;
 }
 
