@@ -44,8 +44,8 @@ void CullTasks::share(std::uint32_t index, const Work& work, ViewTables& tables)
             const ViewState& state = work.views[view];
             if (dispatch_of_view_[view] != index || slow == state.reach.lists_leaves()) continue;
             const bool in_view = !slow && !state.builds_pyramid() && !work.has_patches;
-            const CullShare share =
-                shapes_.cull_share(own.load, state.reach.group_count(), in_view);
+            const CullShare share = shapes_.cull_share(
+                own.load, {state.reach.group_count(), state.recently_in_frustum(), in_view});
             const ViewWork& places = work.works[view];
             tests_groups_[view] = share.tests_groups;
             own.task = {view | workgroups << task_view_bits,
@@ -53,6 +53,7 @@ void CullTasks::share(std::uint32_t index, const Work& work, ViewTables& tables)
                             (share.tests_groups ? task_has_open_groups : 0),
                         places.group_count,
                         share.tests_groups ? places.open_groups : places.first_listed};
+            own.spare = shapes_.spare_workgroups(own.load, workgroups + share.workgroups);
             if (own.views == 1) return;
             for (std::uint32_t i = 0; i < share.workgroups; ++i) tables.append_one(own.task);
             workgroups += share.workgroups;

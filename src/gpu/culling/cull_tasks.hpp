@@ -13,6 +13,7 @@ struct CullDispatch {
     std::uint32_t depth_view = no_depth;
     Task task{};
     std::uint32_t first_task = no_place;
+    std::uint32_t spare = 0;  ///< Workgroups after the tasks'.
 };
 
 /// Puts the views of one phase into dispatches, and shares each among its views.

@@ -96,10 +96,11 @@ void ListLayout::update(const DrawOrder& order, std::size_t instance_slots,
 ListLayout::Extent ListLayout::list_ranges(std::span<const SceneRange> ranges,
                                            const ViewState& view, ViewLists& lists) {
     lists.now.ranges.clear();
+    lists.now.place_of.clear();
     lists.now.opaque_ranges = 0;
     lists.places.clear();
     if (view.reach.is_empty()) return {};
-    lists.place_of.assign(ranges.size(), no_place);
+    lists.now.place_of.assign(ranges.size(), no_place);
 
     const std::span<const std::uint32_t> groups = view.view().bucket_groups;
     grouped_.clear();
@@ -125,7 +126,7 @@ ListLayout::Extent ListLayout::list_ranges(std::span<const SceneRange> ranges,
             ids += std::min(range.room.ids, members);
             place.last_block = range.first_block + range.blocks - 1;
             sorted = sorted && !(see_through && range.bucket.order == BucketOrder::by_id);
-            lists.place_of[next->index] = narrow(lists.places.size());
+            lists.now.place_of[next->index] = narrow(lists.places.size());
         }
         place.max_commands = narrow(std::min<std::uint64_t>(commands, view.reach.members()));
         place.flags = (sorted && place.max_commands > 1 ? place_sorted : 0) |
@@ -222,7 +223,7 @@ void ListLayout::describe(std::size_t index, const ViewState& view, Phase phase,
 
     const std::uint32_t first_place = tables.append(std::span(lists.places));
     place_rows_.clear();
-    for (const std::uint32_t place : lists.place_of) {
+    for (const std::uint32_t place : lists.now.place_of) {
         place_rows_.push_back(place == no_place ? no_place
                                                 : first_place + place * vectors_of<ListPlace>);
     }

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] bool kept_list(std::size_t view) const { return views_[view].kept; }
     /// and whether this frame's ranges are the same as its.
     [[nodiscard]] bool kept_places(std::size_t view) const {
-        return views_[view].now.ranges == views_[view].before.ranges;
+        return views_[view].now == views_[view].before;
     }
 
     /// Once they have chosen: makes the ranges that the host draws.
@@ -55,6 +55,8 @@ private:
     struct Listing {
         std::vector<Range> ranges;
         std::size_t opaque_ranges = 0;
+        std::vector<std::uint32_t> place_of;  // By range of the scene.
+        bool operator==(const Listing&) const = default;
     };
     struct Rooms {
         Extent first;
@@ -68,8 +70,7 @@ private:
     struct ViewLists {
         Listing now;
         Listing before;
-        std::vector<ListPlace> places;        // One for each of `now`.
-        std::vector<std::uint32_t> place_of;  // By range of the scene.
+        std::vector<ListPlace> places;  // One for each of `now`.
         Rooms rooms;
         bool kept = false;
         std::uint32_t early_room = 0;

@@ -58,6 +58,7 @@ void PhasePlanner::begin(const Frame& frame, Phase phase, std::span<const DepthS
     describe_views(frame);
     find_depth_views();
     opens_early_ = can_open_groups_early(scene);
+    constants_.opens_early = opens_early_ ? 1 : 0;
     tasks_.deal({phase, views_, works_, depth_views_, constants_.patch_count != 0, opens_early_},
                 tables_);
     opening_ = add_layers([&](std::uint32_t view) { return tasks_.tests_groups(view); });
@@ -147,9 +148,10 @@ void PhasePlanner::find_depth_views() {
     }
 }
 
-// Beside the pyramids, groups meet only the frustum, and movers are not placed yet.
+// Beside the pyramids, movers are not placed yet. And `cull` tests groups only against pyramids.
 bool PhasePlanner::can_open_groups_early(const SceneTables& scene) const {
-    if (phase_ != Phase::late || scene.placed().has_moves()) return false;
+    if (phase_ != Phase::late || scene.placed().has_moves() || (frame_bits_ & with_receivers) != 0)
+        return false;
     std::uint64_t members = 0;
     for (const ViewState& view : views_) {
         if (view.culls_in(phase_)) members += view.recently_in_frustum();
@@ -164,23 +166,21 @@ void PhasePlanner::dispatch(Program program, std::uint32_t workgroups, const Lay
     builder_.dispatch({program, workgroups, layers.count}, constants, bindings_);
 }
 
-void PhasePlanner::plan_groups(bool has_depth) {
+void PhasePlanner::plan_groups() {
     std::uint32_t most = 0;
     for (std::uint32_t view = 0; view < views_.size(); ++view) {
         if (tasks_.tests_groups(view)) most = std::max(most, works_[view].group_count);
     }
-    CullConstants constants = constants_;
-    constants.has_depth = has_depth ? 1 : 0;
-    // A pass must have a buffer even for a binding that it will not touch.
+    // A pass must have a buffer even for a binding that it will not touch. With the pyramids there,
+    // it waits for them.
     const auto pyramid = bindings_[bind_pyramid];
-    if (!has_depth) bindings_[bind_pyramid] = bindings_[bind_leaves];
-    dispatch(programs_.groups(frame_bits_), divide_up(most, plain_width), opening_, constants);
+    if (opens_early_) bindings_[bind_pyramid] = bindings_[bind_leaves];
+    dispatch(programs_.groups(frame_bits_), divide_up(most, plain_width), opening_, constants_);
     bindings_[bind_pyramid] = pyramid;
 }
 
 // Neighbouring views share a dispatch if they can. No two have the same cells.
 void PhasePlanner::plan_pyramids() {
-    if (opens_early_) plan_groups(false);
     const auto count = static_cast<std::uint32_t>(views_.size());
     for (std::uint32_t first = 0, end = 1; first < count; first = end++) {
         if (!views_[first].builds_pyramid()) continue;
@@ -202,16 +202,16 @@ void PhasePlanner::plan_marks() {
     dispatch(programs_.receivers(), tiles, receiving_, constants_);
     dispatch({Shader::retract, 0, plain_width}, divide_up(constants_.entry_count, plain_width),
              retracting_, constants_);
-    if (!opens_early_) plan_groups(true);
+    plan_groups();
     for (const CullDispatch& cull : tasks_.dispatches()) {
         CullConstants constants = constants_;
         if (cull.load.faces) constants.depth = depth_of(cull.depth_view);
         constants.task = cull.task;
         constants.first_task = cull.first_task;
-        builder_.dispatch(
-            {programs_.members(frame_bits_, cull.load.faces, constants.depth.samples),
-             cull.task.workgroups_split % (1U << task_split_shift), 1, cull.depth_view},
-            constants, bindings_);
+        builder_.dispatch({programs_.members(frame_bits_, cull.load.faces, constants.depth.samples),
+                           cull.task.workgroups_split % (1U << task_split_shift) + cull.spare, 1,
+                           cull.depth_view},
+                          constants, bindings_);
     }
 }
 

@@ -59,7 +59,7 @@ private:
     Layers add_layers(ShapeOf shape_of);
     void dispatch(Program program, std::uint32_t workgroups, const Layers& layers,
                   CullConstants constants);
-    void plan_groups(bool has_depth);
+    void plan_groups();
     void plan_sorts();
 
     const Settings& settings_;

@@ -84,7 +84,8 @@ std::uint64_t ScratchLayout::place_parts() {
         for (std::uint32_t& set : part.sets) {
             set = take(marks_words(part) + std::uint64_t{part.lists()} * block_room_);
         }
-        part.open_groups = take(group_room_);
+        part.open_groups =
+            take(std::uint64_t{group_room_} * (part.has_two_phases ? 1 + footprint_words : 1));
         part.distances = take(settings_.sorts() ? room_.members : 0);
     }
     summary_ = take(end / summarised_words + 1);  // Its words are read in pairs.

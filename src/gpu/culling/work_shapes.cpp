@@ -16,12 +16,15 @@ constexpr std::uint32_t threads_of_a_processor = 1024;
 constexpr std::uint32_t face_threads_of_a_processor = 768;
 constexpr std::uint32_t list_threads_of_a_processor = 1536;
 
-// For each processor: so many members take no longer to test than a pass for their groups would;
+// For each processor. So many members take no longer to test than a pass for their groups would.
 constexpr std::uint32_t members_without_groups = 1536;
-// so many in the frustum, no longer than their groups' depth; and with so few, each is dealt out
-// alone.
-constexpr std::uint32_t members_without_group_depth = 512;
+// With more in the frustum, a pass that tests their groups' depth repays its barrier in even work.
+constexpr std::uint32_t members_opened_early = 2048;
 constexpr std::uint32_t members_dealt_singly = 128;
+constexpr std::uint32_t least_threads_of_a_processor = 512;
+
+// Of those in the frustum, before more threads are worth starting.
+constexpr std::uint32_t members_of_a_thread = 4;
 
 // Mesa's software drivers pay for every workgroup and every thread, even an idle one, and stop a
 // shader after 65,535 turns of its loops.
@@ -53,10 +56,21 @@ std::uint32_t WorkShapes::width() const {
 }
 
 bool WorkShapes::opens_early(std::uint64_t members) const {
-    return !limits_.software && members <= std::uint64_t{processors_} * members_without_group_depth;
+    return !limits_.software && members <= std::uint64_t{processors_} * members_opened_early;
 }
 
-CullShare WorkShapes::cull_share(const CullLoad& load, std::uint32_t groups, bool in_view) const {
+std::uint32_t WorkShapes::workgroups_at_once(const CullLoad& load) const {
+    return processors_ * (load.faces ? face_threads_of_a_processor : threads_of_a_processor) /
+           width();
+}
+
+std::uint32_t WorkShapes::spare_workgroups(const CullLoad& load, std::uint32_t busy) const {
+    if (limits_.software || !load.faces) return 0;
+    return std::min(processors_, std::max(workgroups_at_once(load), busy) - busy);
+}
+
+CullShare WorkShapes::cull_share(const CullLoad& load, const ViewLoad& view) const {
+    const auto [groups, in_frustum, in_view] = view;
     const std::uint64_t members = load.groups * group_size;
     const std::uint32_t one_round =
         divide_up(std::uint64_t{std::max(groups, 1U)} * group_size, width());
@@ -67,9 +81,11 @@ CullShare WorkShapes::cull_share(const CullLoad& load, std::uint32_t groups, boo
     }
 
     // The boxes that need the tight test crowd in a few groups, so those are cut into thin slices.
-    const std::uint32_t split = load.faces ? 3 : 1;
+    const std::uint32_t split = load.faces ? 3 : 2;
+    // Each workgroup ends by adding to the same few counters, so half as many are often faster.
     const std::uint32_t at_once =
-        processors_ * (load.faces ? face_threads_of_a_processor : threads_of_a_processor) / width();
+        std::clamp(in_frustum / (width() * members_of_a_thread),
+                   processors_ * least_threads_of_a_processor / width(), workgroups_at_once(load));
     const std::uint32_t most = std::min(at_once, groups * (load.faces ? 4 : 1));
     const bool is_small = members <= std::uint64_t{processors_} * members_dealt_singly;
     const bool is_large =

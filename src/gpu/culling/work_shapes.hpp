@@ -17,6 +17,13 @@ struct CullLoad {
 };
 
 /// One view's part of it.
+struct ViewLoad {
+    std::uint32_t groups = 0;
+    std::uint32_t recently_in_frustum = 0;  ///< Of their members.
+    bool in_view =
+        false;  ///< The groups are known to be in the frustum, and no depth can hide them.
+};
+
 struct CullShare {
     bool tests_groups = false;
     std::uint32_t workgroups = 0;
@@ -31,18 +38,21 @@ public:
     /// Of the passes that test boxes or build pyramids.
     [[nodiscard]] std::uint32_t width() const;
 
-    /// Whether so many members in the frustum are tested sooner than their groups' depth would be.
+    /// Whether, with so many members in the frustum, groups should be tested beside the pyramids.
     [[nodiscard]] bool opens_early(std::uint64_t members) const;
 
-    /// `in_view` says that the groups are known to be in the frustum, and no depth can hide them.
-    [[nodiscard]] CullShare cull_share(const CullLoad& load, std::uint32_t groups,
-                                       bool in_view) const;
+    [[nodiscard]] CullShare cull_share(const CullLoad& load, const ViewLoad& view) const;
+
+    /// For `add_stand_in_box`, after so many with tasks.
+    [[nodiscard]] std::uint32_t spare_workgroups(const CullLoad& load, std::uint32_t busy) const;
 
     /// For a dispatch of `write_lists` with so many blocks in all its lists.
     [[nodiscard]] std::uint32_t list_width(std::uint64_t blocks) const;
     [[nodiscard]] std::uint32_t wanted_blocks() const { return limits_.software ? 32 : 256; }
 
 private:
+    [[nodiscard]] std::uint32_t workgroups_at_once(const CullLoad& load) const;
+
     DeviceLimits limits_;
     std::uint32_t processors_;
 };

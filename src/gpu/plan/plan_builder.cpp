@@ -127,7 +127,7 @@ void PlanBuilder::add_dispatch(const Work& work, std::span<const std::byte> cons
         uses[count++] = use;
     }
     const std::span<const Use> own(uses.data(), count);
-    if (!work.independent && must_wait(own)) add_barrier(Barrier::dispatches);
+    if (must_wait(own)) add_barrier(Barrier::dispatches);
     add_work(dispatch);
     uses_.insert(uses_.end(), own.begin(), own.end());
 }

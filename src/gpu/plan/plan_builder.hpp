@@ -17,9 +17,6 @@ struct Work {
     std::uint32_t workgroups = 0;
     std::uint32_t layers = 1;  ///< Along z.
     std::uint32_t depth_image = no_depth;
-    /// Says that it shares no words with the dispatches since the last barrier, though it may write
-    /// to their buffers.
-    bool independent = false;
 };
 
 /// Writes plans. It puts a barrier before a dispatch only if that reads or writes what was written

@@ -13,6 +13,8 @@ TABLE(bind_pyramid, readonly, float, pyramid);
 #include "candidate.glsl"
 #include "tallies.glsl"
 
+const int most_group_windows = 4;
+
 // Whether this pass has the last word on a view's candidates, and so looks at all of them.
 bool is_decisive() {
     return late_phase || !has(view.flags, view_two_phases);
@@ -33,4 +35,13 @@ uint group_at(uint index, uint count, uint first_listed) {
     uint leaf_count = count - pass.patch_count;
     if (has(variant, with_patches) && index >= leaf_count) return pass.leaf_count + index - leaf_count;
     return first_listed == no_place ? index : table_word(first_listed + index);
+}
+
+void forget_group(uint group) {
+    history[history_of(group)] = history[history_of(group) + 1u] = 0u;
+}
+
+void tally_hidden_group(uint count, Footprint footprint) {
+    tally(tally_with_group, count);
+    tally(tally_weights + tally_with_group, fill_weight(footprint));
 }

@@ -56,9 +56,13 @@ Patch patch_of(uint group) {
     return load_patch(pass.patch_rows + (group - pass.leaf_count) * patch_vectors);
 }
 
+uint member_count(uint group) {
+    return is_patch(group) ? patch_of(group).count : leaves[group].count_margin & leaf_count_mask;
+}
+
 Candidate load_candidate(uint group, uint lane) {
     Item item = items[is_patch(group) ? patch_of(group).item : group * group_size + lane];
-    bool exists = lane < (is_patch(group) ? patch_of(group).count : leaves[group].count_margin & leaf_count_mask);
+    bool exists = lane < member_count(group);
     if (!exists) item.batch = 0u;
     Candidate candidate =
         Candidate(item, exists ? flags_of(item.box) : 0u, unpack_box(item.box, view.origin, view.origin_residue), whole, false, exists);

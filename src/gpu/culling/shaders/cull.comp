@@ -1,12 +1,13 @@
 // Two-phase occlusion culling (Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015) against a
 // pyramid of depths (Greene, Kass and Miller, "Hierarchical Z-Buffer Visibility", 1993).
 //
-// Each thread judges a member of a group, with FACES the workgroup tests the boxes that are still
-// undecided, and each thread marks its member if that is to be drawn. `write_lists` then turns marks
-// into draws. The early phase runs it only for views that have no list from the last frame.
+// A workgroup opens its slices of groups. Each thread judges one of their members, with FACES the
+// workgroup tests the boxes that are still undecided, and each thread marks its member if that is to
+// be drawn. `write_lists` then turns marks into draws. The early phase runs it only for views that
+// have no list from the last frame.
 //
-// A GPU runs most of this code once and from a cold cache, so its length is its time: no function
-// of any size is called from two places.
+// A GPU runs most of this code once and from a cold cache, so its length is its time, and each call of
+// a function adds that function's length again.
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
@@ -152,8 +153,8 @@ void settle(uint member, Verdict verdict) {
 }
 
 void test_member(uint index) {
-    bool exists = has_member(index);
-    uint member = exists ? member_at(index) : 0u;
+    bool exists = index < open_member_count();
+    uint member = exists ? open_member(index) : 0u;
     Verdict verdict = Verdict(tally_skipped, 0u, Key(0u, 0u, 0u, uvec2(0u)), 0u, false, exists, 0u);
     do {
         if (verdict.waits) {
@@ -165,14 +166,24 @@ void test_member(uint index) {
 }
 
 void main() {
-    if (!find_task()) return;
+    bool has_task = find_task();
     uint fetched = begin_tallies();
     begin_marking();
 #ifdef FACES
     empty_boxes();
+    if (!has_task) add_stand_in_box();
 #endif
-    barrier();
-    [[dont_unroll]] for (uint first = 0u; has_member(first); first += width) test_member(first + THREAD);
+    uint first_unit = 0u;
+    [[dont_unroll]] do {
+        if (THREAD == 0u) open_unit_count = 0u;
+        barrier();
+        if (has_unit(first_unit + THREAD)) open_unit(first_unit + THREAD);
+        barrier();
+        uint end = max(open_member_count(), uint(!has_task));
+        [[dont_unroll]] for (uint first = 0u; first < end; first += width) test_member(first + THREAD);
+        barrier();
+        first_unit += width;
+    } while (has_unit(first_unit));
     finish_tallies(fetched);
-    finish_marking(own_workgroup * width + THREAD, task_workgroups() * width);
+    if (has_task) finish_marking(own_workgroup * width + THREAD, task_workgroups() * width);
 }

@@ -44,6 +44,16 @@ uint add_box(ScreenBox box, Footprint footprint) {
     return place;
 }
 
+// One pixel, whose answer nobody reads. While the other workgroups judge their members, a spare one
+// tests this, and so fetches the code into the GPU's cache for them.
+void add_stand_in_box() {
+    if (THREAD < box_vectors) boxes[THREAD] = vec4(2.0);
+    if (THREAD != 0u) return;
+    box_pixels[THREAD] = ivec4(0);
+    cell_counts[THREAD] = 0u;
+    box_count = 1u;
+}
+
 vec2 middle_of(ivec4 pixels) {
     return vec2((pixels.xy + pixels.zw) / 2);
 }

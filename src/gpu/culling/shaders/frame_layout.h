@@ -132,6 +132,9 @@ const uint task_has_open_groups = 0x80000000u;  // With the split.
 // A unit of work is one of 2^split slices of a group. At this split it is one member.
 const uint finest_split = 6u;
 
+// In a view's `open_groups`, the groups are followed by so many words for each: its footprint.
+const uint footprint_words = 5u;
+
 // The part of a dispatch of `cull` that serves one view.
 struct Task {
     uint view_first_workgroup;
@@ -179,7 +182,7 @@ struct CullConstants {
     uint summary;
     uint clearing_workgroups;
     uint report_vectors;
-    uint has_depth;    // The pyramids are ready.
+    uint opens_early;  // `open_groups` runs beside the pyramids, and leaves their test to `cull`.
     uint first_entry;  // In the view tables: of the seats to retract.
     uint entry_count;
     uint zero;

@@ -17,8 +17,8 @@ uint begin_tallies() {
     return view_tables[view_index * view_row_vectors + min(THREAD, view_row_vectors - 1u)].x;
 }
 
+// After a barrier.
 void finish_tallies(uint fetched) {
-    barrier();
     if (THREAD < tally_count && tallies[THREAD] != 0u) atomicAdd(scratch[tally_at(THREAD)], tallies[THREAD]);
     if ((fetched & pass.zero) != 0u) scratch[0] = 0u;
 }
@@ -35,4 +35,8 @@ uint history_of(uint group) {
 // are far more work, so that lets them be dealt out evenly, and first.
 uint open_count_at(bool was_visible) {
     return tally_at(tally_open_groups + (late_phase ? 2u : 0u) + (was_visible ? 0u : 1u));
+}
+
+uint footprint_at(uint place) {
+    return work.open_groups + work.group_count + place * footprint_words;
 }

@@ -212,19 +212,26 @@ void clear_block() {
     [[dont_unroll]] for (uint i = THREAD; i < vector_count(); i += width) scratch[first_vector(list_own) + i] = uvec4(0u);
 }
 
-// The view's lists share this work. A thread has a word of the summary, and some of the counters.
+shared uint old_summary[width];
+
+// The view's lists share this work. A workgroup has a word of the summary for each thread, and some of
+// the counters.
 void clear_old_set(uint workgroup) {
-    uint thread = (list * pass.clearing_workgroups + workgroup) * width + THREAD;
+    uint first_word = (list * pass.clearing_workgroups + workgroup) * width;
     uint counter_vectors = (has(work.flags, work_has_three_lists) ? 3u : 1u) * pass.counter_count / 4u;
-    [[dont_unroll]] for (uint i = thread; list == list_own && i < counter_vectors; i += pass.clearing_workgroups * width) {
+    [[dont_unroll]] for (uint i = first_word + THREAD; list == list_own && i < counter_vectors; i += pass.clearing_workgroups * width) {
         scratch[work.old_counters / 4u + i] = uvec4(0u);
     }
-    uint first = work.old_marks / 4u + thread * 32u;
-    if (first >= work.old_counters / 4u) return;
-    uint at = pass.summary + first / 32u;
-    uint named = word_at(at);
+    first_word += work.old_marks / summarised_words;
+    uint at = pass.summary + first_word + THREAD;
+    uint named = first_word + THREAD < work.old_counters / summarised_words ? word_at(at) : 0u;
     if (named != 0u) scratch[at / 4u][at % 4u] = 0u;
-    [[dont_unroll]] for (; named != 0u; named &= named - 1u) scratch[first + findLSB(named)] = uvec4(0u);
+    old_summary[THREAD] = named;
+    barrier();
+    // Neighbouring threads clear neighbouring vectors, which in a dense set is several times as fast.
+    [[dont_unroll]] for (uint i = THREAD; i < width * 32u; i += width) {
+        if (has(old_summary[i / 32u], bit_of(i))) scratch[first_word * 32u + i] = uvec4(0u);
+    }
 }
 
 // The frame's last pass also moves the tallies and visible bits to where the host reads them.

@@ -10,6 +10,10 @@ TABLE(bind_leaves, readonly, Leaf, leaves);
 TABLE(bind_scratch, readonly, uint, scratch);
 TABLE(bind_counts, writeonly, uint, counts);
 
+bool is_marked(uint list, uint key) {
+    return has(scratch[mark_at(work.marks, list, key)], bit_of(key));
+}
+
 void main() {
     find_list();
     uint index = workgroup_index() * width + THREAD;
@@ -19,16 +23,17 @@ void main() {
 
     Item item = items[index];
     Batch batch = load_batch(item.batch);
-    for (uint list = 0u; list < 3u; ++list) {
+    uvec3 words = uvec3(0u);
+    for (uint part = 0u; part < part_count(batch); ++part) {
+        uint key = key_of(batch, item.place, part).key;
+        uint word = 1u + level_of(batch, part);
+        if (is_marked(list_own, key)) words[list_own] = words[list_combined] = word;
+        if (!has(work.flags, work_splits)) continue;
+        if (is_marked(list_combined, key)) words[list_combined] = word;
+        if (is_marked(list_late, key)) words[list_late] = word;
+    }
+    [[unroll]] for (uint list = 0u; list < 3u; ++list) {
         uint first = work.instance_words[list];
-        if (first == no_place) continue;
-        uint word = 0u;
-        for (uint part = 0u; part < part_count(batch); ++part) {
-            uint key = key_of(batch, item.place, part).key;
-            uint marks = scratch[mark_at(work.marks, list, key)];
-            if (list == list_combined) marks |= scratch[mark_at(work.marks, list_own, key)];
-            if (has(marks, bit_of(key))) word = 1u + level_of(batch, part);
-        }
-        counts[first + (item.box.slot_exponent & 0xFFFFFFu)] = word;
+        if (first != no_place) counts[first + (item.box.slot_exponent & 0xFFFFFFu)] = words[list];
     }
 }
