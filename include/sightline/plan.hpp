@@ -152,7 +152,8 @@ struct Plan {
     std::span<const ReadBack> read_backs{};
 };
 
-/// The defaults are the least that Vulkan allows, and suit Direct3D 12 and Metal too.
+/// The defaults are the least that Vulkan allows, and suit Direct3D 12 and Metal too. The exception
+/// is `max_draws`, which Vulkan lets be 65,535, since count draws need it to be larger.
 struct DeviceLimits {
     std::uint64_t max_buffer_bytes = 1U << 27;  ///< In one binding.
     std::uint32_t max_workgroups = 65535;       ///< Along x.
@@ -297,7 +298,7 @@ public:
     void discard_plan() noexcept;
 
     /// Likewise for all the plans of the last frame, which will not be submitted. The next frame
-    /// uploads the scene again.
+    /// uploads the scene again. It does nothing if the frame's early phase failed.
     void discard_frame() noexcept;
 
     /// By ascending bucket, with the mirrored range second. Valid until the next early phase.

@@ -129,6 +129,9 @@ public:
     }
 
     Plan plan_early(std::span<const View> views, const std::optional<PlanTransforms>& transforms) {
+        // If this fails, the frame before it is in flight, unless that still lacks its late phase.
+        can_discard_frame_ =
+            std::ranges::any_of(samples_, [](const auto& due) { return due.has_value(); });
         std::optional<gpu::TransformSource> source;
         if (transforms) source = source_of(*transforms, builder.limits());
         if (views.size() <= limits::views) {
@@ -144,6 +147,7 @@ public:
             if (needed[view]) samples_[view] = views[view].samples;
         }
         last_ = Last::early;
+        can_discard_frame_ = true;
         return made;
     }
 
@@ -182,6 +186,7 @@ public:
     }
 
     void discard_frame() noexcept {
+        if (!std::exchange(can_discard_frame_, false)) return;
         last_ = Last::none;
         samples_.clear();
         planner.discard_frame();
@@ -197,6 +202,7 @@ private:
     enum class Last : std::uint8_t { none, early, late, lights };
 
     Last last_ = Last::none;  // The plan that can be discarded.
+    bool can_discard_frame_ = false;
     std::vector<View> views_;
     std::vector<std::optional<std::uint32_t>> samples_;  // Of each view that needs its depth.
     std::vector<DepthSource> depths_;

@@ -221,6 +221,30 @@ TEST_F(PublicPlan, TheBuffersOfADiscardedPlanOrFrameAreListedAgain) {
     }
 }
 
+TEST_F(PublicPlan, DiscardingAFrameThatFailedToStartLeavesTheOneInFlight) {
+    PlanCuller culler = *PlanCuller::create({}, scene);
+    Books books({}, culler);
+    for (std::uint64_t frame = 1; frame <= 4; ++frame) {
+        books.run(*culler.plan_early({&camera, 1}));
+        books.run(*culler.plan_late({&depth, 1}));
+        if (frame % 2 == 0) {
+            expect_error(culler.plan_early({}), ErrorCode::invalid_argument, "view");
+        } else {
+            expect_error(culler.plan_early({&camera, 1}, PlanTransforms{}),
+                         ErrorCode::invalid_argument, "count");
+        }
+        culler.discard_frame();
+        EXPECT_EQ(culler.next_frame(), frame + 1);
+    }
+
+    // A frame that lacks its late phase cannot be in flight.
+    *culler.plan_early({&camera, 1});
+    expect_error(culler.plan_early({&camera, 1}), ErrorCode::out_of_order, "discard");
+    culler.discard_frame();
+    EXPECT_EQ(culler.next_frame(), 5U);
+    EXPECT_TRUE(culler.plan_early({&camera, 1}));
+}
+
 TEST_F(PublicPlan, AfterHostMemoryRunsOutAnywhereTheNextPlanIsWhole) {
     for (std::size_t allowed = 0;; allowed += 3) {
         PlanCuller culler = *PlanCuller::create({}, scene);
