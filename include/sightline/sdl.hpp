@@ -18,7 +18,7 @@ struct SdlHost {
     /// Off for a device that was created without the feature `indirect_draw_first_instance`.
     bool first_instance = true;
     /// SDL does not tell a device's limits, so these start as the least that any device has.
-    DeviceLimits limits{};
+    DeviceLimits limits{.max_draws = 65535};
     /// Needed on Direct3D 12, where SDL takes no source. `info.code` is HLSL of shader model 6.0,
     /// with a zero after its end. Compile it, create the pipeline from `info` with that code and
     /// its format, and return it; or call SDL_SetError and return null. It must not throw.

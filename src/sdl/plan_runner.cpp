@@ -44,8 +44,7 @@ PlanHost describe(const SdlHost& host) {
                   .frames_in_flight = host.frames_in_flight,
                   .packed_commands = true,
                   .depth_from_zero = true,
-                  .flipped_y = true,
-                  .default_samples = 1};
+                  .flipped_y = true};
     plan.limits.software = plan.limits.software || is_software(host.device);
     return plan;
 }

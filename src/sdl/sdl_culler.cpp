@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "back_end/device_traits.hpp"
 #include "sdl/plan_runner.hpp"
 #include "support/errors.hpp"
@@ -27,14 +29,25 @@ DepthSource describe(const SdlDepth& depth, std::uint32_t view) {
     return source;
 }
 
-void check_samples(std::span<const View> views) {
+// Only a view with occlusion is known to have one sample. Any other may be drawn with MSAA.
+void state_samples(std::span<View> views) {
     for (std::size_t i = 0; i < views.size(); ++i) {
-        if (views[i].samples <= 1 || !views[i].occlusion) continue;
-        throw make_error(ErrorCode::unsupported,
-                         "SDL cannot sample the multisampled depth of view %zu; turn the view's "
-                         "occlusion off",
-                         i);
+        if (!views[i].occlusion) continue;
+        if (views[i].samples > 1) {
+            throw make_error(ErrorCode::unsupported,
+                             "SDL cannot sample the multisampled depth of view %zu; turn the "
+                             "view's occlusion off",
+                             i);
+        }
+        views[i].samples = 1;
     }
+}
+
+// The limit is only assumed, so the host may well be able to lift it.
+Error with_remedy(const Error& error) {
+    if (std::strstr(error.message(), "this device's limit") == nullptr) return error;
+    return make_error(error.code(), "%.200s; if the device has more, state it in SdlHost::limits",
+                      error.message());
 }
 
 }  // namespace
@@ -54,9 +67,10 @@ struct SdlCuller::State {
         if (commands == nullptr)
             return Error(ErrorCode::invalid_argument, "there is no command buffer");
         return guarded([&]() -> Result<void> {
-            const Plan plan = value_or_throw(make(*state));
+            const Result<Plan> plan = make(*state);
+            if (!plan) return with_remedy(plan.error());
             try {
-                state->runner.run(commands, plan, inputs, state->culler.next_frame() - 1);
+                state->runner.run(commands, *plan, inputs, state->culler.next_frame() - 1);
             } catch (...) {
                 state->culler.discard_plan();
                 throw;
@@ -68,6 +82,7 @@ struct SdlCuller::State {
     PlanCuller culler;
     sdl::PlanRunner runner;
     std::uint32_t frames_in_flight;
+    std::vector<View> views;
     std::vector<DepthSource> depths;
 };
 
@@ -87,12 +102,13 @@ Result<void> SdlCuller::record_early(SDL_GPUCommandBuffer* commands, std::span<c
                                      const SdlTransforms& transforms) noexcept {
     return State::record(
         state_.get(), commands, {.transforms = transforms.buffer}, [&](State& own) {
-            check_samples(views);
+            own.views.assign(views.begin(), views.end());
+            state_samples(own.views);
             const std::uint64_t frame = own.culler.next_frame();
             if (frame > own.frames_in_flight) own.runner.deliver(frame - own.frames_in_flight);
-            return own.culler.plan_early(views, transforms.buffer != nullptr
-                                                    ? std::optional(transforms.layout)
-                                                    : std::nullopt);
+            return own.culler.plan_early(own.views, transforms.buffer != nullptr
+                                                        ? std::optional(transforms.layout)
+                                                        : std::nullopt);
         });
 }
 

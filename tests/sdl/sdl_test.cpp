@@ -96,6 +96,29 @@ TEST_F(Sdl, MistakesAreNamedAndDoNoHarm) {
     EXPECT_EQ(drawn_once_settled(culler), 2U);
 }
 
+TEST_F(Sdl, ASceneThatIsPastTheAssumedLimitsIsRefusedWithTheRemedy) {
+    SdlHost host = device.host(1);
+    EXPECT_LE(host.limits.max_draws, 65535U) << "the least maxDrawIndirectCount";
+    host.limits.max_buffer_bytes = 1024;
+    SdlCuller culler = or_throw(SdlCuller::create(host, scene));
+    submit([&](SDL_GPUCommandBuffer* commands) {
+        expect_error(culler.record_early(commands, view), ErrorCode::limit, "SdlHost::limits");
+    });
+}
+
+TEST_F(Sdl, AViewWithoutOcclusionKeepsWhatOnlyMsaaWouldDraw) {
+    // It reaches a quarter of a pixel into the view.
+    const MeshHandle mesh = or_throw(scene.add_mesh({.bounds = thin_box, .range = {0, 3}}));
+    or_throw(scene.add({.mesh = mesh, .transform = {.position = {1.1 - 0.5 / side, 0, 0.2}}}));
+    or_throw(scene.commit());
+    SdlCuller culler = make_culler();
+    EXPECT_EQ(drawn_once_settled(culler), 2U);
+    view.occlusion = false;
+    EXPECT_EQ(drawn_once_settled(culler), 4U);
+    view.samples = 1;
+    EXPECT_EQ(drawn_once_settled(culler), 3U);
+}
+
 TEST_F(Sdl, AHostsCompilerThatFailsIsReportedInItsOwnWords) {
     SdlHost host = device.host(1);
     host.create_from_hlsl = [](void*, SDL_GPUDevice*,
