@@ -49,6 +49,7 @@ Result<void> Runner::run(const Plan& plan, std::span<const GLuint> depths) {
         buffers_.erase(id);
     }
     for (const BufferDesc& desc : plan.created) {
+        glDeleteBuffers(1, &buffers_[desc.id]);  // A discarded plan may have made it.
         glCreateBuffers(1, &buffers_[desc.id]);
         glNamedBufferData(buffer(desc.id), GLsizeiptr(desc.bytes), nullptr, GL_DYNAMIC_COPY);
     }
