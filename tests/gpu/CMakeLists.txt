@@ -11,8 +11,8 @@ if(TARGET sightline::sdl)
 endif()
 
 sightline_add_tests(gpu_tests
-    SOURCES box_oracle.cpp culling_test.cpp draws_test.cpp edits_test.cpp guest_test.cpp
-            opengl_test.cpp ranges_test.cpp reuse_test.cpp shapes_test.cpp
+    SOURCES box_oracle.cpp culling_test.cpp draws_test.cpp edits_test.cpp grouped_reuse_test.cpp
+            guest_test.cpp opengl_test.cpp ranges_test.cpp reuse_test.cpp shapes_test.cpp
     LIBRARIES gpu_test_host)
 if(NOT MSVC)
     target_compile_options(gpu_test_host PRIVATE -O0)
