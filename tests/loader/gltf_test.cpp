@@ -78,6 +78,7 @@ TEST_F(Gltf, ATriangleWithANanIsLeftOut) {
     const Model model = load();
     EXPECT_EQ(model.instances.size(), 1U);
     EXPECT_EQ(triangle_count(model), 0U);
+    EXPECT_THAT(model.notes, testing::ElementsAre(testing::HasSubstr("Left out 1 ")));
 }
 
 TEST_F(Gltf, EachGpuInstanceHasItsOwnPlaceAndWinding) {

@@ -136,6 +136,22 @@ TEST_F(IfcWithAStandIn, TheCacheGoesByContent) {
     EXPECT_EQ(runs(), 2U);
 }
 
+TEST_F(IfcWithAStandIn, AnotherConverterConvertsAgainAndAMissingOneLeavesTheEntry) {
+    load_model(house);
+    set_script(R"(cp "$here/prepared.glb" "$2" # A later version.)");
+    load_model(house);
+    load_model(house);
+    EXPECT_EQ(runs(), 2U);
+    fs::remove(folder / "IfcConvert");
+    EXPECT_EQ(load_model(house).instances.size(), 2U);
+}
+
+TEST_F(IfcWithAStandIn, AFileThatIsSavedDuringTheConversionIsNotCached) {
+    set_script(R"(echo >>"$1"; cp "$here/prepared.glb" "$2")");
+    expect_bad_model(house, "changed while");
+    EXPECT_THAT(cache_entries(), IsEmpty());
+}
+
 TEST_F(IfcWithAStandIn, ADamagedEntryIsMadeAgainAndAnUnusedOneIsRemoved) {
     load_model(house);
     fs::resize_file(cache_entries().at(0) / "model.glb", 100);
@@ -223,6 +239,15 @@ TEST_F(IfcWithIfcConvert, AWallStandsInMetresWithYUpHoweverTheTextWasSaved) {
         EXPECT_THAT(names_of(model), ElementsAre("Tür"));
         EXPECT_THAT(model.notes, IsEmpty());
         expect_wall_at(model, 0, {1, 3, -2});
+    }
+}
+
+TEST_F(IfcWithIfcConvert, ASchemaThatItLacksIsReadAsTheLastReleaseOfItsLine) {
+    const std::string text = "\xEF\xBB\xBF" + ifc_text(box("1", "IFCWALL", "$"));
+    for (const std::string schema : {"IFC4X3_RC9", "IFC4_ADD2", "IFC4_ADD2"}) {
+        const Model model = load_model(write("a.ifc", replaced(text, "IFC4", schema)));
+        expect_wall_at(model, 0, {0, 0, 0});
+        EXPECT_THAT(model.notes, ElementsAre(HasSubstr("does not know " + schema)));
     }
 }
 

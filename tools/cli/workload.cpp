@@ -28,6 +28,8 @@ using tools::WorldBounds;
 
 /// Reversed floating-point depth is precise enough for a near plane this close.
 constexpr double near_share = 1e-4;
+/// Of the progress shown. Converting a file can take minutes, and the other steps take seconds.
+constexpr double reading_share = 0.9;
 
 /// Empty if the path must wait for the scene's bounds.
 std::vector<Pose> known_path(const Options& options) {
@@ -75,7 +77,7 @@ tools::Stage set_up_stage(const Options& options, const LoadProgress& progress) 
     tools::Model model = load_scene(options, progress);
     check_ids("--hide", options.hidden_ids, model);
     check_ids("--explain", options.explained_ids, model);
-    progress(fmt::format("Setting up {} instances", grouped(model.instances.size())), 0.6);
+    progress(fmt::format("Setting up {} instances", grouped(model.instances.size())), 0.92);
     tools::StageOptions settings{.material_buckets =
                                      static_cast<std::uint32_t>(std::clamp<std::size_t>(
                                          model.instances.size(), 1, options.buckets))};
@@ -99,11 +101,12 @@ tools::Model load_scene(const Options& options, const LoadProgress& progress) {
     tools::Model model =
         options.scene
             ? tools::load_model(
-                  *options.scene, [&](double done) { progress(step, done / 2); }, options.space)
+                  *options.scene, [&](double done) { progress(step, reading_share * done); },
+                  options.space)
             : tools::generate_city();
     for (const std::string& note : model.notes) print_note(printable(note));
     if (options.tiles != Options().tiles) {
-        progress("Tiling", 0.5);
+        progress("Tiling", reading_share);
         tools::tile(model, options.tiles);
     }
     return model;
@@ -144,7 +147,7 @@ Workload::Workload(const Options& options, const LoadProgress& progress)
     : options_(&options), path_(known_path(options)), stage_(set_up_stage(options, progress)) {
     for (const std::uint32_t id : options.hidden_ids) stage_.set_hidden(id, true);
     stage_.commit();
-    progress("Measuring the scene", 0.9);
+    progress("Measuring the scene", 0.96);
     bounds_ = tools::tight_bounds(stage_.model()).value_or(WorldBounds{{-1, -1, -1}, {1, 1, 1}});
     const tools::Subject subject = tools::find_subject(stage_.model(), bounds_);
     subject_ = subject.bounds;
@@ -165,7 +168,7 @@ Workload::Workload(const Options& options, const LoadProgress& progress)
 void Workload::plan_tour(const tools::Subject& subject, const LoadProgress& progress) {
     path_ = tools::orbit_tour(subject.bounds);
     const std::vector<Pose> walk = tools::indoor_tour(stage_.model(), subject, [&](double done) {
-        progress("Looking for a way inside", 0.9 + done / 20);
+        progress("Looking for a way inside", 0.96 + 0.04 * done);
     });
     // A picture should show the model, and the viewer should show what culling does.
     path_.insert(options_->verb == Verb::view ? path_.begin() : path_.end(), walk.begin(),

@@ -12,8 +12,8 @@ add_library(sightline_loader STATIC
     write_file.cpp
     gltf/accessors.cpp gltf/buffers.cpp gltf/gltf_model.cpp gltf/parse.cpp gltf/parts.cpp
     gltf/poses.cpp gltf/validate.cpp
-    child_process.cpp ifc/cache.cpp ifc/converter.cpp ifc/elements.cpp ifc/ifc_model.cpp
-    ifc/length_unit.cpp ifc/step.cpp)
+    child_process.cpp ifc/cache.cpp ifc/conversion.cpp ifc/converter.cpp ifc/elements.cpp
+    ifc/ifc_model.cpp ifc/length_unit.cpp ifc/step.cpp)
 sightline_configure(sightline_loader)
 target_include_directories(sightline_loader
     PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)

@@ -1,6 +1,5 @@
 #include "loader/load_model.hpp"
 
-#include <cctype>
 #include <string_view>
 
 #include "loader/formats/readers.hpp"
@@ -10,17 +9,10 @@
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
 #include "loader/space.hpp"
+#include "loader/strings.hpp"
 
 namespace sightline::tools {
 namespace {
-
-std::string lower_case_extension(const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    for (char& letter : extension) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
-    return extension;
-}
 
 bool starts_like_json(std::string_view head) {
     head = without_byte_order_mark(head);
@@ -59,7 +51,7 @@ Model load_by_format(const std::filesystem::path& file, const SpaceOverrides& ov
                      const Progress& progress) {
     constexpr std::size_t head_size = 4096;
     const std::string head = read_file(file, head_size);
-    const std::string extension = lower_case_extension(file);
+    const std::string extension = in_lower_case(file.extension().string());
 
     if (head.starts_with("version https://git-lfs")) {
         refuse("it is a Git LFS pointer, not a scene: run `git lfs pull`");

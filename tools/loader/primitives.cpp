@@ -102,10 +102,15 @@ void check_indices(std::span<const std::uint32_t> indices, std::size_t vertex_co
     }
 }
 
-Geometry make_geometry(PrimitiveMode mode, std::span<const Vec3> positions, Indices indices) {
+Geometry make_geometry(PrimitiveMode mode, std::span<const Vec3> positions, Indices indices,
+                       std::uint64_t* left_out) {
     check_indices(indices, positions.size());
     Geometry geometry{.topology = topology_of(mode), .indices = as_list(mode, std::move(indices))};
-    keep_whole_finite_primitives(geometry.indices, corners_of(geometry.topology), positions);
+    const std::size_t corners = corners_of(geometry.topology);
+    const std::size_t listed = geometry.indices.size();
+    keep_whole_finite_primitives(geometry.indices, corners, positions);
+    if (left_out != nullptr)
+        *left_out += (listed - geometry.indices.size() + corners - 1) / corners;
     geometry.bounds = bounds_of(geometry.indices, positions);
     if (geometry.indices.size() < positions.size()) {
         geometry.positions = extract_named_vertices(geometry.indices, positions);

@@ -23,9 +23,9 @@ enum class PrimitiveMode : std::uint8_t {
 void check_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
 
 /// Expands the indices to a list, and leaves out primitives that are incomplete or have a vertex
-/// that is not finite. It checks the indices.
+/// that is not finite. It checks the indices, and adds to any count of what is `left_out`.
 Geometry make_geometry(PrimitiveMode mode, std::span<const Vec3> positions,
-                       std::vector<std::uint32_t> indices);
+                       std::vector<std::uint32_t> indices, std::uint64_t* left_out = nullptr);
 
 /// 0, 1, 2 and so on, for geometry without indices.
 std::vector<std::uint32_t> ascending_indices(std::size_t count);

@@ -68,6 +68,23 @@ TEST_F(Dae, TransformsApplyInOrderAndInDoubles) {
                  {-3, 0, 0}, {0, 2, 1});
 }
 
+TEST_F(Dae, ASkewSlidesPointsAlongItsSecondAxis) {
+    const std::string file = Collada{.node = "<skew>45 0 1 0 2 0 0</skew>" + instance}.text();
+    expect_shape(load(file), 1, {0, 0, 0}, {2, 2, 3});
+    expect_shape(load(replaced(file, "45 0 1 0", "90 -1 1 0")), 1, {0, 0, 0}, {4, 2, 3});
+    expect_refused(replaced(file, "45", "90"), "<skew>");
+    expect_refused(replaced(file, "45 0 1 0", "45 1 0 0"), "<skew>");
+}
+
+TEST_F(Dae, APartWithAnotherUnitOrAxisIsReported) {
+    const auto notes_with = [&](const std::string& asset) {
+        return load(Collada{.node = "<asset>" + asset + "</asset>" + instance}.text()).notes;
+    };
+    EXPECT_THAT(notes_with(R"(<unit meter="1.0"/><up_axis>Y_UP</up_axis>)"), IsEmpty());
+    EXPECT_THAT(notes_with(R"(<unit meter="0.01"/>)"), ElementsAre(HasSubstr("own units")));
+    EXPECT_THAT(notes_with("<up_axis>Z_UP</up_axis>"), ElementsAre(HasSubstr("own units")));
+}
+
 TEST_F(Dae, ASkinHasItsBindShape) {
     const Collada file{.libraries = R"(<library_controllers><controller id="c"><skin source="#g">
 <bind_shape_matrix>1 0 0 7 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix></skin></controller></library_controllers>)",

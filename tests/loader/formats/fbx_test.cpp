@@ -138,6 +138,15 @@ TEST_F(Fbx, ALightMovesWithTheUnitsAndAxes) {
     EXPECT_FLOAT_EQ(model.lights[0].outer_angle, std::numbers::pi_v<float> / 4);
 }
 
+TEST_F(Fbx, AHiddenNodeIsDrawnAndReported) {
+    const Model model = load(scene(metres, "", properties({R"("Visibility", 0)"})));
+    EXPECT_EQ(model.instances.size(), 1U);
+    EXPECT_THAT(model.notes, ElementsAre(HasSubstr("\"Mast\"")));
+    EXPECT_THAT(load(scene(metres, properties({R"("Show", 0)"}))).notes,
+                ElementsAre(HasSubstr("hides 1 ")));
+    EXPECT_THAT(load(scene(metres, properties({R"("Visibility", 1)"}))).notes, IsEmpty());
+}
+
 TEST_F(Fbx, Version6NamesItsObjects) {
     const Model model = load(R"(Objects: {
   Model: "Model::Sail", "Mesh" {

@@ -1,3 +1,4 @@
+#include <functional>
 #include <numbers>
 
 #include "loader/formats/format_files.hpp"
@@ -29,6 +30,13 @@ TEST_F(Obj, ReadsAlikeHoweverPeopleAndToolsWriteIt) {
              replaced(wedge, " ", " \\\r\n"),
              replaced(wedge, "\n", "# C:\\models\\\n"),
              replaced(wedge, ".", ","),
+             replaced(replaced(wedge, " ", " \\\n"), "\n", "\r\r\n"),
+             replaced(wedge, "1.5 0 0", "1.5f, 0 , 0;"),
+             replaced(wedge, "1.5", "0.15D+01"),
+             replaced(wedge, "f 1 3 2", "f   1//  4   3/  4/  4   2/1000/  4"),
+             replaced(wedge, "f 1 3 2", "f 1// 3// 2//"),
+             replaced(wedge, "f 1 3 2", "f 1/ 3/ 2"),
+             "g wedge \\\n  tools\n" + wedge,
              replaced(wedge, "-0.25", "-.25"),
              replaced(wedge, "1.5", "+15.E-01"),
              replaced(wedge, "1.5", "1.5" + std::string(400, '0') + "1"),
@@ -41,6 +49,10 @@ TEST_F(Obj, ReadsAlikeHoweverPeopleAndToolsWriteIt) {
         expect_shape(model, 2, {-0.25, 0, 0}, {1.5, 2, 3}, 0);
         EXPECT_THAT(model.notes, IsEmpty());
     }
+}
+
+TEST_F(Obj, ACornerWithoutItsOtherIndicesKeepsTheNextCorner) {
+    EXPECT_EQ(tools::triangle_count(load(wedge + "f 1/ 2/2 3/3 4/4\nf 1// 2//2 3//3 4//4\n")), 6U);
 }
 
 TEST_F(Obj, WhatCannotBeReadIsRefusedByLine) {
@@ -91,6 +103,24 @@ TEST_F(Obj, EachObjectGroupMaterialAndTopologyIsAnInstance) {
                 ElementsAre(Opacity::blended, Opacity::masked, Opacity::blended, Opacity::opaque));
 }
 
+TEST_F(Obj, GlassStaysGlassDespiteCommentsAndTheCaseOfAFileName) {
+    write("Look.MTL", "newmtl glass # panes\nd 0.5\nnewmtl Material #1\nd 0.5\n");
+    const auto opacity_with = [&](const std::string& name) {
+        return opacity_of(load("mtllib look.mtl\nusemtl " + name + "\n" + triangle), 0);
+    };
+    EXPECT_EQ(opacity_with("glass"), Opacity::blended);
+    EXPECT_EQ(opacity_with("glass #the door"), Opacity::blended);
+    EXPECT_EQ(opacity_with("Material #1 # the door"), Opacity::blended);
+    EXPECT_EQ(opacity_with("Material #2"), Opacity::opaque);
+}
+
+TEST_F(Obj, ASmallPartNearZeroKeepsItsDigitsBesideALargeOne) {
+    for (const std::string far : {"200000", "5000000"}) {
+        const Model model = load("v 0.001 0 0.002\nv 0.003 0 0.002\nv " + far + " 0 1\nf 1 2 3\n");
+        expect_shape(model, 1, {0.001, 0, 0.002}, {std::stod(far), 0, 1}, 1e-9);
+    }
+}
+
 TEST_F(Obj, MillimetresSurviveInTheMillionsEvenBesideAMarkerAtZero) {
     const std::string bolt =
         "v 2600123.401 5200456.702 431.25\nv 2600123.409 5200456.702 431.25\n"
@@ -135,19 +165,35 @@ TEST_F(Obj, ConcavePolygonsCoverTheirOwnAreaFromAnyCornerAndEitherSide) {
     }
 }
 
-TEST_F(Obj, AStarOf20000CornersIsCutUpRight) {
-    constexpr int corners = 20'000;
-    constexpr double step = 2 * std::numbers::pi / corners;
-    std::string text;
-    std::string face = "f";
-    for (int i = 0; i < corners; ++i) {
-        const double radius = i % 2 == 0 ? 1000 : 990;
-        text += "v " + std::to_string(radius * std::cos(i * step)) + " " +
-                std::to_string(radius * std::sin(i * step)) + " 0\n";
-        face += " " + std::to_string(i + 1);
+TEST_F(Obj, PolygonsOf40000CornersAreCutUpRight) {
+    constexpr int corners = 40'000;
+    using Point = std::array<double, 2>;
+    const auto polar = [](double radius, int step) {
+        const double angle = 2 * std::numbers::pi * step / corners;
+        return Point{radius * std::cos(angle), radius * std::sin(angle)};
+    };
+    const auto star = [&](int i) { return polar(i % 2 == 0 ? 1000 : 990, i); };
+    const auto open_ring = [&](int i) {
+        return i < corners / 2 ? polar(1000, 2 * i) : polar(900, 2 * (corners - 1 - i));
+    };
+    const auto comb = [](int i) {
+        const int height = i / 2;
+        const double tip = (i + 1) % 4 < 2 ? 1 : 100;
+        return Point{i == 0 || i == corners - 1 ? 0 : tip, height / 8.0};
+    };
+    for (const auto& shape : std::array<std::function<Point(int)>, 3>{star, open_ring, comb}) {
+        std::string text;
+        std::string face = "f";
+        double area = 0;
+        for (int i = 0; i < corners; ++i) {
+            const auto [x, y] = shape(i);
+            const auto [next_x, next_y] = shape((i + 1) % corners);
+            area += (x * next_y - next_x * y) / 2;
+            text += "v " + std::to_string(x) + " " + std::to_string(y) + " 0\n";
+            face += " " + std::to_string(i + 1);
+        }
+        EXPECT_NEAR(covered_area(load(text + face).geometries[0]), area, 1);
     }
-    EXPECT_NEAR(covered_area(load(text + face).geometries[0]),
-                corners * 1000.0 * 990 * std::sin(step) / 2, 1);
 }
 
 TEST_F(Obj, UpAndScaleSayWhatTheFileCannot) {

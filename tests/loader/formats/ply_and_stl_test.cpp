@@ -52,6 +52,9 @@ TEST_F(Ply, EachFormKeepsMillimetresInTheMillions) {
              replaced(text_ply, "4 0 1", "4.0 0.0 1e0"),
              replaced(text_ply, "vertex_indices", "vertex_index"),
              replaced(replaced(text_ply, "face", "tristrips"), "4 0 1 2 3", "7 0 1 2 -1 0 2 3"),
+             replaced(text_ply, "element face", "element triangles"),
+             replaced(text_ply, " 0.5\n", " 0.5 { a corner }\n# and\ncomment then\n") + "# end\n",
+             binary_ply(std::endian::little, "\r\r\n"),
              binary_ply(std::endian::little),
              binary_ply(std::endian::big),
              binary_ply(std::endian::little, "\r\n"),
@@ -66,6 +69,10 @@ TEST_F(Ply, WithoutFacesItIsAPointCloud) {
     const Model model = load(replaced(ply_header, "face 1", "face 0") + ply_vertices);
     expect_plate(model, 0);
     EXPECT_EQ(model.geometries.at(0).topology, tools::Topology::points);
+}
+
+TEST_F(Ply, AnUnknownElementThatListsVerticesIsReported) {
+    EXPECT_THAT(load(replaced(text_ply, "face", "cell")).notes, ElementsAre(HasSubstr("\"cell\"")));
 }
 
 TEST_F(Ply, EdgesAreLines) {
@@ -111,9 +118,12 @@ std::string binary_stl(std::string title) {
 }
 
 TEST_F(Stl, EachFormGivesTheSameWeldedWedge) {
-    for (const std::string& file : {text_stl, "\xEF\xBB\xBF" + replaced(text_stl, "\n", "\r\n"),
-                                    replaced(replaced(text_stl, "vertex", "VERTEX"), ".5", ",5"),
-                                    binary_stl("Wedge"), binary_stl("solid wedge") + "\n"}) {
+    for (const std::string& file :
+         {text_stl, "\xEF\xBB\xBF" + replaced(text_stl, "\n", "\r\n"),
+          replaced(replaced(text_stl, "vertex", "VERTEX"), ".5", ",5"),
+          replaced(text_stl, "\n", " "),
+          replaced(text_stl, "endloop", "# three\nendloop") + "; the end\n", binary_stl("Wedge"),
+          binary_stl("solid wedge") + "\n"}) {
         const Model model = load(file);
         expect_shape(model, 2, {0, 0, 0}, {1.5, 2, 3});
         EXPECT_EQ(model.geometries.at(0).positions.size(), 4U);
@@ -124,6 +134,9 @@ TEST_F(Stl, EachFormGivesTheSameWeldedWedge) {
 TEST_F(Stl, EachSolidIsAnInstance) {
     EXPECT_THAT(names_of(load(text_stl + replaced(text_stl, "Left", "Right"))),
                 ElementsAre("Left bracket", "Right bracket"));
+    const std::string one_line = replaced(text_stl, "\n", " ");
+    EXPECT_EQ(load(one_line + one_line).instances.size(), 2U);
+    EXPECT_EQ(load(replaced(text_stl, "endsolid\n", "endsolid a") + text_stl).instances.size(), 2U);
 }
 
 TEST_F(Stl, ACutOrMiscountedFileIsRefused) {

@@ -1,16 +1,12 @@
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/type_ptr.hpp>
-
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
 #include "loader/formats/dae_document.hpp"
 #include "loader/formats/dae_mesh.hpp"
 #include "loader/formats/dae_shading.hpp"
+#include "loader/formats/dae_space.hpp"
 #include "loader/formats/readers.hpp"
-#include "loader/formats/text_reader.hpp"
 #include "loader/lights.hpp"
 #include "loader/primitives.hpp"
 #include "loader/read_file.hpp"
@@ -22,46 +18,6 @@ namespace sightline::tools::formats {
 namespace {
 
 using namespace dae;
-
-FileSpace stated_space(Element asset, const SpaceOverrides& overrides) {
-    const std::string_view up = trimmed(asset.child_value("up_axis"));
-    const std::string_view written = trimmed(asset.child("unit").attribute("meter").as_string("1"));
-    const double unit = to_number(written).value_or(0);
-    if (!(unit > 0 && std::isfinite(unit)) && !overrides.metres_per_unit) {
-        refuse("its unit of {} metres is impossible: give the unit with --scale",
-               quoted_word(written));
-    }
-    return {axes_with_up(equal_in_any_case(up, "Z_UP")   ? Axis::z
-                         : equal_in_any_case(up, "X_UP") ? Axis::x
-                                                         : Axis::y),
-            unit};
-}
-
-/// The identity for an element that is no transform.
-glm::dmat4 transform_in(Element element) {
-    const glm::dmat4 identity(1);
-    if (is(element, "matrix") || is(element, "bind_shape_matrix")) {
-        return glm::transpose(glm::make_mat4(numbers_in(element, 16).data()));
-    }
-    if (is(element, "translate"))
-        return glm::translate(identity, glm::make_vec3(numbers_in(element, 3).data()));
-    if (is(element, "scale"))
-        return glm::scale(identity, glm::make_vec3(numbers_in(element, 3).data()));
-    if (is(element, "rotate")) {
-        const std::vector<double> numbers = numbers_in(element, 4);
-        const glm::dvec3 axis = glm::make_vec3(numbers.data());
-        return axis == glm::dvec3(0) ? identity
-                                     : glm::rotate(identity, glm::radians(numbers[3]), axis);
-    }
-    if (is(element, "lookat")) {
-        const glm::dmat3 points = glm::make_mat3(numbers_in(element, 9).data());
-        return glm::inverse(glm::lookAtRH(points[0], points[1], points[2]));
-    }
-    if (is(element, "skew") && numbers_in(element, 7)[0] != 0) {
-        refuse("<skew> is not read: export it with its transforms baked into matrices");
-    }
-    return identity;
-}
 
 struct Mesh {
     std::vector<Part> parts;
@@ -104,6 +60,10 @@ public:
     Model read(const SpaceOverrides& overrides) {
         const Element root = document_.root();
         const Affine to_metres = to_world(stated_space(root.child("asset"), overrides), overrides);
+        if (has_mixed_spaces(root)) {
+            builder_.note(
+                "Parts of the file state their own units or axes, which are not applied.");
+        }
         Element scene = document_.find(
             "visual_scene", root.child("scene").child("instance_visual_scene").attribute("url"));
         if (scene.empty()) scene = root.child("library_visual_scenes").child("visual_scene");

@@ -1,27 +1,10 @@
 #include "loader/formats/dae_document.hpp"
 
-#include <charconv>
-
 #include "loader/formats/text_reader.hpp"
 #include "loader/refuse.hpp"
+#include "loader/strings.hpp"
 
 namespace sightline::tools::formats::dae {
-namespace {
-
-std::string without_percent_escapes(std::string_view text) {
-    std::string plain;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        unsigned char code = 0;
-        const char* const digits = text.data() + i + 1;
-        const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
-                               std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-        plain += is_escape ? static_cast<char>(code) : text[i];
-        if (is_escape) i += 2;
-    }
-    return plain;
-}
-
-}  // namespace
 
 Document::Document(std::string bytes) : bytes_(std::move(bytes)) {
     const pugi::xml_parse_result result = xml_.load_buffer_inplace(bytes_.data(), bytes_.size());

@@ -259,6 +259,14 @@ private:
         object.light->direction = {0, -1, 0};
     }
 
+    static bool draws(const Object& node) {
+        const auto has_pieces = [](const Object* object) { return object->piece_count > 0; };
+        return std::ranges::any_of(node.attributes, has_pieces) ||
+               std::ranges::any_of(node.children, [&](const Object* child) {
+                   return std::ranges::any_of(child->attributes, has_pieces);
+               });
+    }
+
     void place_nodes(const Affine& to_metres) {
         std::uint64_t instances = 0;
         std::vector<std::pair<const Object*, Placement>> unvisited;
@@ -268,6 +276,8 @@ private:
         }
         builder_.expect_instances(instances);
         std::size_t visited = 0;
+        std::size_t hidden = 0;
+        std::string_view first_hidden;
         for (; !unvisited.empty(); ++visited) {
             const Object& node = *unvisited.back().first;
             const Properties properties = properties_of(node);
@@ -277,6 +287,15 @@ private:
                 unvisited.emplace_back(*child, placement);
             }
             place_attributes(node, compose(placement.world(), geometric_transform(properties)));
+            const bool is_hidden =
+                properties.number("Visibility", 1) == 0 || properties.number("Show", 1) == 0;
+            if (is_hidden && draws(node) && hidden++ == 0) first_hidden = node.name;
+        }
+        // Writers differ on whether it is inherited, and on whether it means more than a viewport.
+        if (hidden > 0) {
+            builder_.note(fmt::format(
+                "The file hides {} of its nodes, which are drawn all the same. The first is {}.",
+                hidden, quoted_word(first_hidden)));
         }
         if (visited < nodes_.size()) refuse("the file is damaged: its nodes form a cycle");
     }

@@ -67,7 +67,10 @@ glm::dvec3 local_origin(std::span<const DVec3> positions, std::span<const std::u
     constexpr double spacing = 256;
     const Span span = span_of(positions, indices);
     if (span.reach() <= precise_reach) return glm::dvec3(0);
-    return glm::round((span.min + span.max) / (2 * spacing)) * spacing;
+    // No coordinate may grow, or a small part near zero would pay for a large one far away.
+    const glm::dvec3 farthest = 2.0 * glm::max(glm::max(span.min, -span.max), 0.0);
+    return glm::trunc(glm::clamp((span.min + span.max) / 2.0, -farthest, farthest) / spacing) *
+           spacing;
 }
 
 std::vector<Indices> split_for_precision(std::span<const DVec3> positions, Indices indices,

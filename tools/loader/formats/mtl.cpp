@@ -39,6 +39,13 @@ void read_statement(std::string_view keyword, TextReader& text, Entry& entry) {
     }
 }
 
+/// A # can also be part of a name, as in "Material #1".
+std::string_view without_comment(std::string_view name) {
+    const std::size_t mark = name.rfind('#');
+    const bool is_number = to_integer(name.substr(mark + 1)).has_value();
+    return is_number ? name : trimmed(name.substr(0, mark));
+}
+
 void read_library(const fs::path& file, ModelBuilder& builder, MaterialNames& names) {
     const std::string bytes = read_file(file);
     std::vector<Entry> entries;
@@ -49,12 +56,16 @@ void read_library(const fs::path& file, ModelBuilder& builder, MaterialNames& na
     }
     for (const Entry& entry : entries) {
         const double opacity = entry.dissolve.value_or(1 - entry.transparency);
-        names[std::string(entry.name)] =
+        const std::uint32_t material =
             builder.add_material(entry.colour, opacity, entry.has_opacity_texture);
+        names[std::string(entry.name)] = material;
+        const std::string_view plain = without_comment(entry.name);
+        if (!plain.empty()) names.try_emplace(std::string(plain), material);
     }
 }
 
-/// The name may be quoted, and may hold the folders of the computer that wrote it.
+/// The name may be quoted, and may hold the folders of the computer that wrote it, whose file names
+/// may have ignored case.
 std::optional<fs::path> find_library(const fs::path& folder, std::string_view written) {
     std::string name(written);
     std::erase(name, '"');
@@ -62,6 +73,14 @@ std::optional<fs::path> find_library(const fs::path& folder, std::string_view wr
     for (const fs::path& candidate : {folder / name, folder / fs::path(name).filename()}) {
         std::error_code error;
         if (fs::is_regular_file(candidate, error)) return fs::canonical(candidate, error);
+    }
+    const std::string file_name = fs::path(name).filename().string();
+    if (!equal_in_any_case(fs::path(name).extension().string(), ".mtl")) return std::nullopt;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder / ".", error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (equal_in_any_case(entry->path().filename().string(), file_name))
+            return fs::canonical(entry->path(), error);
     }
     return std::nullopt;
 }
@@ -105,6 +124,12 @@ MaterialNames read_material_libraries(const fs::path& obj_file,
     }
     if (!failure.empty()) builder.note(failure);
     return names;
+}
+
+std::uint32_t material_named(const MaterialNames& names, std::string_view name) {
+    auto entry = names.find(name);
+    if (entry == names.end()) entry = names.find(without_comment(name));
+    return entry == names.end() ? ModelBuilder::default_material : entry->second;
 }
 
 }  // namespace sightline::tools::formats

@@ -20,4 +20,7 @@ MaterialNames read_material_libraries(const std::filesystem::path& obj_file,
                                       std::span<const std::string_view> statements,
                                       ModelBuilder& builder);
 
+/// The name may end in a comment. One that no library has gets the default material.
+std::uint32_t material_named(const MaterialNames& names, std::string_view name);
+
 }  // namespace sightline::tools::formats

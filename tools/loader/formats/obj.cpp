@@ -34,6 +34,31 @@ struct Run {
     Primitives primitives;
 };
 
+/// People write "v 1.5, 2, 3;".
+std::string_view without_separator(std::string_view word) {
+    return word.substr(0, word.find_last_not_of(",;") + 1);
+}
+
+/// Columns of a fixed width part a corner after its slashes, as in "f  1//  7  2//  7  3//  7".
+/// Leaves each corner's first word, but only if all then have one form: writers also leave out an
+/// index, as in "f 1// 2// 3//" and "f 1/ 2/2 3/3 4/4".
+void drop_detached_indices(std::vector<std::string_view>& words) {
+    const auto is_open = [](std::string_view word) { return word.ends_with('/'); };
+    if (std::ranges::none_of(words, is_open) || is_open(words.back())) return;
+    std::vector<std::string_view> firsts;
+    std::vector<std::ptrdiff_t> slashes;
+    bool is_detached = false;
+    for (const std::string_view word : words) {
+        if (!std::exchange(is_detached, is_open(word))) {
+            firsts.push_back(word);
+            slashes.push_back(0);
+        }
+        slashes.back() += std::ranges::count(word, '/');
+    }
+    const auto [fewest, most] = std::ranges::minmax(slashes);
+    if (firsts.size() >= 3 && fewest == most && most <= 2) words = std::move(firsts);
+}
+
 class ObjReader {
 public:
     explicit ObjReader(std::string_view text) : text_(text) {}
@@ -68,11 +93,8 @@ public:
             const Run& run = runs_[i];
             const std::string_view run_name = run.group.empty() ? run.object : run.group;
             if (run_name.data() != last_name.data()) name = builder_.add_name(last_name = run_name);
-            const auto material = materials.find(run.material);
-            builder_.place(
-                builder_.add_mesh(positions_, run.primitives), world,
-                material == materials.end() ? ModelBuilder::default_material : material->second,
-                name);
+            builder_.place(builder_.add_mesh(positions_, run.primitives), world,
+                           material_named(materials, run.material), name);
             runs_[i].primitives = {};
             progress(static_cast<double>(i) / static_cast<double>(runs_.size()));
         }
@@ -126,21 +148,35 @@ private:
             std::string_view word = text_.word();
             if (const std::size_t comment = word.find('#');
                 comment != std::string_view::npos && !word.substr(0, comment).ends_with("1.")) {
-                while (!text_.word().empty()) continue;
-                return word.substr(0, comment);
+                text_.skip_rest_of_line();
+                return without_separator(word.substr(0, comment));
             }
-            if (!word.ends_with('\\') || !text_.rest_of_line().empty()) return word;
-            if (!text_.next_line()) text_.refuse_line("the file is truncated after a backslash");
-            word.remove_suffix(1);
+            if (word.empty()) return word;
+            if (word.ends_with('\\') && text_.rest_of_line().empty()) {
+                continue_on_next_line();
+                word.remove_suffix(1);
+            }
+            word = without_separator(word);
             if (!word.empty()) return word;
         }
     }
 
-    /// Names may hold spaces and #.
+    void continue_on_next_line() {
+        if (!text_.next_line()) text_.refuse_line("the file is truncated after a backslash");
+    }
+
+    /// Names may hold spaces and #. Of one that is continued, the first line is enough.
     std::string_view name() {
-        const std::string_view rest = text_.rest_of_line();
-        while (!text_.word().empty()) continue;
-        return rest;
+        std::string_view first;
+        for (;;) {
+            std::string_view line = text_.skip_rest_of_line();
+            // A backslash that touches a name is likelier to be a folder's.
+            const bool goes_on = line == "\\" || line.ends_with(" \\");
+            if (goes_on) line = trimmed(line.substr(0, line.size() - 1));
+            if (first.empty()) first = line;
+            if (!goes_on) return first;
+            continue_on_next_line();
+        }
     }
 
     void change(std::string_view& setting, std::string_view value) {
@@ -159,8 +195,11 @@ private:
 
     /// Indices count from 1, or back from the latest vertex. They may name one that is to come.
     void read_corners() {
+        words_.clear();
+        for (std::string_view word; !(word = argument()).empty();) words_.push_back(word);
+        drop_detached_indices(words_);
         corners_.clear();
-        for (std::string_view word; !(word = argument()).empty();) {
+        for (const std::string_view word : words_) {
             const std::optional<std::int64_t> written = to_integer(word.substr(0, word.find('/')));
             if (!written) text_.refuse_line(quoted_word(word) + " is not the index of a vertex");
             const std::int64_t index =
@@ -202,6 +241,7 @@ private:
     std::vector<Run> runs_;
     std::vector<std::string_view> libraries_;
     Run state_;
+    std::vector<std::string_view> words_;
     Indices corners_;
     bool starts_run_ = true;
     bool has_free_form_ = false;

@@ -132,22 +132,40 @@ Header read_header(TextReader& text) {
     refuse("the file is truncated or empty: no data follows an end_header line");
 }
 
+bool is_padding(std::string_view bytes) {
+    return std::ranges::all_of(bytes, [](char c) { return is_space(c) || c == '\0'; });
+}
+
 /// Numbers in text keep all their digits, whatever type the header gives them.
 class TextValues {
 public:
     explicit TextValues(TextReader& text) : text_(text) {}
 
-    double next(const Type& /*type*/) { return text_.number(text_.word_on_any_line()); }
+    double next(const Type& /*type*/) { return text_.number(next_word()); }
 
     /// Shows up a wrong count or a missing property, which would shift all that follows.
-    void end_row() const {
-        if (text_.rest_of_line().empty()) return;
+    void end_row() {
+        const std::string_view word = text_.word();
+        text_.skip_rest_of_line();
+        if (word.empty() || starts_comment(word)) return;
         text_.refuse_line("its values do not match the header's counts and properties");
     }
 
     [[nodiscard]] std::string_view unread() const { return text_.later_lines(); }
+    bool is_at_end() { return is_padding(next_word()) && is_padding(unread()); }
 
 private:
+    /// The format's own description has them in braces.
+    static bool starts_comment(std::string_view word) {
+        return word.starts_with('#') || word.starts_with('{') || word == "comment";
+    }
+
+    std::string_view next_word() {
+        std::string_view word = text_.word_on_any_line();
+        for (; starts_comment(word); word = text_.word_on_any_line()) text_.skip_rest_of_line();
+        return word;
+    }
+
     TextReader& text_;
 };
 
@@ -157,6 +175,7 @@ public:
 
     double next(const Type& type) { return type.read(*this); }
     void end_row() const {}
+    [[nodiscard]] bool is_at_end() const { return is_padding(unread()); }
 };
 
 /// One element's values. A list stands in `scalars` as its length.
@@ -169,6 +188,7 @@ struct Mesh {
     std::vector<DVec3> positions;
     Primitives primitives;
     bool has_faces = false;
+    std::string_view unread_element;  ///< One that lists vertices, to no known end.
 };
 
 /// A corner of -1 starts another strip.
@@ -213,12 +233,18 @@ void read_element(const Element& element, Values& values, Mesh& mesh, const Repo
         {"vertex_indices", "vertex_index", "vertex_indexes", "vertex_ids", "vertices"}, true);
     const bool is_vertex = element.is("vertex");
     const bool is_strips = element.is("tristrips");
-    const bool is_face = element.is("face") || element.is("polygon") || element.is("edge");
+    const bool is_face = std::ranges::any_of(std::array{"face", "faces", "polygon", "polygons",
+                                                        "triangle", "triangles", "quad", "quads"},
+                                             [&](const char* name) { return element.is(name); });
     const bool is_edge = element.is("edge") && start && end;
     if (is_vertex && !(x && y)) refuse("its vertices have no properties x and y");
-    if ((element.is("face") || is_strips) && !list)
-        refuse("its faces have no list of vertex_indices");
-    mesh.has_faces |= is_strips || element.is("face") || element.is("polygon");
+    if ((is_face || is_strips) && !list) refuse("its faces have no list of vertex_indices");
+    mesh.has_faces |= is_face || is_strips;
+    // A scanner's grid only says which pixel each vertex came from.
+    if (list && !is_vertex && !is_face && !is_strips && !element.is("edge") &&
+        !element.is("range_grid")) {
+        mesh.unread_element = element.name;
+    }
 
     Row row;
     Indices corners;
@@ -229,7 +255,7 @@ void read_element(const Element& element, Values& values, Mesh& mesh, const Repo
             mesh.positions.push_back({row.scalars[*x], row.scalars[*y], z ? row.scalars[*z] : 0});
         } else if (is_strips) {
             add_strips(row.corners, mesh.primitives);
-        } else if (is_face) {
+        } else if (is_face || element.is("edge")) {
             if (is_edge && start && end) row.corners = {row.scalars[*start], row.scalars[*end]};
             corners.resize(row.corners.size());
             std::ranges::transform(row.corners, corners.begin(), to_index);
@@ -252,18 +278,17 @@ Mesh read_body(const Header& header, Values values, const Progress& progress) {
                    element.count);
         }
     }
-    if (!std::ranges::all_of(values.unread(), [](char c) { return is_space(c) || c == '\0'; })) {
-        refuse("{} bytes follow the last element: a count or a type in its header is wrong",
-               values.unread().size());
+    if (const std::size_t left = values.unread().size(); !values.is_at_end()) {
+        refuse("{} bytes follow the last element: a count or a type in its header is wrong", left);
     }
     return mesh;
 }
 
-/// A header whose lines end in CR alone may be followed by a byte that looks like LF.
+/// A header whose lines end in CR alone may be followed by bytes that look like more of an ending.
 std::string_view binary_body(std::string_view bytes, const TextReader& text) {
     const auto start = static_cast<std::size_t>(text.later_lines().data() - bytes.data());
-    const bool took_too_much = bytes.find('\n') + 1 == start && bytes.find('\r') + 2 < start;
-    return bytes.substr(start - (took_too_much ? 1 : 0));
+    const bool took_too_much = bytes.find('\n') + 1 == start && bytes.find('\r') + 3 < start;
+    return bytes.substr(took_too_much ? bytes.find_last_not_of("\r\n", start - 1) + 2 : start);
 }
 
 }  // namespace
@@ -280,6 +305,10 @@ Model read_ply(const std::filesystem::path& file, const SpaceOverrides& override
             : read_body(header, TextValues(text), reading);
     if (!mesh.has_faces) mesh.primitives.points = ascending_indices(mesh.positions.size());
     ModelBuilder builder;
+    if (!mesh.unread_element.empty()) {
+        builder.note(fmt::format("Left out the file's {} elements, which are not faces or edges.",
+                                 quoted_word(mesh.unread_element)));
+    }
     builder.place(builder.add_mesh(mesh.positions, mesh.primitives), to_world({}, overrides));
     return builder.finish();
 }

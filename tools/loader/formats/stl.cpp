@@ -56,13 +56,34 @@ void read_binary(std::string_view bytes, const Affine& world, ModelBuilder& buil
     builder.place(builder.add_mesh(positions, triangles), world);
 }
 
-/// Reads from after the name of a solid to the end of its last line.
+/// Passes over comments, which people add though STL has none.
+std::string_view next_keyword(TextReader& text) {
+    std::string_view word = text.word_on_any_line();
+    for (; word.starts_with('#') || word.starts_with(';'); word = text.word_on_any_line()) {
+        text.skip_rest_of_line();
+    }
+    return word;
+}
+
+bool is_at_facet(TextReader text) {
+    return equal_in_any_case(text.word_on_any_line(), "facet") &&
+           equal_in_any_case(text.word(), "normal");
+}
+
+/// To the end of the line, or to a facet on the same line.
+std::string_view take_name(TextReader& text) {
+    const std::string_view line = text.rest_of_line();
+    while (!text.rest_of_line().empty() && !is_at_facet(text)) text.word();
+    return trimmed(line.substr(0, line.size() - text.rest_of_line().size()));
+}
+
+/// Reads from after the name of a solid to after its closing name.
 std::vector<Piece> read_solid(TextReader& text, ModelBuilder& builder, const Progress& progress) {
     std::vector<DVec3> positions;
     Primitives primitives;
     Indices corners;
     for (;;) {
-        const std::string_view word = text.word_on_any_line();
+        const std::string_view word = next_keyword(text);
         const auto is = [&](std::string_view keyword) { return equal_in_any_case(word, keyword); };
         if (is("vertex")) {
             corners.push_back(static_cast<std::uint32_t>(positions.size()));
@@ -75,7 +96,7 @@ std::vector<Piece> read_solid(TextReader& text, ModelBuilder& builder, const Pro
         } else if ((equal_in_any_case(word.substr(0, 8), "endsolid") ||
                     (is("end") && equal_in_any_case(text.word(), "solid"))) &&
                    corners.empty()) {
-            text.next_line();
+            take_name(text);
             return builder.add_mesh(positions, primitives);
         } else if (word.empty() || (text.line_is_unfinished() && text.rest_of_line().empty())) {
             text.refuse_line("the file is truncated: it ends without endsolid");
@@ -98,13 +119,18 @@ Model read_stl(const std::filesystem::path& file, const SpaceOverrides& override
         return builder.finish();
     }
     TextReader text(as_text(bytes));
-    for (std::string_view word; !(word = text.word_on_any_line()).empty();) {
-        if (!equal_in_any_case(word.substr(0, 5), "solid")) {
-            text.refuse_line("the file is truncated or damaged: " + quoted_word(word) +
-                             " stands where a solid should start");
+    for (;;) {
+        std::uint32_t name = 0;
+        // Where files were joined, a solid's first line can be the end of the line before.
+        if (!is_at_facet(text)) {
+            const std::string_view word = without_byte_order_mark(next_keyword(text));
+            if (word.empty()) break;
+            if (!equal_in_any_case(word.substr(0, 5), "solid")) {
+                text.refuse_line("the file is truncated or damaged: " + quoted_word(word) +
+                                 " stands where a solid should start");
+            }
+            name = builder.add_name(take_name(text));
         }
-        const std::uint32_t name = builder.add_name(text.rest_of_line());
-        text.next_line();
         builder.place(read_solid(text, builder, progress), world, ModelBuilder::default_material,
                       name);
     }

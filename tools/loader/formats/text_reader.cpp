@@ -9,13 +9,10 @@
 
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
+#include "loader/strings.hpp"
 
 namespace sightline::tools::formats {
 namespace {
-
-constexpr char lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 
 std::string_view without_plus(std::string_view word) {
     return word.substr(word.starts_with('+') ? 1 : 0);
@@ -68,6 +65,14 @@ std::optional<double> to_number(std::string_view word) {
     double value = 0;
     const char* const stop = fast_float::from_chars_advanced(word.data(), end, value, options).ptr;
     if (stop == end) return value;
+    if (stop == word.data()) return std::nullopt;
+    // C's 1.5f, and Fortran's 0.15D+01.
+    if (lower_case(*stop) == 'f' && stop + 1 == end) return value;
+    if (lower_case(*stop) == 'd' && to_integer({stop + 1, end})) {
+        std::string plain(word);
+        plain[static_cast<std::size_t>(stop - word.data())] = 'e';
+        return to_number(plain);
+    }
     // Microsoft's 1.#INF, -1.#IND and 1.#QNAN.
     if (std::abs(value) == 1 && *stop == '#') return std::numeric_limits<double>::quiet_NaN();
     return std::nullopt;
@@ -107,7 +112,11 @@ bool TextReader::next_line() {
     line_ = {unread_.begin(), end};
     unread_.remove_prefix(line_.size());
     unfinished_ = unread_.empty();
-    if (!unfinished_) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
+    // Windows makes CR CR LF of a CRLF that is written as text.
+    const std::size_t ending = unread_.starts_with("\r\r\n") ? 3
+                               : unread_.starts_with("\r\n") ? 2
+                                                             : 1;
+    if (!unfinished_) unread_.remove_prefix(ending);
     ++line_number_;
     return true;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace sightline::tools::formats {
 
@@ -46,6 +47,9 @@ public:
 
     /// Goes on to later lines. Empty at the end of the text.
     std::string_view word_on_any_line();
+
+    /// Returns what it passed over.
+    std::string_view skip_rest_of_line() { return trimmed(std::exchange(line_, {})); }
 
     [[nodiscard]] std::string_view rest_of_line() const { return trimmed(line_); }
     [[nodiscard]] std::string_view later_lines() const { return unread_; }

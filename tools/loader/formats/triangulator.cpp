@@ -1,5 +1,6 @@
 #include "loader/formats/triangulator.hpp"
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -100,18 +101,29 @@ bool Triangulator::is_ear(std::uint32_t corner) {
     const glm::dvec2 a = ring_[ring_[corner].before].point;
     const glm::dvec2 b = ring_[corner].point;
     const glm::dvec2 c = ring_[ring_[corner].after].point;
-    const auto x_of = [&](std::uint32_t i) { return ring_[i].point.x; };
-    const auto [left, right] = std::minmax({a.x, b.x, c.x});
-    for (auto i = std::ranges::lower_bound(blockers_, left, {}, x_of);
-         i != blockers_.end() && x_of(*i) <= right; ++i) {
+    const glm::dvec2 low = glm::min(a, glm::min(b, c));
+    const glm::dvec2 high = glm::max(a, glm::max(b, c));
+    const auto may_hold = [&](const glm::dvec2& min, const glm::dvec2& max) {
         spend(1);
-        const glm::dvec2 p = ring_[*i].point;
-        if (!ring_[*i].clipped && p != a && p != b && p != c && turn(a, b, p) >= 0 &&
-            turn(b, c, p) >= 0 && turn(c, a, p) >= 0 && turn_at(*i) <= 0) {
-            return false;
-        }
-    }
-    return true;
+        const auto reaches_left_of = [&](const glm::dvec2& from, const glm::dvec2& to) {
+            return turn(from, to, {to.y > from.y ? min.x : max.x, to.x > from.x ? max.y : min.y}) >=
+                   0;
+        };
+        return min.x <= high.x && min.y <= high.y && low.x <= max.x && low.y <= max.y &&
+               reaches_left_of(a, b) && reaches_left_of(b, c) && reaches_left_of(c, a);
+    };
+    return !blockers_.any_of(may_hold, [&](std::uint32_t i) {
+        if (ring_[i].clipped) return PointTree::Verdict::forget;
+        const glm::dvec2 p = ring_[i].point;
+        const bool blocks = p != a && p != b && p != c && turn(a, b, p) >= 0 &&
+                            turn(b, c, p) >= 0 && turn(c, a, p) >= 0 && turn_at(i) <= 0;
+        return blocks ? PointTree::Verdict::hit : PointTree::Verdict::miss;
+    });
+}
+
+void Triangulator::enqueue(std::uint32_t corner) {
+    ring_[corner].place_in_queue = queue_.size();
+    queue_.push_back(corner);
 }
 
 void Triangulator::triangulate(std::span<const DVec3> positions,
@@ -129,27 +141,34 @@ void Triangulator::triangulate(std::span<const DVec3> positions,
         ring_.push_back({flat(corners[i]), (i + left - 1) % left, (i + 1) % left});
     }
     for (std::uint32_t i = 0; i < left; ++i) {
-        if (turn_at(i) <= 0) blockers_.push_back(i);
+        if (turn_at(i) <= 0) blockers_.add(ring_[i].point, i);
     }
-    std::ranges::sort(blockers_, {}, [&](std::uint32_t i) { return ring_[i].point.x; });
+    blockers_.build();
 
-    std::uint32_t misses = 0;
-    for (std::uint32_t i = 1; left >= 3;) {
+    std::uint32_t first = 1;
+    const auto clip = [&](std::uint32_t i) {
         Corner& corner = ring_[i];
-        // A polygon that crosses itself can run out of ears.
-        if (misses++ < left && left > 3 && !is_ear(i)) {
-            i = corner.after;
-            continue;
-        }
         triangles.insert(triangles.end(),
                          {corners[corner.before], corners[i], corners[corner.after]});
         corner.clipped = true;
         ring_[corner.before].after = corner.after;
         ring_[corner.after].before = corner.before;
-        // Skipping a corner gives small ears, which few blockers overlap, in place of a fan.
-        i = ring_[corner.after].after;
-        misses = 0;
+        first = ring_[corner.after].after;
         --left;
+        // Only its neighbours change. Making them wait gives small ears in place of a fan.
+        enqueue(corner.before);
+        enqueue(corner.after);
+    };
+    // One round is enough, unless the polygon touches or crosses itself.
+    while (left >= 3) {
+        const std::uint32_t left_before = left;
+        queue_.clear();
+        for (std::uint32_t i = first; queue_.size() < left; i = ring_[i].after) enqueue(i);
+        for (std::size_t place = 0; place < queue_.size() && left >= 3; ++place) {
+            const std::uint32_t i = queue_[place];
+            if (ring_[i].place_in_queue == place && (left == 3 || is_ear(i))) clip(i);
+        }
+        if (left == left_before) clip(first);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "loader/formats/point_tree.hpp"
 #include "sightline/geometry.hpp"
 
 namespace sightline::tools::formats {
@@ -31,14 +32,17 @@ private:
         std::uint32_t before = 0;
         std::uint32_t after = 0;
         bool clipped = false;
+        std::size_t place_in_queue = 0;  ///< Its latest. The earlier ones are void.
     };
 
     void spend(std::uint64_t steps);
     [[nodiscard]] double turn_at(std::uint32_t corner) const;
     bool is_ear(std::uint32_t corner);
+    void enqueue(std::uint32_t corner);
 
     std::vector<Corner> ring_;
-    Indices blockers_;  ///< The corners that are not convex, by x. Only they can lie in an ear.
+    PointTree blockers_;  ///< The corners that are not convex. Only they can lie in an ear.
+    Indices queue_;       ///< The corners that may be ears.
     std::uint64_t steps_left_ = 50'000'000;
 };
 

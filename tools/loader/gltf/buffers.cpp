@@ -3,11 +3,11 @@
 #include <meshoptimizer.h>
 
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "loader/read_file.hpp"
 #include "loader/refuse.hpp"
+#include "loader/strings.hpp"
 
 namespace sightline::tools::gltf {
 namespace {
@@ -48,30 +48,13 @@ std::string decode_data_uri(std::string_view uri) {
     return bytes;
 }
 
-/// Undoes %XX escapes. Any other % stands for itself.
-std::filesystem::path relative_path(std::string_view uri) {
-    std::u8string name;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        auto byte = static_cast<unsigned char>(uri[i]);
-        if (byte == '%' && i + 2 < uri.size()) {
-            const char* const end = uri.data() + i + 3;
-            unsigned char escaped = 0;
-            if (std::from_chars(end - 2, end, escaped, 16).ptr == end) {
-                byte = escaped;
-                i += 2;
-            }
-        }
-        name.push_back(byte);
-    }
-    return name;
-}
-
 std::string load_buffer(const Buffer& buffer, const std::filesystem::path& folder) {
     if (buffer.uri.starts_with("data:")) return decode_data_uri(buffer.uri);
     if (buffer.uri.find("://") != std::string::npos) {
         refuse("the buffer {} is a URL: save it beside the scene, and name it by path", buffer.uri);
     }
-    const std::filesystem::path file = folder / relative_path(buffer.uri);
+    const std::string name = without_percent_escapes(buffer.uri);
+    const std::filesystem::path file = folder / std::u8string(name.begin(), name.end());
     return naming_file(file, [&] { return read_file(file, buffer.length); });
 }
 

@@ -92,6 +92,11 @@ public:
                                     static_cast<double>(document_.nodes.size()));
                       }
                   });
+        if (parts_.left_out() > 0) {
+            model_.notes.push_back(fmt::format(
+                "Left out {} of the file's triangles, lines or points, which lack a finite vertex.",
+                parts_.left_out()));
+        }
         return std::move(model_);
     }
 

@@ -78,7 +78,7 @@ std::uint32_t Parts::geometry_of(const Primitive& primitive,
     if (primitive.positions.accessor != none) {
         auto [mode, indices] = accessors_.indices(primitive);
         geometry = make_geometry(mode, posed ? posed->positions : accessors_.positions(primitive),
-                                 std::move(indices));
+                                 std::move(indices), &left_out_);
     }
     // A crowd has a skin for each figure, and often one pose for all.
     if (!is_new && is_same_pose(model_.geometries[known->second], geometry)) return known->second;

@@ -28,6 +28,9 @@ public:
     /// One for each primitive of the node's mesh.
     std::span<const Part> of(const Node& node);
 
+    /// The triangles, lines and points so far that were incomplete or not finite.
+    [[nodiscard]] std::uint64_t left_out() const { return left_out_; }
+
 private:
     /// Primitives are alike before posing if they have the same positions, indices, mode and Draco
     /// view.
@@ -48,6 +51,7 @@ private:
     std::map<Shape, std::uint32_t> unposed_geometries_;
     std::map<Shape, std::uint32_t> latest_posed_geometries_;
     std::map<Index, std::uint32_t> blended_materials_;  ///< Copies, for where vertices have alpha.
+    std::uint64_t left_out_ = 0;
 };
 
 }  // namespace sightline::tools::gltf

@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view program_name = "IfcConvert";
+
 fs::path log_of(fs::path output) {
     return output.replace_extension(".log");
 }
@@ -69,16 +71,26 @@ std::string_view last_line(std::string_view text) {
 
 }  // namespace
 
+std::optional<std::string> converter_stamp() {
+    const auto program = find_program(program_name);
+    if (!program) return std::nullopt;
+    std::error_code ignored;
+    return fmt::format("{} {}", fs::file_size(*program, ignored),
+                       fs::last_write_time(*program, ignored).time_since_epoch().count());
+}
+
 void convert(const fs::path& input, const fs::path& output,
              const std::vector<std::string>& global_ids, const Progress& progress) {
-    const auto program = find_program("IfcConvert");
+    const auto program = find_program(program_name);
     if (!program) {
         refuse(
             "reading IFC needs IfcOpenShell's IfcConvert, which is not on the PATH. Download it "
-            "from "
-            "https://ifcopenshell.org, or run `micromamba create --prefix ~/ifcopenshell --channel "
-            "conda-forge ifcopenshell` (3.5 GB) and add ~/ifcopenshell/bin to the end of the PATH");
+            "from https://ifcopenshell.org, or run `micromamba create --prefix ~/ifcopenshell "
+            "--channel conda-forge ifcopenshell` (3.5 GB) and add ~/ifcopenshell/bin to the end of "
+            "the PATH");
     }
+    std::error_code missing;
+    fs::remove(log_of(output), missing);  // It would be added to.
     constexpr std::size_t kept_size = 1024;
     std::string printed;
     double done = 0;
@@ -90,7 +102,6 @@ void convert(const fs::path& input, const fs::path& output,
         });
     if (end.signal != 0)
         refuse("IfcConvert crashed on it, or was killed, with signal {}", end.signal);
-    std::error_code missing;
     if (end.status == 0 && fs::exists(output, missing)) return;
     const std::vector<std::string> errors = logged_errors(output);
     if (!errors.empty()) refuse("IfcConvert could not convert it: {}", errors[0]);
@@ -123,6 +134,12 @@ std::vector<std::string> logged_errors(const fs::path& output) {
         errors.push_back(message.substr(0, longest));
     }
     return errors;
+}
+
+bool lacked_schema(const fs::path& output) {
+    return std::ranges::any_of(logged_errors(output), [](const std::string& error) {
+        return error.starts_with("No schema named");
+    });
 }
 
 std::optional<std::uint64_t> element_id(std::string_view name) {

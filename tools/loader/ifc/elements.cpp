@@ -2,28 +2,21 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 #include <vector>
 
 #include "loader/ifc/step.hpp"
 #include "loader/refuse.hpp"
+#include "loader/strings.hpp"
 
 namespace sightline::tools::ifc {
 namespace {
 
-std::string lower_case_string(std::string_view value) {
-    std::string text = decode_string(value);
-    for (char& letter : text)
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
-
 /// Given the attributes of an IfcShapeRepresentation: context, identifier, type and items.
 bool has_surface(const std::vector<std::string_view>& attributes) {
     if (attributes.size() < 4 || split_list(attributes[3]).empty()) return false;
-    const std::string identifier = lower_case_string(attributes[1]);
-    const std::string type = lower_case_string(attributes[2]);
+    const std::string identifier = in_lower_case(decode_string(attributes[1]));
+    const std::string type = in_lower_case(decode_string(attributes[2]));
     const auto type_has = [&](std::string_view word) {
         return type.find(word) != std::string::npos;
     };

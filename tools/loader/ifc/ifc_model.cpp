@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
-#include "loader/formats/readers.hpp"
-#include "loader/gltf/gltf_model.hpp"
 #include "loader/ifc/cache.hpp"
+#include "loader/ifc/conversion.hpp"
 #include "loader/ifc/converter.hpp"
 #include "loader/ifc/elements.hpp"
 #include "loader/read_file.hpp"
@@ -27,51 +25,11 @@ struct Source {
     fs::path file;
     std::string key;
     Elements elements;
-    bool has_byte_order_mark = false;
 };
 
 Source survey(const fs::path& file) {
     const std::string bytes = read_file(file);
-    const std::string_view text = without_byte_order_mark(bytes);
-    return {file, content_key(bytes), find_elements(text), text.size() != bytes.size()};
-}
-
-void copy_without_byte_order_mark(const fs::path& file, const fs::path& copy) {
-    std::ofstream stream(copy, std::ios::binary);
-    if (!(stream << without_byte_order_mark(read_file(file)) << std::flush)) {
-        refuse("cannot write {}", copy.string());
-    }
-}
-
-/// `format` is glb or obj. The model's names are still IfcConvert's.
-Model converted(const Source& source, const std::string& format,
-                const std::vector<std::string>& global_ids, const Progress& progress) {
-    constexpr double converting = 0.9;
-    const std::string output = "model." + format;
-    const auto make = [&](const fs::path& folder) {
-        const fs::path copy = folder / "model.ifc";  // IfcConvert refuses the mark.
-        if (source.has_byte_order_mark) copy_without_byte_order_mark(source.file, copy);
-        convert(source.has_byte_order_mark ? copy : source.file, folder / output, global_ids,
-                part_of(progress, 0, converting));
-        fs::remove(copy);
-    };
-    const auto read = [&](const fs::path& folder) {
-        const fs::path file = folder / output;
-        const Progress reading = part_of(progress, converting, 1);
-        Model model = naming_file(file, [&] {
-            return format == "glb" ? gltf::load(file, reading)
-                                   : formats::read_obj(file, {}, reading);
-        });
-        const std::vector<std::string> errors = logged_errors(file);
-        if (!errors.empty()) {
-            model.notes.push_back(
-                fmt::format("IfcConvert reported {} error{}, so elements may be incomplete or "
-                            "misplaced. The first: {}",
-                            errors.size(), errors.size() == 1 ? "" : "s", errors[0]));
-        }
-        return model;
-    };
-    return through_cache(fmt::format("{}-{}-{}", source.key, recipe_version, format), make, read);
+    return {file, content_key(bytes), find_elements(without_byte_order_mark(bytes))};
 }
 
 /// An instance of a converted model.
@@ -126,7 +84,7 @@ void restore_precision(const Source& source, std::vector<Piece>& pieces, Model& 
         }
     }
     if (rounded.empty()) return;
-    exact = converted(source, "obj", global_ids, progress);
+    exact = converted(source.file, source.key, "obj", global_ids, progress);
     std::vector<Piece> replacements = pieces_of(exact);
     std::erase_if(replacements,
                   [&](const Piece& piece) { return !rounded.contains(piece.element); });
@@ -191,10 +149,11 @@ Model assemble(const std::vector<Piece>& pieces, const Elements& elements) {
 }  // namespace
 
 Model load(const fs::path& file, const Progress& progress) {
-    constexpr double surveyed = 0.05;
-    constexpr double first_pass = 0.85;
+    constexpr double surveyed = 0.02;
+    constexpr double first_pass = 0.95;
     const Source source = survey(file);
-    Model shared = converted(source, "glb", {}, part_of(progress, surveyed, first_pass));
+    Model shared =
+        converted(source.file, source.key, "glb", {}, part_of(progress, surveyed, first_pass));
     Model exact;
     std::vector<Piece> pieces = pieces_of(shared);
     restore_precision(source, pieces, exact, shared.notes, part_of(progress, first_pass, 1));
