@@ -74,10 +74,10 @@ check_installation() {
     run_project "$examples/vulkan" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{OpenGL,Qhull}=ON
     run_project "$examples/opengl" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Qhull}=ON
     run_project "$examples/plan" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Qhull,glm}=ON
-    run_project "$root/tests/install/components" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Eigen3}=ON
     if compgen -G "$prefix/lib*/libsightline_sdl.*" >/dev/null; then
         run_project "$examples/sdl" "$found;$root/build/conda/sdl"
     fi
+    run_project "$root/tests/install/components" "$found" -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,Eigen3}=ON
     refuses "needs the package Vulkan" "${components[@]}" -B project -DWANTED=vulkan
     refuses 'no component "metal"' "${components[@]}" -B project -DWANTED=metal
 
