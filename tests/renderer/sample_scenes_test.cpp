@@ -59,6 +59,7 @@ protected:
                 expect_complete(frame, reference, path, index);
                 settled[methods[at]] = frame.lists.ids();
             }
+            SCOPED_TRACE(testing::Message() << "frame " << index);
             expect_alike(settled[Method::opengl], settled[Method::vulkan]);
         }
     }
@@ -67,7 +68,9 @@ protected:
     void expect_alike(const Ids& by_opengl, const Ids& by_vulkan) const {
         const std::size_t differing =
             missing_from(by_opengl, by_vulkan).size() + missing_from(by_vulkan, by_opengl).size();
-        EXPECT_LE(differing, device->is_software() ? 0 : by_vulkan.size() / 100);
+        EXPECT_LE(differing, device->is_software() ? 0 : by_vulkan.size() / 100)
+            << "OpenGL lacks " << testing::PrintToString(missing_from(by_opengl, by_vulkan))
+            << ", and Vulkan " << testing::PrintToString(missing_from(by_vulkan, by_opengl));
     }
 
     static void expect_complete(const Frame& frame, const IdPicture& reference,
@@ -107,9 +110,10 @@ INSTANTIATE_TEST_SUITE_P(Samples, EveryPath,
                                          "ldraw_townhall_orbit", "city_delft_orbit"),
                          [](const auto& path) { return path.param; });
 
-// The order in which a matrix product is added up decides one box of this frame.
+// The rounding of a division decides one box of the first frame, and the order in which a matrix
+// product is added up one of the second.
 TEST_F(SampleScene, ABoxThatOnlyJustShowsGetsOneAnswerFromBothApis) {
-    expect_nothing_lost(SamplePath("lhcb_draco_orbit"), {160});
+    expect_nothing_lost(SamplePath("lhcb_draco_orbit"), {110, 160});
 }
 
 TEST_F(SampleScene, CameraCutsLoseNothing) {

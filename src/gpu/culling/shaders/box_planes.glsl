@@ -47,7 +47,7 @@ vec4 bounding_plane(ScreenBox box, int index) {
         float side = (face ? plane.z > 0.0 : index >= 3) ? -1.0 : 1.0;
         plane *= side;
         float size = sum_of(abs(plane.xyz));
-        float score = (dot(plane, box.centre) - bare_radius(box, plane)) / max(size, least_divisor);
+        float score = (dot(plane, box.centre) - bare_radius(box, plane)) * one_over(max(size, least_divisor));
         if (size > least_divisor && score > best_score) {
             best_corner = corner;
             best_plane = plane;
@@ -60,11 +60,11 @@ vec4 bounding_plane(ScreenBox box, int index) {
     // A flat box that is seen edge-on has no such plane.
     float size = sum_of(abs(plane.xyz));
     bool exists = size > max(abs(plane.w) * 1e-20, least_divisor);
-    plane /= exists ? size : 1.0;
+    plane *= one_over(exists ? size : 1.0);
     float lowest = dot(plane, box.centre) - radius(box, plane);
     float w = least_w(box);
     if (lowest < 0.0 && w > least_divisor) {
-        plane.w -= lowest / w;
+        plane.w -= lowest * one_over(w);
         lowest = 0.0;
     }
     bool usable = exists && lowest >= 0.0 && plane.z <= 0.0 && abs(plane.w) < 1e30;

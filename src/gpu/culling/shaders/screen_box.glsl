@@ -20,6 +20,12 @@ vec4 transformed(mat4 matrix, vec3 v, vec4 start) {
     return fma(matrix[0], v.xxxx, fma(matrix[1], v.yyyy, fma(matrix[2], v.zzzz, start)));
 }
 
+// Likewise: for OpenGL, Mesa multiplies by this in place of dividing, as GPUs do for both.
+float one_over(float divisor) {
+    precise float result = 1.0 / divisor;
+    return result;
+}
+
 ScreenBox project(WorldBox box, Lens lens) {
     vec4 slack = world_slack(box) * lens.row_lengths + rounding * abs(lens.to_screen[3]);
     mat3x4 axes = mat3x4(transformed(lens.to_screen, box.axes[0], vec4(0.0)),
@@ -70,11 +76,11 @@ Footprint footprint_of(ScreenBox box) {
     // A point's offset from the centre's image is a linear numerator over its own w.
     float w = least_w(box);
     if (w <= max(sum_of(abs(box.centre.xyz)) / unbounded, least_divisor)) return everywhere;
-    vec3 centre = box.centre.xyz / box.centre.w;
+    vec3 centre = box.centre.xyz * one_over(box.centre.w);
     vec3 spread = box.slack.xyz + abs(centre) * box.slack.w;
     for (int i = 0; i < 3; ++i) spread += abs(box.axes[i].xyz - centre * box.axes[i].w);
     if (sum_of(spread) >= w * unbounded) return everywhere;
-    spread /= w;
+    spread *= one_over(w);
     return Footprint(centre.xy - spread.xy, centre.xy + spread.xy, max(centre.z + spread.z, 0.0), centre.z);
 }
 

@@ -18,15 +18,15 @@ bool is_out_of_reach(WorldBox world, float slack) {
     vec3 nearest = centre;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         vec3 axis = world.axes[i];
-        nearest -= axis * clamp(dot(nearest, axis) / max(dot(axis, axis), 1e-30), -1.0, 1.0);
+        nearest -= axis * clamp(dot(nearest, axis) * one_over(max(dot(axis, axis), 1e-30)), -1.0, 1.0);
     }
-    nearest /= max(length(nearest), 1e-15);
+    nearest *= one_over(max(length(nearest), 1e-15));
     bool outside = dot(nearest, centre) - sum_of(abs(nearest * world.axes)) > casters.range + slack;
 
     float along = dot(centre, casters.axis);
     vec3 across = centre - casters.axis * along;
     float off_axis = length(across);
-    vec3 outward = across * (casters.cosine / max(off_axis, 1e-15)) - casters.axis * casters.sine;
+    vec3 outward = across * (casters.cosine * one_over(max(off_axis, 1e-15))) - casters.axis * casters.sine;
     float size = casters.cosine >= 0.0 && off_axis > 4096.0 * rounding * abs(along)
                      ? sum_of(abs(outward * world.axes))
                      : length(extent_of(world.axes));
