@@ -69,7 +69,7 @@ private:
     // They drop while the GPU waits for a scene to be built and uploaded.
     void raise_clocks() const {
         tools::run_and_wait(device_, [&](VkCommandBuffer commands) {
-            for (std::uint32_t i = 0; i < frames_ * 10; ++i) flusher_.record(commands);
+            for (std::uint32_t i = 0; i < frames_ * 30; ++i) flusher_.record(commands);
         });
     }
 
@@ -81,11 +81,11 @@ private:
         const std::uint32_t frames = settling_frames_ + (by_passes ? frames_ / 4 + 1 : frames_);
         for (std::uint32_t frame = 0; frame < frames; ++frame) {
             workload_.apply(own.change);
-            if (frame == settling_frames_) raise_clocks();
+            if (frame == settling_frames_ && !by_passes) raise_clocks();
             VkCommandBuffer commands = buffer.begin();
             timestamps_.reset(commands);
-            // Several times while the host edits, which keeps the clocks up.
-            for (int i = 0; i < (own.change == Change::none ? 1 : 8); ++i)
+            // Several times, since a GPU that mostly waits for the host lowers its clocks.
+            for (int i = 0; i < (own.change == Change::none ? 4 : 8); ++i)
                 flusher_.record(commands);
             workload_views(workload_view(full_hd, own.camera_moves ? frame : 0), own.shadows,
                            views);

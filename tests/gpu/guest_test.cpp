@@ -163,7 +163,9 @@ TEST_P(Guest, AnInstanceOfAMeshWithNoDrawRangeIsRefusedUntilItHasOne) {
 
 TEST_P(Guest, AMoverSendsOnlyItsTransform) {
     const std::vector<InstanceHandle> cubes = add_cubes(3200, 40);
-    Host host = make_host({.spied = true});
+    HostDesc desc{.spied = true};
+    desc.options.tuning = least_gpu;  // A large one would also spread the movers' leaves wider.
+    Host host = make_host(desc);
     host.frame(view);
     spy = {};
     host.frame(view);

@@ -152,11 +152,15 @@ void PhasePlanner::find_depth_views() {
 bool PhasePlanner::can_open_groups_early(const SceneTables& scene) const {
     if (phase_ != Phase::late || scene.placed().has_moves() || (frame_bits_ & with_receivers) != 0)
         return false;
+    return shapes_.opens_early(members_in_frustum());
+}
+
+std::uint64_t PhasePlanner::members_in_frustum() const {
     std::uint64_t members = 0;
     for (const ViewState& view : views_) {
         if (view.culls_in(phase_)) members += view.recently_in_frustum();
     }
-    return shapes_.opens_early(members);
+    return members;
 }
 
 void PhasePlanner::dispatch(Program program, std::uint32_t workgroups, const Layers& layers,
@@ -206,6 +210,8 @@ void PhasePlanner::plan_marks() {
     for (const CullDispatch& cull : tasks_.dispatches()) {
         CullConstants constants = constants_;
         if (cull.load.faces) constants.depth = depth_of(cull.depth_view);
+        if (!cull.load.faces && shapes_.skips_group_depth(members_in_frustum()))
+            constants.opens_early = 0;
         constants.task = cull.task;
         constants.first_task = cull.first_task;
         builder_.dispatch({programs_.members(frame_bits_, cull.load.faces, constants.depth.samples),

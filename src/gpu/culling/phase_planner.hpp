@@ -49,6 +49,7 @@ private:
 
     void describe_views(const Frame& frame);
     void find_depth_views();
+    [[nodiscard]] std::uint64_t members_in_frustum() const;  ///< In a recent frame.
     [[nodiscard]] bool can_open_groups_early(const SceneTables& scene) const;
     [[nodiscard]] std::uint32_t lists_of(std::uint32_t view) const;  ///< That the phase writes.
     [[nodiscard]] std::uint32_t parts_of(const ViewState& view) const;

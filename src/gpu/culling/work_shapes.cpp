@@ -20,11 +20,12 @@ constexpr std::uint32_t list_threads_of_a_processor = 1536;
 constexpr std::uint32_t members_without_groups = 1536;
 // With more in the frustum, a pass that tests their groups' depth repays its barrier in even work.
 constexpr std::uint32_t members_opened_early = 2048;
-constexpr std::uint32_t members_dealt_singly = 128;
-constexpr std::uint32_t least_threads_of_a_processor = 512;
+// So few are far from filling it.
+constexpr std::uint32_t few_members = 128;
 
 // Of those in the frustum, before more threads are worth starting.
 constexpr std::uint32_t members_of_a_thread = 4;
+constexpr std::uint32_t least_threads_of_a_processor = 512;
 
 // Mesa's software drivers pay for every workgroup and every thread, even an idle one, and stop a
 // shader after 65,535 turns of its loops.
@@ -59,6 +60,10 @@ bool WorkShapes::opens_early(std::uint64_t members) const {
     return !limits_.software && members <= std::uint64_t{processors_} * members_opened_early;
 }
 
+bool WorkShapes::skips_group_depth(std::uint64_t members) const {
+    return members <= std::uint64_t{processors_} * few_members;
+}
+
 std::uint32_t WorkShapes::workgroups_at_once(const CullLoad& load) const {
     return processors_ * (load.faces ? face_threads_of_a_processor : threads_of_a_processor) /
            width();
@@ -87,7 +92,7 @@ CullShare WorkShapes::cull_share(const CullLoad& load, const ViewLoad& view) con
         std::clamp(in_frustum / (width() * members_of_a_thread),
                    processors_ * least_threads_of_a_processor / width(), workgroups_at_once(load));
     const std::uint32_t most = std::min(at_once, groups * (load.faces ? 4 : 1));
-    const bool is_small = members <= std::uint64_t{processors_} * members_dealt_singly;
+    const bool is_small = members <= std::uint64_t{processors_} * few_members;
     const bool is_large =
         load.opens_early || members > std::uint64_t{processors_} * members_without_groups;
     if (is_large && !is_small && !in_view) return {true, std::max(most, fewest), split};

@@ -41,6 +41,9 @@ public:
     /// Whether, with so many members in the frustum, groups should be tested beside the pyramids.
     [[nodiscard]] bool opens_early(std::uint64_t members) const;
 
+    /// Whether so few are tested sooner than their groups' depth would be.
+    [[nodiscard]] bool skips_group_depth(std::uint64_t members) const;
+
     [[nodiscard]] CullShare cull_share(const CullLoad& load, const ViewLoad& view) const;
 
     /// For `add_stand_in_box`, after so many with tasks.
