@@ -148,8 +148,8 @@ static void test_culling(Runner* runner, SlPlanHost host) {
     const World world = make_world();
     SlGpuOptions options = sl_default_gpu_options();
     options.back_off = false;
-    options.see_through_back_to_front =
-        true;  // The kit's programs, which the driver may have kept.
+    // The kit's programs, which the driver may have kept.
+    options.see_through_back_to_front = true;
     const SlPlanAllocator allocator = {create_buffer, destroy_buffer, runner};
     host.allocator = allocator;
     SlPlanCuller* culler;
@@ -204,7 +204,11 @@ static void test_culling(Runner* runner, SlPlanHost host) {
     REFUSES_NULL(sl_plan_late(NULL, &depth, 1, &plan, &last_error));
     REFUSES_NULL(sl_shader_code(NULL, SL_SHADER_MSL, &code, &last_error));
     sl_plan_discard_frame(culler);
-    CHECK(sl_plan_next_frame(culler) == 6);
+    CHECK(sl_plan_next_frame(culler) == 7);  // The frame before a failed one is in flight.
+    OK(sl_plan_early(culler, &world.view, 1, NULL, &plan, &last_error));
+    CHECK(sl_plan_next_frame(culler) == 8);
+    sl_plan_discard_frame(culler);
+    CHECK(sl_plan_next_frame(culler) == 7);
     sl_plan_destroy(culler);
     sl_scene_destroy(world.scene);
 }
