@@ -42,11 +42,11 @@ void GLAPIENTRY barrier(GLbitfield bits) {
 }
 
 // A spied driver's cullers share their programs, or each would take seconds to compile.
-std::map<std::pair<std::string, const GLchar*>, GLuint> programs;
+std::map<std::string, GLuint> programs;
 
 GLuint GLAPIENTRY compile(GLenum type, GLsizei count, const GLchar* const* source) {
     const CullerShortage::Respite respite;
-    GLuint& known = programs[{source[0], source[1]}];
+    GLuint& known = programs[source[0]];
     if (known == 0) known = glCreateShaderProgramv(type, count, source);
     return known;
 }
