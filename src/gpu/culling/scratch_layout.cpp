@@ -65,8 +65,7 @@ bool ScratchLayout::update(const SceneTables& tables, std::size_t instance_slots
 // Atomics on one cache line wait for each other, so the counts of few draws are spread out. Those
 // of three lists take a vector.
 std::uint32_t ScratchLayout::draw_shift(const Part& part) const {
-    const auto spread =
-        static_cast<int>(spread_count_bits) - static_cast<int>(std::bit_width(room_.draws));
+    const auto spread = spread_count_bits - static_cast<int>(std::bit_width(room_.draws));
     return static_cast<std::uint32_t>(std::clamp(spread, part.has_two_phases ? 2 : 0, line_shift));
 }
 

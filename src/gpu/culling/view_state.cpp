@@ -86,7 +86,6 @@ void ViewState::begin_frame(const View& view, const ViewSetup& setup, const Star
     setup_ = setup;
     tests_ = choose_tests();
     if (builds_pyramid()) constants.flags |= view_has_pyramid;
-    if (tests_ == ViewTests::faces) constants.flags |= view_tests_faces;
     if (!may_have_two_phases()) return;
 
     const bool jumped = jump_detector_.has_jumped(view, setup) || !start.continues;

@@ -13,7 +13,6 @@ using columns::ColumnLight;
 const uint view_two_phases = 1u;
 const uint view_reprojects = 2u;
 const uint view_has_near_plane = 4u;
-const uint view_tests_faces = 8u;
 const uint view_has_jumped = 16u;  // Its history says little.
 const uint view_has_reach = 32u;
 const uint view_has_pyramid = 64u;
