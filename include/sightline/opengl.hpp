@@ -115,7 +115,8 @@ public:
     Result<std::uint32_t> record_lights(std::uint32_t view = 0,
                                         const LightGridDesc& grid = {}) noexcept;
 
-    /// Abandons the last frame that was started. The next frame uploads the scene again.
+    /// Abandons the last frame that was started. The next frame uploads the scene again. It does
+    /// nothing if the frame's early phase failed.
     void discard_frame() noexcept;
 
     /// By ascending bucket, with the mirrored range second. Valid until the next early phase.

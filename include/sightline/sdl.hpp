@@ -101,7 +101,7 @@ public:
                                          const LightGridDesc& grid = {}) noexcept;
 
     /// Tells the culler that the last frame that it started will be cancelled. The next frame
-    /// uploads the scene again.
+    /// uploads the scene again. It does nothing if the frame's early phase failed.
     void discard_frame() noexcept;
 
     /// By ascending bucket, with the mirrored range second. Valid until the next early phase.

@@ -27,7 +27,8 @@ public:
     }
 
     template <typename Transforms>
-    void record_early(Target target, std::span<const View> views, const Transforms& transforms) {
+    void record_early(Target target, std::span<const View> views,
+                      const Transforms& transforms) try {
         Runner::check_target(target);
         Range range;
         const std::optional<PlanTransforms> source = locate(transforms, range);
@@ -40,6 +41,9 @@ public:
         run(target, plan);
         claims_.clear();
         for (const View& view : views) claims_.push_back({view.samples, view.clip});
+    } catch (...) {
+        note_failed_start(culler_);
+        throw;
     }
 
     template <typename Depth>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "sightline/plan.hpp"
 #include "support/errors.hpp"
 
@@ -37,6 +39,12 @@ struct DepthClaims {
 inline Error depth_lacks(std::size_t view, const char* need) {
     return bad_argument("the depth of view %zu needs %s; or turn the view's occlusion off", view,
                         need);
+}
+
+/// Follows an early phase that failed, perhaps before the culler heard of it. Otherwise the host's
+/// `discard_frame` would take back the frame before, which is in flight.
+inline void note_failed_start(PlanCuller& culler) noexcept {
+    std::ignore = culler.plan_early({});  // Without a view it fails too, and changes nothing else.
 }
 
 }  // namespace sightline::back_end

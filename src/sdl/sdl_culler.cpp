@@ -100,8 +100,8 @@ Result<SdlCuller> SdlCuller::create(const SdlHost& host, const Scene& scene,
 
 Result<void> SdlCuller::record_early(SDL_GPUCommandBuffer* commands, std::span<const View> views,
                                      const SdlTransforms& transforms) noexcept {
-    return State::record(
-        state_.get(), commands, {.transforms = transforms.buffer}, [&](State& own) {
+    const Result<void> recorded =
+        State::record(state_.get(), commands, {.transforms = transforms.buffer}, [&](State& own) {
             own.views.assign(views.begin(), views.end());
             state_samples(own.views);
             const std::uint64_t frame = own.culler.next_frame();
@@ -110,6 +110,8 @@ Result<void> SdlCuller::record_early(SDL_GPUCommandBuffer* commands, std::span<c
                                                         ? std::optional(transforms.layout)
                                                         : std::nullopt);
         });
+    if (!recorded && state_) back_end::note_failed_start(state_->culler);
+    return recorded;
 }
 
 Result<void> SdlCuller::record_late(SDL_GPUCommandBuffer* commands,

@@ -88,6 +88,18 @@ protected:
     }
 };
 
+TEST_F(HostsMemory, DiscardingARefusedFrameDoesNotReuseTheBuffersOfTheOneInFlight) {
+    open(false);
+    const VulkanDepth depth = plain_depth();
+    VulkanCuller culler = or_throw(VulkanCuller::create(host, scene, options));
+    for (int frame = 0; frame < 5; ++frame) {
+        ASSERT_FALSE(failure_of_frame(culler, depth));
+        ASSERT_FALSE(culler.record_early(VK_NULL_HANDLE, view));
+        culler.discard_frame();
+    }
+    EXPECT_EQ(culler.report().frame, 5 - host.frames_in_flight);
+}
+
 TEST_F(HostsMemory, EveryBufferComesFromItAndGoesBackEvenAfterItRanOut) {
     open(false);
     Arena arena(host);

@@ -96,6 +96,20 @@ TEST_F(Sdl, MistakesAreNamedAndDoNoHarm) {
     EXPECT_EQ(drawn_once_settled(culler), 2U);
 }
 
+TEST_F(Sdl, DiscardingAFrameThatWasRefusedLeavesTheOneBefore) {
+    SdlCuller culler = make_culler();
+    drawn_once_settled(culler);
+    ASSERT_EQ(culler.report().frame, 3U);
+    View multisampled = view;
+    multisampled.samples = 4;
+    submit([&](SDL_GPUCommandBuffer* commands) {
+        EXPECT_FALSE(culler.record_early(commands, multisampled));
+    });
+    culler.discard_frame();
+    drawn_once_settled(culler);
+    EXPECT_EQ(culler.report().frame, 7U);
+}
+
 TEST_F(Sdl, ASceneThatIsPastTheAssumedLimitsIsRefusedWithTheRemedy) {
     SdlHost host = device.host(1);
     EXPECT_LE(host.limits.max_draws, 65535U) << "the least maxDrawIndirectCount";
