@@ -1,18 +1,9 @@
 #include "gpu/culling/phase_planner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace sightline::gpu {
-namespace {
-
-// With more marks than one in so many words, most vectors have some, and their summary only costs.
-constexpr std::uint32_t key_words_for_a_sparse_mark = 8;
-
-// More workgroups share a block once each thread would write more ids than this.
-constexpr std::uint32_t ids_of_a_thread = 3;
-constexpr std::uint32_t most_parts = 8;
-
-}  // namespace
 
 PhasePlanner::PhasePlanner(const Settings& settings, const WorkShapes& shapes, PlanBuilder& builder)
     : settings_(settings),
@@ -23,13 +14,14 @@ PhasePlanner::PhasePlanner(const Settings& settings, const WorkShapes& shapes, P
       tasks_(shapes) {}
 
 template <typename ShapeOf>
-PhasePlanner::Layers PhasePlanner::add_layers(ShapeOf shape_of) {
-    Layers layers;
+PhasePlanner::CountedLayers PhasePlanner::add_layers(ShapeOf shape_of) {
+    CountedLayers layers{};
     layer_words_.clear();
     for (std::uint32_t view = 0; view < views_.size(); ++view) {
         const auto [lists, parts] = LayerShape{shape_of(view)};
         if (layer_words_.empty()) {
-            layers.task = {.view_first_workgroup = view, .group_count = parts == 1 ? lists : 0};
+            layers.first_view = view;
+            layers.first_view_lists = parts == 1 ? lists : 0;
         }
         for (std::uint32_t i = 0; i < lists * parts; ++i) {
             layer_words_.push_back((view * 4 + i % lists) | i / lists << layer_part_shift |
@@ -37,7 +29,7 @@ PhasePlanner::Layers PhasePlanner::add_layers(ShapeOf shape_of) {
         }
     }
     layers.count = static_cast<std::uint32_t>(layer_words_.size());
-    layers.task.first_listed = tables_.append(std::span<const std::uint32_t>(layer_words_)) * 4;
+    layers.first_word = tables_.append(std::span<const std::uint32_t>(layer_words_)) * 4;
     return layers;
 }
 
@@ -99,7 +91,7 @@ void PhasePlanner::describe_views(const Frame& frame) {
         std::ranges::copy(view.packed().planes, row.planes);
         frame.scratch.describe(i, view.set_in(phase_), row.work);
         frame.lists.describe(i, view, phase_, row.work, tables_, sorts_);
-        if (view.recently_kept() > constants_.key_words / key_words_for_a_sparse_mark)
+        if (has_dense_marks(view.recently_kept(), constants_.key_words))
             row.work.flags |= work_is_dense;
         row.work.group_count = view.reach.group_count();
         row.work.first_listed = view.reach.lists_leaves() && view.culls_in(phase_)
@@ -119,8 +111,7 @@ std::uint32_t PhasePlanner::lists_of(std::uint32_t view) const {
 // A draw's place in a sorted list depends on all its ids, so one workgroup must see them.
 std::uint32_t PhasePlanner::parts_of(const ViewState& view) const {
     if (settings_.sorts() || view.recently_kept() == ~0U) return 1;
-    const std::uint32_t ids = view.recently_kept() / std::max(block_count_, 1U);
-    return std::clamp(ids / (list_program_.width * ids_of_a_thread), 1U, most_parts);
+    return parts_of_a_block(view.recently_kept() / std::max(block_count_, 1U), list_program_.width);
 }
 
 DepthConstants PhasePlanner::depth_of(std::uint32_t view) const {
@@ -163,10 +154,10 @@ std::uint64_t PhasePlanner::members_in_frustum() const {
     return members;
 }
 
-void PhasePlanner::dispatch(Program program, std::uint32_t workgroups, const Layers& layers,
+void PhasePlanner::dispatch(Program program, std::uint32_t workgroups, const CountedLayers& layers,
                             CullConstants constants) {
     if (layers.count == 0) return;
-    constants.task = layers.task;
+    constants.task = std::bit_cast<Task, Layers>(layers);
     builder_.dispatch({program, workgroups, layers.count}, constants, bindings_);
 }
 
@@ -194,7 +185,7 @@ void PhasePlanner::plan_pyramids() {
         }
         CullConstants constants = constants_;
         constants.depth = depth_of(first);
-        constants.task = {first};
+        constants.task = std::bit_cast<Task>(Layers{.first_view = first});
         builder_.dispatch({programs_.pyramid(constants.depth.samples), tiles, end - first, first},
                           constants, bindings_);
     }
@@ -238,10 +229,11 @@ void PhasePlanner::plan_lists(const Buffer* report) {
     constants.report_vectors = report != nullptr ? constants.members / 4 : 0;
     bindings_[bind_report] = report != nullptr ? report->whole() : bindings_[bind_history];
     // With no list to write, one layer still makes the report.
-    Layers layers = listing_.count != 0 ? listing_ : Layers{1, {.group_count = 1}};
-    layers.task.workgroups_split = listing_.count != 0 ? block_count_ : 0;
+    CountedLayers layers =
+        listing_.count != 0 ? listing_ : CountedLayers{{.first_view_lists = 1}, 1};
+    layers.block_count = listing_.count != 0 ? block_count_ : 0;
     dispatch(program,
-             layers.task.workgroups_split + constants.clearing_workgroups +
+             layers.block_count + constants.clearing_workgroups +
                  divide_up(constants.report_vectors, program.width),
              layers, constants);
     plan_sorts();

@@ -36,10 +36,8 @@ public:
     [[nodiscard]] bool tests_groups(std::size_t view) const { return tasks_.tests_groups(view); }
 
 private:
-    /// What a dispatch has along z: for each, a view times 4 plus one of its lists.
-    struct Layers {
+    struct CountedLayers : Layers {
         std::uint32_t count = 0;
-        Task task{};
     };
 
     struct LayerShape {
@@ -57,8 +55,8 @@ private:
 
     /// `shape_of(view)` gives a `LayerShape`, or whether the view has one layer.
     template <typename ShapeOf>
-    Layers add_layers(ShapeOf shape_of);
-    void dispatch(Program program, std::uint32_t workgroups, const Layers& layers,
+    CountedLayers add_layers(ShapeOf shape_of);
+    void dispatch(Program program, std::uint32_t workgroups, const CountedLayers& layers,
                   CullConstants constants);
     void plan_groups();
     void plan_sorts();
@@ -82,11 +80,11 @@ private:
     std::vector<ViewWork> works_;
     std::vector<std::uint32_t> depth_views_;
     std::vector<std::uint32_t> layer_words_;
-    Layers opening_;
-    Layers receiving_;
-    Layers retracting_;
-    Layers wording_;
-    Layers listing_;
+    CountedLayers opening_;
+    CountedLayers receiving_;
+    CountedLayers retracting_;
+    CountedLayers wording_;
+    CountedLayers listing_;
     Program list_program_{};
     std::vector<SortJob> sorts_;
     std::uint32_t first_sort_ = 0;

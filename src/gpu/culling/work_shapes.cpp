@@ -36,6 +36,13 @@ constexpr std::uint32_t most_members_of_a_thread = 128;
 constexpr std::uint32_t usual_width = 256;
 constexpr std::uint32_t narrow_list_width = 64;
 
+// With more marks than one in so many words, most vectors have some, and their summary only costs.
+constexpr std::uint32_t key_words_for_a_sparse_mark = 8;
+
+// More workgroups share a block once each thread would write more ids than this.
+constexpr std::uint32_t ids_of_a_thread = 3;
+constexpr std::uint32_t most_parts = 8;
+
 }  // namespace
 
 DeviceLimits tuned(DeviceLimits limits, const GpuTuning& tuning) {
@@ -108,6 +115,14 @@ std::uint32_t WorkShapes::list_width(std::uint64_t blocks) const {
     const bool wide = !limits_.software &&
                       blocks * width() <= std::uint64_t{processors_} * list_threads_of_a_processor;
     return wide ? width() : narrow_list_width;
+}
+
+bool has_dense_marks(std::uint32_t marks, std::uint32_t key_words) {
+    return marks > key_words / key_words_for_a_sparse_mark;
+}
+
+std::uint32_t parts_of_a_block(std::uint32_t ids, std::uint32_t width) {
+    return std::clamp(ids / (width * ids_of_a_thread), 1U, most_parts);
 }
 
 }  // namespace sightline::gpu

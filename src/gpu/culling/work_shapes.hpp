@@ -60,6 +60,12 @@ private:
     std::uint32_t processors_;
 };
 
+/// Whether so many marks are written sooner without a summary of where they are.
+bool has_dense_marks(std::uint32_t marks, std::uint32_t key_words);
+
+/// How many workgroups of `write_lists` share a block with so many ids.
+std::uint32_t parts_of_a_block(std::uint32_t ids, std::uint32_t width);
+
 /// Of the passes that have a thread for each of something, and share nothing.
 inline constexpr std::uint32_t plain_width = 128;
 

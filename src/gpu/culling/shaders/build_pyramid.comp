@@ -43,7 +43,7 @@ float cell_nearness(ivec2 cell) {
 void main() {
     DepthConstants own = pass.depth;
     if (gl_WorkGroupID.z != 0u) {
-        uint view = pass.task.view_first_workgroup + gl_WorkGroupID.z;
+        uint view = as_layers(pass.task).first_view + gl_WorkGroupID.z;
         own.offset = views[view].constants.offset;
         own.size = views[view].constants.size;
         own.first_cell = views[view].constants.first_cell;

@@ -23,11 +23,11 @@ uint table_word(uint index) {
     return view_tables[index / 4u][index % 4u];
 }
 
-// In a pass that has a list for each z: sets the view, and returns the word that names the list. The
-// first view's need no look-up.
+// In a pass that has a list for each z: sets the view, and returns the word that names the list.
 uint find_list() {
     uint own = gl_WorkGroupID.z;
-    uint word = own < pass.task.group_count ? pass.task.view_first_workgroup * 4u + own : table_word(pass.task.first_listed + own);
+    Layers layers = as_layers(pass.task);
+    uint word = own < layers.first_view_lists ? layers.first_view * 4u + own : table_word(layers.first_word + own);
     view_index = word / 4u % (1u << task_view_bits);
     return word;
 }

@@ -143,6 +143,14 @@ struct Task {
     uint first_listed;  // As in its ViewWork. With `task_has_open_groups`, its `open_groups`.
 };
 
+// What a dispatch of any other pass has along z: lists, or for the pyramid, neighbouring views.
+struct Layers {
+    uint first_view;
+    uint block_count;       // That `write_lists` has in each.
+    uint first_view_lists;  // So many layers at the start need no look-up.
+    uint first_word;        // In the view tables: of the words that name the lists.
+};
+
 // What a view counts during a frame. The scratch buffer starts with those of all views. First come
 // the fates of members, of which those from `tally_early` on are in a list.
 const uint tally_skipped = 0u;
@@ -165,10 +173,7 @@ const uint tally_count = 32u;
 
 struct CullConstants {
     DepthConstants depth;
-    // All of the dispatch. Along z are lists, of which the first `group_count` are this view's, and
-    // all are named from the word `first_listed` on. The pyramid has the views that follow this
-    // one.
-    Task task;
+    Task task;        // All of the dispatch. There is no room for `Layers`, so they take its place.
     uint first_task;  // Unless this is `no_place`, each workgroup has a task in the view tables.
     uint view_capacity;
     uint leaf_count;
@@ -201,7 +206,12 @@ struct SortConstants {
     uint source;  // Which of a job's arrays has them.
 };
 
-#ifdef __cplusplus
+#ifndef __cplusplus
+Layers as_layers(Task words) {
+    return Layers(words.view_first_workgroup, words.workgroups_split, words.group_count,
+                  words.first_listed);
+}
+#else
 static_assert(sizeof(ViewWork) % 16 == 0 && sizeof(ViewRow) == 16 * view_row_vectors &&
               sizeof(CullConstants) <= 128);
 }  // namespace sightline::gpu
