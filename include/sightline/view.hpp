@@ -49,7 +49,8 @@ struct Viewport {
     static constexpr std::uint32_t unstated = ~0U;
 };
 
-/// A triangle abc faces the side that (b - a) x (c - a) points to, in its mesh's own space. The
+/// A triangle abc faces the side that (b - a) x (c - a) points to, in its mesh's own space. From
+/// there it looks anticlockwise in a right-handed world, and clockwise in a left-handed one. The
 /// host is taken to flip its winding for mirrored views.
 enum class CulledFaces : std::uint8_t {
     none,

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "sightline/shadows.hpp"
+#include "support/left_handed.hpp"
 
 namespace sightline::test {
 namespace {
@@ -58,7 +59,7 @@ std::vector<std::vector<dvec4>> split_by_wall(const View& camera, const std::vec
     unprojected.projection = identity_matrix;
     const dvec4 to_the_right = glm::transpose(matrix_of(camera, site))[0];
     std::vector<std::vector<dvec4>> regions{frustum, frustum};
-    regions[0].push_back(glm::transpose(matrix_of(unprojected, site))[2] +
+    regions[0].push_back(glm::transpose(matrix_of(unprojected, site))[2] * -tests::sight_z(camera) +
                          dvec4(0, 0, 0, wall_distance));
     regions[1].push_back(to_the_right / glm::length(dvec3(to_the_right)));
     return regions;
@@ -248,7 +249,7 @@ void CasterTrial::add_wall() {
     for (View& map : std::span(views).subspan(1)) map.shadow.value().by_readers_depth = true;
 
     const glm::dmat4 projection(glm::make_mat4(camera.projection.data()));
-    const dvec4 middle = projection * dvec4(0, 0, -wall_distance, 1);
+    const dvec4 middle = projection * dvec4(0, 0, tests::sight_z(camera) * wall_distance, 1);
     const double depth = middle.z / middle.w;
     wall_depth = static_cast<float>(
         camera.clip.depth_range == DepthRange::zero_to_one ? depth : (depth + 1) / 2);
@@ -257,7 +258,7 @@ void CasterTrial::add_wall() {
         const dvec4 point = to_world * dvec4(x, y, depth, 1);
         return dvec3(point) / point.w;
     };
-    const dvec3 right = at(0, 0) - at(-1, 0);
+    const dvec3 right = (at(-1, 0) - at(0, 0)) * tests::sight_z(camera);
     const dvec3 up = at(0, 2) - at(0, 0);
     const glm::mat3 basis(right, up, glm::cross(right, up));
     std::copy_n(glm::value_ptr(basis), 9, wall.basis.begin());

@@ -10,6 +10,7 @@
 #include "caster_oracle.hpp"
 #include "sightline/cpu.hpp"
 #include "support/full_run.hpp"
+#include "support/left_handed.hpp"
 
 namespace sightline::test {
 namespace {
@@ -266,7 +267,8 @@ TEST(Cascades, EachHoldsItsSliceOfAnyCameraWithRoomForTheFilter) {
                 const double x =
                     (corner & 1) * 2.0 - 1 + (parallel ? -camera.off_axis : camera.off_axis);
                 const glm::dvec4 eye(x * w / view.projection[0],
-                                     ((corner & 2) - 1.0) * w / view.projection[5], -distance, 1);
+                                     ((corner & 2) - 1.0) * w / view.projection[5],
+                                     tests::sight_z(view) * distance, 1);
                 corners.push_back(glm::dvec3(to_world * eye) + glm::make_vec3(view.origin.data()));
                 EXPECT_TRUE(is_within(place_in(cascade.view, corners.back()), 333, 5.5)) << seed;
             }

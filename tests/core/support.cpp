@@ -10,6 +10,7 @@
 #include "core/oracle.hpp"
 #include "frustum/light_volumes.hpp"
 #include "frustum/traversal.hpp"
+#include "support/left_handed.hpp"
 
 namespace sightline::test {
 namespace {
@@ -115,13 +116,14 @@ View view_of(const Camera& camera) {
         projection[2] = {camera.off_axis, 0, projection[3][2] / far_distance - at_far, -1};
     }
     const glm::vec3 forward = glm::make_vec3(camera.forward.data());
-    return {.view = to_array(glm::lookAt(glm::vec3(0), forward, glm::vec3(0, 1, 0))),
-            .projection = to_array(projection),
-            .viewport = {.width = 1920, .height = 1080},
-            .clip = camera.clip,
-            .origin = camera.eye,
-            .culled_faces = CulledFaces::back,
-            .samples = 1};
+    const View view{.view = to_array(glm::lookAt(glm::vec3(0), forward, glm::vec3(0, 1, 0))),
+                    .projection = to_array(projection),
+                    .viewport = {.width = 1920, .height = 1080},
+                    .clip = camera.clip,
+                    .origin = camera.eye,
+                    .culled_faces = CulledFaces::back,
+                    .samples = 1};
+    return camera.left_handed ? tests::left_handed(view) : view;
 }
 
 Camera random_camera(Random& random, const DVec3& site, float reach) {
@@ -134,6 +136,7 @@ Camera random_camera(Random& random, const DVec3& site, float reach) {
         .off_axis = random.one_in(3) ? random.between(-2, 2) : 0,
         .clip = {random.one_in(2) ? DepthRange::zero_to_one : DepthRange::minus_one_to_one,
                  random.one_in(2), random.one_in(2)}};
+    camera.left_handed = camera.forward[0] > 0;
     if (camera.parallel_height == 0 && random.one_in(3)) {
         camera.far_distance = std::numeric_limits<float>::infinity();
     }

@@ -58,6 +58,7 @@ struct Camera {
     float parallel_height = 0;  ///< 0 for a perspective of 60 degrees.
     float off_axis = 0;         ///< Shifts the picture sideways, in half widths.
     ClipConvention clip = conventions::vulkan;
+    bool left_handed = false;
 };
 
 /// 1920x1080, with its origin at the eye, one sample, and back faces culled.

@@ -5,6 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/allocations.hpp"
+#include "support/left_handed.hpp"
 
 namespace sightline::test {
 
@@ -44,7 +45,8 @@ void SoftwareDevice::draw_instance(const World::Entry& entry, const Visit& visit
     if (!desc.flags.two_sided && view_.culled_faces != CulledFaces::none) {
         const bool flipped = (glm::determinant(basis) < 0 && view_.flips_mirrored) !=
                              (view_.culled_faces == CulledFaces::front);
-        state.culled_winding = flipped ? 1 : -1;
+        const bool clockwise_fronts = tests::sight_z(view_) > 0;
+        state.culled_winding = flipped != clockwise_fronts ? 1 : -1;
     }
     for (std::size_t first = 0; first < entry.shape.indices.size(); first += 3) {
         std::array<ClipVertex, 3> triangle;

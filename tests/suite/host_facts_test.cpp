@@ -63,6 +63,18 @@ TEST_P(EveryMethod, WithCulledFacesUnstatedBackFacesAreKeptAndHideNothing) {
     expect(camera(), {.shown = {add_cube({0, 0, -15}), add_cube({9, 0, -30})}});
 }
 
+// Direct3D's habit: the eye looks down +Z, and a clockwise triangle is a front face.
+TEST_P(EveryMethod, InALeftHandedWorldClockwiseTrianglesAreFrontFaces) {
+    const Id wall = add(Shape::square, at({{0, 0, 10}, {40, 40, 1}, 180}));
+    const Id cube = add_cube({0, 0, 15});
+    View view = camera(glm::perspectiveLH_ZO(fov, aspect, 0.1, 100.), conventions::direct3d);
+    view.culled_faces = CulledFaces::back;
+    expect(view, {.shown = {wall}, .outside = {add_cube({0, 0, -15})}, .occluded = {cube}});
+
+    stage().move(wall, at({{0, 0, 10}, {40, 40, 1}}));
+    expect(view, {.shown = {cube}});
+}
+
 TEST_P(EveryMethod, AHostThatKeepsOneWindingShowsTheOtherSideOfAMirroredWall) {
     View view = camera();
     view.flips_mirrored = false;

@@ -11,6 +11,7 @@
 #include "loader/shapes.hpp"
 #include "renderer/matrices.hpp"
 #include "support/full_run.hpp"
+#include "support/left_handed.hpp"
 
 namespace sightline::tests {
 namespace {
@@ -282,7 +283,7 @@ TEST_P(EveryLitMethod, AHiddenLightIsDroppedAndOneThatReachesOnlyGlassIsNot) {
     EXPECT_GT(compare(lit, dark).pixels, 500U);
 }
 
-TEST_P(EveryLitMethod, TheLitAndShadowedCityIsTheSameAtOddSizesAndInSection) {
+TEST_P(EveryLitMethod, TheLitAndShadowedCityIsTheSameAtOddSizesLeftHandedAndInSection) {
     Stage city(generate_city(1));
     RendererOptions options = GetParam().options;
     options.lighting = {.lights = true, .shadows = true};
@@ -291,6 +292,11 @@ TEST_P(EveryLitMethod, TheLitAndShadowedCityIsTheSameAtOddSizesAndInSection) {
     const Frame frame = expect_unculled_picture(walker, make_view(tour[0], {157, 91}));
     EXPECT_GT(frame.lights.reaching_per_pixel, 0.2);
     EXPECT_LT(frame.shadows.draws, frame.shadows.unculled_draws / 4);
+
+    const Frame mirrored =
+        expect_unculled_picture(walker, left_handed(make_view(tour[0], {157, 91})));
+    EXPECT_NEAR(mirrored.lights.reaching_per_pixel, frame.lights.reaching_per_pixel, 0.01);
+    EXPECT_LT(mirrored.shadows.draws, mirrored.shadows.unculled_draws / 4);
 
     const Plane below_three_metres{{0, -1, 0}, 3};
     View cut = make_view(tour[30], {67, 131});

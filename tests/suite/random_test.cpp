@@ -7,6 +7,7 @@
 
 #include "every_method.hpp"
 #include "renderer/matrices.hpp"
+#include "support/left_handed.hpp"
 
 namespace sightline::tests {
 namespace {
@@ -115,7 +116,7 @@ TEST_P(EveryMethod, RandomScenesCamerasProjectionsAndEditsLoseNoPixel) {
             stage().remove(replaced);
             replaced = add_any();
 
-            const tools::Frame drawn = draw(view);
+            const tools::Frame drawn = draw(seed % 2 == 1 ? left_handed(view) : view);
             shown += drawn.picture.visible_ids().size();
             culled += live.size() - drawn.lists.ids().size();
         }

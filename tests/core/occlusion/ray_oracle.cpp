@@ -5,6 +5,8 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "support/left_handed.hpp"
+
 namespace sightline::test {
 namespace {
 
@@ -46,8 +48,8 @@ private:
     [[nodiscard]] bool faces_eye(const glm::dmat3& corners) const {
         const glm::dmat4 from_eye = glm::inverse(to_eye_);
         const bool parallel = projection_[2][3] == 0;
-        const glm::dvec3 to_viewer =
-            parallel ? glm::dvec3(from_eye[2]) : glm::dvec3(from_eye[3]) - corners[0];
+        const glm::dvec3 to_viewer = parallel ? glm::dvec3(from_eye[2]) * -tests::sight_z(view_)
+                                              : glm::dvec3(from_eye[3]) - corners[0];
         return glm::dot(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), to_viewer) >
                0;
     }
