@@ -19,8 +19,8 @@ build() {
             { [[ $developing == ON ]] && ! grep -q '^BUILD_TESTING:BOOL=ON' "$folder/CMakeCache.txt"; }; then
             local extras=OFF
             if [[ $preset == release ]]; then extras=$developing; fi
-            cmake --preset "$preset" --log-level=WARNING -DBUILD_TESTING="$developing" \
-                -DSIGHTLINE_{BENCHMARKS,OSG,VTK}="$extras" || exit
+            cmake --preset "$preset" --log-level=WARNING --no-warn-unused-cli \
+                -DBUILD_TESTING="$developing" -DSIGHTLINE_{BENCHMARKS,OSG,VTK}="$extras" || exit
         fi
         cmake --build "$folder" --parallel "$jobs" --target "${@:-all}"
     ) >&2 || {

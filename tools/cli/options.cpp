@@ -99,8 +99,8 @@ void add_method_options(CLI::App& verb, Options& options) {
               "Leave off the device's draw-count, multi-draw or first-instance",
               [&](auto text) { turn_off_features(text, options.features); });
     add_value(verb, "--draw-cost", "MICROSECONDS",
-              "What a draw costs your renderer. The cullers are told, and bench adds it to the "
-              "draws of the -each rows",
+              "What a draw costs your renderer. The CPU and compute cullers are told, and bench "
+              "adds it to the draws of the -each rows",
               [&](auto text) { options.draw_ns = parse_microseconds_as_ns(text); });
     verb.add_flag(
         "--validate", options.validate,
