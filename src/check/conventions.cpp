@@ -1,5 +1,8 @@
 #include "check/conventions.hpp"
 
+#include <array>
+#include <cstdio>
+
 #include "check/findings.hpp"
 
 namespace sightline::check {
@@ -14,8 +17,10 @@ double area_of(const Viewport& viewport) noexcept {
 }
 
 std::string text_of(const Viewport& viewport) {
-    return "{" + std::to_string(viewport.x) + ", " + std::to_string(viewport.y) + ", " +
-           std::to_string(viewport.width) + ", " + std::to_string(viewport.height) + "}";
+    std::array<char, 64> text{};
+    std::snprintf(text.data(), text.size(), "{%u, %u, %u, %u}", viewport.x, viewport.y,
+                  viewport.width, viewport.height);
+    return text.data();
 }
 
 double misses_of(const Account& account) noexcept {
